@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Decides whether a function still does what it did before a pass. */
+#ifndef MIR_COMPARE_COMPARE_H
+#define MIR_COMPARE_COMPARE_H
+
+#include "core/analysis/subject.h"
+#include "core/findings/finding.h"
+
+typedef enum mir_verdict {
+    MIR_UNCHANGED, /* The code is identical, so nothing was compared. */
+    MIR_SAME,
+    MIR_DIFFERS, /* With one finding. */
+    MIR_UNDECIDED,
+} mir_verdict;
+
+typedef struct mir_comparison {
+    mir_verdict verdict;
+    const char *reason; /* If undecided: a fixed phrase, so that reports can count them. */
+} mir_comparison;
+
+/* Answers whether the language's rules keep apart the memory accesses of two insns that both
+   captures hold. The plugin asks the compiler, and records each yes in the later capture's
+   `apart`, which is all that a replay has. */
+typedef struct mir_alias_oracle {
+    bool (*apart)(void *host, uint32_t first_uid, uint32_t second_uid);
+    void *host;
+} mir_alias_oracle;
+
+/* Both captures come from `pool`. `oracle` may be null. Working memory comes from `scratch`, and
+   the caller releases it. */
+mir_comparison mir_compare(mir_pool *pool, mir_subject *before, mir_subject *after,
+                           const mir_alias_oracle *oracle, mir_arena *scratch,
+                           mir_findings *findings);
+
+#endif

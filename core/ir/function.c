@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "core/ir/function.h"
+
+const char *mir_property_name(unsigned index)
+{
+    static const char *const names[MIR_PROPERTY_COUNT] = {
+        "ssa",
+        "no-phis",
+        "tied-ops-rewritten",
+        "no-vregs",
+        "legalized",
+        "tracks-liveness",
+        "frame-laid-out",
+        "packetized",
+        "failed-isel",
+        "fails-verification",
+        "tracks-kills",
+        "register-stacked",
+        "final",
+    };
+    return names[index];
+}
+
+uint32_t mir_successor(const mir_block *block, mir_edge_kind kind)
+{
+    for (uint32_t i = 0; i < block->successor_count; i++)
+        if (block->successors[i].kind == kind)
+            return block->successors[i].block;
+    return MIR_NONE;
+}
+
+static void link_predecessors(mir_arena *arena, mir_function *function)
+{
+    mir_block *blocks = function->blocks;
+    size_t total = 0;
+    for (uint32_t b = 0; b < function->block_count; b++)
+        blocks[b].predecessor_count = 0;
+    for (uint32_t b = 0; b < function->block_count; b++) {
+        total += blocks[b].successor_count;
+        for (uint32_t s = 0; s < blocks[b].successor_count; s++)
+            if (blocks[b].successors[s].block != MIR_EXIT)
+                blocks[blocks[b].successors[s].block].predecessor_count++;
+    }
+    mir_edge *edges = MIR_NEW_RAW(arena, mir_edge, total);
+    size_t used = 0;
+    for (uint32_t b = 0; b < function->block_count; b++) {
+        blocks[b].predecessors = edges + used;
+        used += blocks[b].predecessor_count;
+        blocks[b].predecessor_count = 0;
+    }
+    for (uint32_t b = 0; b < function->block_count; b++) {
+        for (uint32_t s = 0; s < blocks[b].successor_count; s++) {
+            mir_edge edge = blocks[b].successors[s];
+            if (edge.block == MIR_EXIT)
+                continue;
+            mir_block *to = &blocks[edge.block];
+            edges[to->predecessors - edges + to->predecessor_count++] = (mir_edge){b, edge.kind};
+        }
+    }
+}
+
+static uint32_t raise_limit(uint32_t limit, const mir_block *block)
+{
+    for (uint32_t i = 0; i < block->item_count; i++) {
+        const mir_insn *insn = block->items[i].insn;
+        for (uint32_t r = 0; (insn->has & (MIR_HAS_VIRTUAL | MIR_HAS_CALL)) && r < insn->ref_count;
+             r++)
+            if (insn->refs[r].reg >= limit)
+                limit = insn->refs[r].reg + 1;
+    }
+    return limit;
+}
+
+void mir_link_function(mir_arena *arena, mir_function *function)
+{
+    link_predecessors(arena, function);
+    function->labels = function->ids = (mir_map){0};
+    function->register_limit = function->machine->register_count;
+    function->item_count = 0;
+    for (uint32_t b = 0; b < function->block_count; b++) {
+        const mir_block *block = &function->blocks[b];
+        mir_map_at(arena, &function->ids, block->id)->number = b + 1;
+        if (block->label)
+            mir_map_at(arena, &function->labels, block->label)->number = b + 1;
+        function->item_count += block->item_count;
+        function->register_limit = raise_limit(function->register_limit, block);
+    }
+}

@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "core/ir/map.h"
+
+uint64_t mir_hash_text(const char *text, size_t length)
+{
+    uint64_t hash = length;
+    for (size_t i = 0; i < length; i++)
+        hash = (hash + (unsigned char)text[i]) * 0x100000001b3ULL;
+    return mir_mix(hash, 0);
+}
+
+static mir_map_entry *probe(const mir_map *map, uint64_t key)
+{
+    uint32_t mask = map->capacity - 1;
+    uint32_t index = (uint32_t)(((key ^ key >> 32) * 0x9e3779b97f4a7c15ULL) >> 32) & mask;
+    while (map->entries[index].value.number && map->entries[index].key != key)
+        index = (index + 1) & mask;
+    return &map->entries[index];
+}
+
+mir_map_value mir_map_get(const mir_map *map, uint64_t key)
+{
+    return map->count ? probe(map, key)->value : (mir_map_value){0};
+}
+
+static void enlarge(mir_arena *arena, mir_map *map)
+{
+    mir_map larger = {NULL, 0, map->capacity ? map->capacity * 4 : 32};
+    if (larger.capacity < map->capacity)
+        mir_arena_exhausted(arena);
+    larger.entries = MIR_NEW(arena, mir_map_entry, larger.capacity);
+    for (uint32_t i = 0; i < map->capacity; i++) {
+        if (map->entries[i].value.number) {
+            *probe(&larger, map->entries[i].key) = map->entries[i];
+            larger.count++;
+        }
+    }
+    *map = larger;
+}
+
+mir_map_value *mir_map_at(mir_arena *arena, mir_map *map, uint64_t key)
+{
+    if (map->count * 2 >= map->capacity)
+        enlarge(arena, map);
+    mir_map_entry *entry = probe(map, key);
+    if (!entry->value.number) {
+        entry->key = key;
+        map->count++;
+    }
+    return &entry->value;
+}
+
+void mir_map_clear(mir_map *map)
+{
+    if (map->count)
+        memset(map->entries, 0, map->capacity * sizeof *map->entries);
+    map->count = 0;
+}

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* A hash map from 64-bit keys to pointers or numbers, in an arena. A zeroed map is empty. */
+#ifndef MIR_IR_MAP_H
+#define MIR_IR_MAP_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "core/ir/arena.h"
+
+/* All zero means absent. */
+typedef union mir_map_value {
+    uint64_t number;
+    void *pointer;
+    const void *constant;
+} mir_map_value;
+
+typedef struct mir_map_entry {
+    uint64_t key;
+    mir_map_value value;
+} mir_map_entry;
+
+typedef struct mir_map {
+    mir_map_entry *entries;
+    uint32_t count, capacity;
+} mir_map;
+
+/* Folds `value` into `hash`. Hashes never depend on addresses, so that results repeat. */
+static inline uint64_t mir_mix(uint64_t hash, uint64_t value)
+{
+    uint64_t mixed = (hash * 0x2545f4914f6cdd1dULL + value + 1) * 0x9e3779b97f4a7c15ULL;
+    mixed = (mixed ^ (mixed >> 32)) * 0xd6e8feb86659fd93ULL;
+    return mixed ^ (mixed >> 29);
+}
+
+uint64_t mir_hash_text(const char *text, size_t length);
+
+mir_map_value mir_map_get(const mir_map *map, uint64_t key);
+/* The value for `key`, which the caller makes non-zero before it uses the map again. */
+mir_map_value *mir_map_at(mir_arena *arena, mir_map *map, uint64_t key);
+void mir_map_clear(mir_map *map);
+
+#endif

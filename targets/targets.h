@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The built-in targets. */
+#ifndef MIR_TARGETS_H
+#define MIR_TARGETS_H
+
+#include "core/ir/target.h"
+
+/* Ends with null. The generic target is first. */
+extern const mir_target *const mir_targets[];
+
+/* The target that serves a GNU triple, or the generic one. */
+const mir_target *mir_target_for_triple(const char *triple);
+
+#endif
