@@ -5,6 +5,10 @@
 
 #include "core/ir/target.h"
 
+#define MIR_TARGET(name) extern const mir_target mir_##name##_target;
+#include "targets/targets.def"
+#undef MIR_TARGET
+
 /* Ends with null. The generic target is first. */
 extern const mir_target *const mir_targets[];
 

@@ -30,6 +30,11 @@ static inline void mir_check_add(mir_check_set *set, mir_check_id check)
     set->bits[check / 64] |= (uint64_t)1 << (check % 64);
 }
 
+static inline void mir_check_remove(mir_check_set *set, mir_check_id check)
+{
+    set->bits[check / 64] &= ~((uint64_t)1 << (check % 64));
+}
+
 /* A further line under a finding. With an insn, it is shown as `TEXT: INSN`. */
 typedef struct mir_remark {
     const char *text;

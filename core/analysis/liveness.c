@@ -1,0 +1,386 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* One walk over the insns sums each block up as what it reads first and what it overwrites. The
+   fixed point then works on those summaries alone, eight registers to a word. */
+#include "core/analysis/liveness.h"
+
+#include "core/analysis/steps.h"
+
+enum { WORD = sizeof(uint64_t), CONVENTION_CACHE = 4 };
+
+typedef struct virtual_effect {
+    uint32_t reg;
+    mir_lanes read, killed;
+} virtual_effect;
+
+typedef struct summary {
+    mir_lanes *read, *killed; /* Of the hard registers. */
+    uint32_t first, end;      /* Of the virtual ones, in the solver's `effects`. */
+    /* With annulled slots, this summary is for falling through and `taken` for the other edges. */
+    struct summary *taken;
+} summary;
+
+typedef struct solver {
+    const mir_function *function;
+    mir_arena *arena;
+    mir_liveness *result;
+    uint32_t hard_count, hard_stride;
+    summary *summaries;
+    MIR_LIST(virtual_effect) effects;
+    uint32_t *latest_effect; /* Of each virtual register: an index in `effects`, plus one. */
+    const mir_convention *conventions[CONVENTION_CACHE];
+    mir_lanes *clobbered[CONVENTION_CACHE];
+    unsigned next_convention;
+} solver;
+
+static inline uint64_t load(const mir_lanes *lanes)
+{
+    uint64_t word;
+    memcpy(&word, lanes, WORD);
+    return word;
+}
+
+static inline void store(mir_lanes *lanes, uint64_t word)
+{
+    memcpy(lanes, &word, WORD);
+}
+
+static void unite(mir_lanes *into, const mir_lanes *from, uint32_t stride)
+{
+    for (uint32_t i = 0; i < stride; i += WORD)
+        store(into + i, load(into + i) | load(from + i));
+}
+
+static uint32_t round_to_word(uint32_t count)
+{
+    return (count + WORD - 1) / WORD * WORD;
+}
+
+static void add_phi_uses(mir_arena *arena, const mir_function *function, const mir_insn *phi,
+                         const mir_phi_use **lists)
+{
+    const mir_phi_hooks *hooks = mir_phis(function->target);
+    mir_map refs = {0};
+    for (uint32_t r = phi->ref_count; r-- > 0;)
+        if (mir_ref_reads_old(&phi->refs[r]))
+            mir_map_at(arena, &refs, phi->refs[r].expr->hash)->constant = &phi->refs[r];
+    for (uint32_t pair = 0, count = hooks->pair_count(phi); pair < count; pair++) {
+        const mir_operand *operand = &phi->operands[hooks->value_operand(phi, pair)];
+        const mir_expr *from = phi->operands[hooks->block_operand(phi, pair)].value;
+        const mir_expr *value = operand->value;
+        if (value->code == MIR_SUBREG)
+            value = value->args[0];
+        const mir_ref *ref = mir_map_get(&refs, value->hash).constant;
+        uint32_t block =
+            from->code == MIR_BLOCK ? mir_block_with_id(function, from->number) : MIR_NONE;
+        if (!ref || block == MIR_NONE || (operand->flags & MIR_OPERAND_UNDEF))
+            continue;
+        mir_phi_use use = {lists[block], ref, phi};
+        lists[block] = MIR_COPY(arena, mir_phi_use, &use, 1);
+    }
+}
+
+const mir_phi_use *const *mir_find_phi_uses(mir_arena *arena, const mir_function *function)
+{
+    const mir_phi_use **lists = NULL;
+    if (function->properties & MIR_NO_PHIS)
+        return NULL;
+    const mir_phi_hooks *hooks = mir_phis(function->target);
+    for (uint32_t b = 0; b < function->block_count; b++) {
+        const mir_block *block = &function->blocks[b];
+        for (uint32_t i = 0; i < block->item_count; i++) {
+            if (!hooks->is_phi(block->items[i].insn))
+                continue;
+            if (!lists)
+                lists = MIR_NEW(arena, const mir_phi_use *, function->block_count);
+            add_phi_uses(arena, function, block->items[i].insn, lists);
+        }
+    }
+    return lists;
+}
+
+static const mir_lanes *clobbered_by(solver *state, const mir_convention *convention)
+{
+    for (unsigned i = 0; i < CONVENTION_CACHE; i++)
+        if (state->conventions[i] == convention)
+            return state->clobbered[i];
+    unsigned slot = state->next_convention++ % CONVENTION_CACHE;
+    if (!state->clobbered[slot])
+        state->clobbered[slot] = MIR_NEW(state->arena, mir_lanes, state->hard_stride);
+    state->conventions[slot] = convention;
+    for (uint32_t reg = 0; reg < state->hard_count; reg++)
+        state->clobbered[slot][reg] =
+            mir_lanes_clobbered(state->function->machine, convention, reg);
+    return state->clobbered[slot];
+}
+
+static virtual_effect *effect_on(solver *state, const summary *sum, uint32_t reg)
+{
+    if (state->latest_effect[reg] <= sum->first) {
+        *MIR_PUSH(state->arena, &state->effects) = (virtual_effect){reg, 0, 0};
+        state->latest_effect[reg] = state->effects.count;
+    }
+    return &state->effects.items[state->latest_effect[reg] - 1];
+}
+
+static inline void add_read(solver *state, summary *sum, const mir_ref *ref)
+{
+    if (ref->reg < state->hard_count) {
+        sum->read[ref->reg] |= ref->lanes & ~sum->killed[ref->reg];
+    } else {
+        virtual_effect *effect = effect_on(state, sum, ref->reg);
+        effect->read |= ref->lanes & ~effect->killed;
+    }
+}
+
+static inline void add_reads(solver *state, summary *sum, const mir_item *item)
+{
+    const mir_insn *insn = item->insn;
+    if (state->result->phi_uses && mir_phis(state->function->target)->is_phi(insn))
+        return;
+    for (const mir_ref *ref = insn->refs, *end = ref + insn->ref_count; ref < end; ref++)
+        if (mir_ref_reads_old(ref) && mir_item_has_ref(item, ref))
+            add_read(state, sum, ref);
+    if (!mir_item_calls(item) || (insn->call->flags & MIR_CALL_FAKE))
+        return;
+    const mir_lanes *implied = state->result->call_row;
+    for (uint32_t i = 0; i < state->hard_stride; i += WORD)
+        store(sum->read + i, load(sum->read + i) | (load(implied + i) & ~load(sum->killed + i)));
+}
+
+static inline void add_writes(solver *state, summary *sum, const mir_item *item)
+{
+    const mir_insn *insn = item->insn;
+    for (const mir_ref *ref = insn->refs, *end = ref + insn->ref_count; ref < end; ref++) {
+        if (!ref->killed || !mir_item_has_ref(item, ref))
+            continue;
+        if (ref->reg < state->hard_count)
+            sum->killed[ref->reg] |= ref->killed;
+        else
+            effect_on(state, sum, ref->reg)->killed |= ref->killed;
+    }
+    if (mir_item_calls(item) && !insn->predicate)
+        unite(sum->killed, clobbered_by(state, insn->call->convention), state->hard_stride);
+}
+
+/* Returns whether the block has slots that run only on some edges. */
+static bool summarize(solver *state, uint32_t index, mir_when annulled, summary *sum)
+{
+    const mir_block *block = &state->function->blocks[index];
+    const mir_item *items = block->items;
+    mir_lanes *rows = MIR_NEW(state->arena, mir_lanes, 2 * (size_t)state->hard_stride);
+    *sum = (summary){rows, rows + state->hard_stride, state->effects.count, 0, NULL};
+    unsigned whens = 0;
+    for (uint32_t first = 0, end; first < block->item_count; first = end) {
+        end = mir_step_end(block, first);
+        for (uint32_t i = first; i < end; i++) {
+            whens |= items[i].when;
+            if (mir_insn_runs(items[i].insn) && items[i].when != annulled)
+                add_reads(state, sum, &items[i]);
+        }
+        for (uint32_t i = first; i < end; i++)
+            if (mir_insn_runs(items[i].insn) && items[i].when != annulled)
+                add_writes(state, sum, &items[i]);
+    }
+    if (state->result->phi_uses)
+        for (const mir_phi_use *use = state->result->phi_uses[index]; use; use = use->next)
+            add_read(state, sum, use->ref);
+    sum->end = state->effects.count;
+    return whens != MIR_ALWAYS;
+}
+
+/* Gives a column to each virtual register that some block or exit reads before writing it. */
+static void assign_columns(solver *state)
+{
+    const mir_function *function = state->function;
+    uint32_t limit = function->register_limit;
+    uint32_t *columns = MIR_NEW(state->arena, uint32_t, limit);
+    uint32_t *registers = MIR_NEW_RAW(state->arena, uint32_t, limit);
+    for (uint32_t e = 0; e < state->effects.count; e++)
+        columns[state->effects.items[e].reg] |= state->effects.items[e].read;
+    for (uint32_t i = 0; i < function->abi.results.count; i++)
+        if ((uint64_t)function->abi.results.items[i]->number < limit)
+            columns[function->abi.results.items[i]->number] = 1;
+    uint32_t count = 0;
+    for (uint32_t reg = 0; reg < limit; reg++) {
+        if (reg < state->hard_count || columns[reg]) {
+            registers[count] = reg;
+            columns[reg] = count++;
+        } else {
+            columns[reg] = MIR_NONE;
+        }
+    }
+    state->result->columns = columns;
+    state->result->registers = registers;
+    state->result->column_count = count;
+    state->result->stride = round_to_word(count);
+}
+
+static const mir_lanes *find_call_row(const solver *state)
+{
+    const mir_machine *machine = state->function->machine;
+    mir_lanes *row = MIR_NEW(state->arena, mir_lanes, state->hard_stride);
+    for (uint32_t reg = 0; reg < state->hard_count; reg++)
+        if (machine->registers[reg].flags & MIR_REGISTER_GLOBAL)
+            row[reg] = mir_lanes_touched(0, machine->registers[reg].size);
+    if (machine->stack_pointer != MIR_NONE)
+        row[machine->stack_pointer] = mir_lanes_touched(0, machine->pointer_size);
+    return row;
+}
+
+static void add_registers(const solver *state, mir_expr_list list, mir_lanes *row)
+{
+    for (uint32_t i = 0; i < list.count; i++) {
+        const mir_expr *reg = list.items[i];
+        uint32_t parts = reg->span ? reg->span : 1;
+        uint32_t size = (reg->mode->size + parts - 1) / parts;
+        for (uint64_t number = (uint64_t)reg->number; parts-- > 0; number++) {
+            if (number >= state->function->register_limit)
+                break;
+            uint32_t column = state->result->columns[number];
+            if (column != MIR_NONE)
+                row[column] |= size ? mir_lanes_touched(0, size) : MIR_ALL_LANES;
+        }
+    }
+}
+
+static const mir_lanes *find_exit_row(const solver *state)
+{
+    const mir_function *function = state->function;
+    mir_lanes *row = MIR_NEW(state->arena, mir_lanes, state->result->stride);
+    memcpy(row, state->result->call_row, state->hard_stride);
+    add_registers(state, function->abi.results, row);
+    add_registers(state, function->abi.exit_uses, row);
+    if (function->properties & MIR_FRAME_LAID_OUT)
+        for (uint32_t reg = 0; reg < state->hard_count; reg++)
+            if (!(function->machine->registers[reg].flags & MIR_REGISTER_SOFT))
+                row[reg] |= mir_lanes_touched(0, function->abi.convention->preserved[reg]);
+    return row;
+}
+
+static bool is_exception_data(const mir_function *function, uint32_t column)
+{
+    for (uint32_t i = 0; i < function->abi.exception_data.count; i++) {
+        const mir_expr *reg = function->abi.exception_data.items[i];
+        if (column - (uint32_t)reg->number < reg->span)
+            return true;
+    }
+    return false;
+}
+
+void mir_add_live_on_edge(const mir_function *function, const mir_liveness *liveness, mir_edge edge,
+                          mir_lanes *row)
+{
+    const mir_lanes *from =
+        edge.block == MIR_EXIT ? liveness->exit_row : mir_live_in_row(liveness, edge.block);
+    if (edge.kind != MIR_EDGE_EXCEPTION) {
+        unite(row, from, liveness->stride);
+        return;
+    }
+    for (uint32_t column = 0; column < liveness->column_count; column++)
+        if (from[column] && !is_exception_data(function, column))
+            row[column] |= from[column];
+}
+
+/* Turns `row` from what is live after a block into what is live before it. */
+static void apply(const solver *state, const summary *sum, mir_lanes *row)
+{
+    for (uint32_t i = 0; i < state->hard_stride; i += WORD)
+        store(row + i, (load(row + i) & ~load(sum->killed + i)) | load(sum->read + i));
+    for (uint32_t e = sum->first; e < sum->end; e++) {
+        virtual_effect effect = state->effects.items[e];
+        uint32_t column = state->result->columns[effect.reg];
+        if (column != MIR_NONE)
+            row[column] = (row[column] & ~effect.killed) | effect.read;
+    }
+}
+
+/* Adds to `live_in` what the edges that `sum` describes need. Returns whether it grew. */
+static bool update(const solver *state, uint32_t index, const summary *sum, mir_lanes *row,
+                   mir_lanes *live_in)
+{
+    const mir_block *block = &state->function->blocks[index];
+    const summary *taken = state->summaries[index].taken;
+    uint32_t stride = state->result->stride;
+    bool any_edge = false;
+    memset(row, 0, stride);
+    for (uint32_t s = 0; s < block->successor_count; s++) {
+        mir_edge edge = block->successors[s];
+        if (!taken || (sum == taken) == (edge.kind != MIR_EDGE_FALLTHROUGH)) {
+            mir_add_live_on_edge(state->function, state->result, edge, row);
+            any_edge = true;
+        }
+    }
+    if (!any_edge && block->successor_count)
+        return false;
+    apply(state, sum, row);
+    uint64_t added = 0;
+    for (uint32_t i = 0; i < stride; i += WORD) {
+        uint64_t old = load(live_in + i);
+        added |= load(row + i) & ~old;
+        store(live_in + i, old | load(row + i));
+    }
+    return added != 0;
+}
+
+/* A queue that starts in postorder visits most blocks once, and one with many successors once
+   for each round, not once for each successor. */
+static void solve(const solver *state, const mir_order *order)
+{
+    uint32_t total = state->function->block_count;
+    uint32_t stride = state->result->stride;
+    mir_lanes *rows = mir_allocate(state->arena, total, stride);
+    mir_lanes *row = MIR_NEW_RAW(state->arena, mir_lanes, stride);
+    uint32_t *queue = MIR_NEW_RAW(state->arena, uint32_t, total);
+    bool *queued = memset(MIR_NEW_RAW(state->arena, bool, total), true, total);
+    state->result->rows = rows;
+    uint32_t waiting = 0;
+    for (uint32_t i = order->count; i-- > 0;)
+        queue[waiting++] = order->blocks[i];
+    for (uint32_t b = total; waiting < total && b-- > 0;)
+        if (order->rank[b] == MIR_NONE)
+            queue[waiting++] = b;
+
+    for (uint32_t head = 0; waiting; head = head + 1 == total ? 0 : head + 1) {
+        uint32_t index = queue[head];
+        bool grew = false;
+        waiting--;
+        queued[index] = false;
+        for (const summary *sum = &state->summaries[index]; sum; sum = sum->taken)
+            grew |= update(state, index, sum, row, rows + (size_t)index * stride);
+        const mir_block *block = &state->function->blocks[index];
+        for (uint32_t p = 0; grew && p < block->predecessor_count; p++) {
+            uint32_t from = block->predecessors[p].block;
+            if (!queued[from]) {
+                queued[from] = true;
+                queue[(head + ++waiting) % total] = from;
+            }
+        }
+    }
+}
+
+const mir_liveness *mir_liveness_of(mir_subject *subject)
+{
+    if (subject->liveness)
+        return subject->liveness;
+    const mir_function *function = subject->function;
+    mir_arena *arena = subject->arena;
+    solver state = {.function = function, .arena = arena};
+    state.result = MIR_NEW(arena, mir_liveness, 1);
+    state.hard_count = function->machine->register_count;
+    state.hard_stride = round_to_word(state.hard_count);
+    state.summaries = MIR_NEW_RAW(arena, summary, function->block_count);
+    state.latest_effect = MIR_NEW(arena, uint32_t, function->register_limit);
+    state.result->phi_uses = mir_find_phi_uses(arena, function);
+    state.result->call_row = find_call_row(&state);
+    for (uint32_t b = 0; b < function->block_count; b++) {
+        summary *sum = &state.summaries[b];
+        if (summarize(&state, b, MIR_IF_TAKEN, sum)) {
+            sum->taken = MIR_NEW_RAW(arena, summary, 1);
+            summarize(&state, b, MIR_IF_NOT_TAKEN, sum->taken);
+        }
+    }
+    assign_columns(&state);
+    state.result->exit_row = find_exit_row(&state);
+    solve(&state, mir_order_of(subject));
+    return subject->liveness = state.result;
+}

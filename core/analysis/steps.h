@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Finding the steps and packets among a block's items. */
+#ifndef MIR_ANALYSIS_STEPS_H
+#define MIR_ANALYSIS_STEPS_H
+
+#include "core/ir/function.h"
+
+/* The index after the step that holds item `index`. */
+static inline uint32_t mir_step_end(const mir_block *block, uint32_t index)
+{
+    do
+        index++;
+    while (index < block->item_count && block->items[index].bond == MIR_SAME_STEP);
+    return index;
+}
+
+/* The index of the first item of that step. */
+static inline uint32_t mir_step_start(const mir_block *block, uint32_t index)
+{
+    while (index > 0 && block->items[index].bond == MIR_SAME_STEP)
+        index--;
+    return index;
+}
+
+/* The index after the packet that holds item `index`. */
+static inline uint32_t mir_packet_end(const mir_block *block, uint32_t index)
+{
+    do
+        index++;
+    while (index < block->item_count && block->items[index].bond != MIR_NEW_PACKET);
+    return index;
+}
+
+/* The slots that do not run when a block is left by an edge of this kind. */
+static inline mir_when mir_annulled_on(mir_edge_kind kind)
+{
+    return kind == MIR_EDGE_FALLTHROUGH ? MIR_IF_TAKEN : MIR_IF_NOT_TAKEN;
+}
+
+/* Whether the item is where a call's callee runs. */
+static inline bool mir_item_calls(const mir_item *item)
+{
+    return item->insn->call && item->phase != MIR_ISSUE;
+}
+
+/* Whether `ref` reads the value that its register had before the item's step. */
+static inline bool mir_ref_reads_old(const mir_ref *ref)
+{
+    return (ref->flags & (MIR_REF_USE | MIR_REF_UNDEF | MIR_REF_NEW)) == MIR_REF_USE;
+}
+
+#endif

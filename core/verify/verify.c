@@ -1,0 +1,279 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "core/verify/verify.h"
+
+#include "core/checks/checks.h"
+#include "core/verify/history.h"
+
+/* The properties that only switch checks on, and change no check's verdict. */
+enum { GATES = MIR_TRACKS_LIVENESS | MIR_TRACKS_KILLS | MIR_FINAL };
+/* Those that the verdict on a single insn depends on. */
+enum { INSN_PROPERTIES = MIR_NO_VREGS | MIR_TIED_OPS_REWRITTEN | MIR_LEGALIZED };
+
+typedef struct verification {
+    const mir_request *request;
+    mir_outcome *outcome;
+    mir_history *history;
+    mir_history own_history; /* For a request that has none. */
+    mir_findings seen;
+    mir_inspection inspection;
+    bool compares;
+} verification;
+
+static void choose_checks(verification *run)
+{
+    const mir_options *options = run->request->options;
+    uint32_t properties = run->inspection.function->properties;
+    for (const mir_check *check = mir_checks; check < mir_checks + MIR_CHECK_COUNT; check++) {
+        bool on = check->id == MIR_CHECK_LOST_LOCATION ? options->lost_location != MIR_LOCATIONS_OFF
+                                                       : mir_check_in(&options->enabled, check->id);
+        if (!on || (check->needs & ~properties))
+            continue;
+        mir_check_add(&run->seen.wanted, check->id);
+        run->compares |= check->scope == MIR_SCOPE_CHANGE && run->request->before;
+    }
+    run->outcome->findings.wanted = run->seen.wanted;
+}
+
+static void report_recorded(verification *run)
+{
+    const mir_function *function = run->inspection.function;
+    mir_map places = {0};
+    for (uint32_t b = 0; function->recorded_count && b < function->block_count; b++)
+        for (uint32_t i = 0; i < function->blocks[b].item_count; i++)
+            mir_map_at(run->request->scratch, &places, function->blocks[b].items[i].insn->uid)
+                ->number = (uint64_t)(b + 1) << 32 | i;
+    for (uint32_t r = 0; r < function->recorded_count; r++) {
+        const mir_recorded *recorded = &function->recorded[r];
+        mir_check_id check = mir_check_named(recorded->check, strlen(recorded->check));
+        if (check == MIR_CHECK_COUNT) {
+            run->outcome->skipped = "a recorded fault names an unknown check";
+            continue;
+        }
+        /* A dump holds lost locations only if they were asked for. */
+        if (check == MIR_CHECK_LOST_LOCATION)
+            mir_check_add(&run->seen.wanted, check);
+        uint64_t place = recorded->uid ? mir_map_get(&places, recorded->uid).number : 0;
+        uint32_t block = (uint32_t)(place >> 32) - 1;
+        const mir_insn *insn = place ? function->blocks[block].items[(uint32_t)place].insn : NULL;
+        mir_report(&run->seen, check, block, insn, "%s", recorded->message);
+    }
+}
+
+static void size_sound_insns(verification *run)
+{
+    mir_history *history = run->history;
+    const mir_function *function = run->inspection.function;
+    uint32_t properties = function->properties & INSN_PROPERTIES;
+    if (history->sound_capacity / 2 <= function->item_count) {
+        uint32_t capacity = 64;
+        while (capacity / 4 <= function->item_count && capacity < 1U << 30)
+            capacity *= 2;
+        history->sound = MIR_NEW(&run->request->pool->arena, const mir_insn *, capacity);
+        history->sound_capacity = capacity;
+    } else if (properties != history->sound_properties) {
+        memset((void *)history->sound, 0, history->sound_capacity * sizeof(const mir_insn *));
+    }
+    history->sound_properties = properties;
+}
+
+static bool passes_alone(verification *run, uint32_t block, const mir_insn *insn)
+{
+    unsigned count = run->seen.list.count + run->seen.doubts.count;
+    (void)block, (void)insn;
+    /*INSN*/
+    return run->seen.list.count + run->seen.doubts.count == count;
+}
+
+static void check_insns(verification *run)
+{
+    const mir_function *function = run->inspection.function;
+    const mir_insn *only_slot = NULL;
+    const mir_insn **sound = &only_slot;
+    uint32_t mask = 0;
+    if (run->request->history) {
+        size_sound_insns(run);
+        sound = run->history->sound;
+        mask = run->history->sound_capacity - 1;
+    }
+    for (uint32_t b = 0; b < function->block_count; b++) {
+        const mir_block *block = &function->blocks[b];
+        for (const mir_item *item = block->items; item < block->items + block->item_count; item++) {
+            const mir_insn **slot = &sound[item->insn->uid & mask];
+            if (*slot != item->insn && item->phase != MIR_TRANSFER &&
+                passes_alone(run, b, item->insn))
+                *slot = item->insn;
+        }
+    }
+}
+
+static void check_locations(verification *run)
+{
+    const mir_request *request = run->request;
+    if (!request->before)
+        return;
+    mir_lost_locations lost =
+        mir_find_lost_locations(request->scratch, request->before->function, request->now->function,
+                                request->options->lost_location);
+    run->outcome->lost_locations = lost.count;
+    for (unsigned i = 0; i < lost.count; i++) {
+        mir_lost_location loss = lost.items[i];
+        mir_finding *finding =
+            mir_report(&run->seen, MIR_CHECK_LOST_LOCATION, loss.block, loss.insn,
+                       "loses the source location of insn %u (%u of %u in this pass)",
+                       loss.source->uid, i + 1, lost.count);
+        mir_add_remark(&run->seen, finding, (mir_remark){"before", loss.source, true});
+    }
+}
+
+static bool same_array(const void *left, const void *right, size_t count, size_t size)
+{
+    return left == right || count == 0 || memcmp(left, right, count * size) == 0;
+}
+
+static bool same_block(const mir_block *old, const mir_block *new)
+{
+    return old->item_count == new->item_count && old->successor_count == new->successor_count &&
+           old->label == new->label &&
+           ((old->flags ^ new->flags) & ~(uint32_t)MIR_BLOCK_HAS_LIVE_IN) == 0 &&
+           same_array(old->items, new->items, new->item_count, sizeof(mir_item)) &&
+           same_array(old->successors, new->successors, new->successor_count, sizeof(mir_edge));
+}
+
+static bool same_code(const mir_function *old, const mir_function *new)
+{
+    if (old->item_count != new->item_count || old->block_count != new->block_count ||
+        ((old->properties ^ new->properties) & ~(uint32_t)GATES))
+        return false;
+    for (uint32_t b = 0; b < new->block_count; b++)
+        if (!same_block(&old->blocks[b], &new->blocks[b]))
+            return false;
+    return true;
+}
+
+/* Path checks are the costly ones, and code that has been through one need not go again. Only
+   live-in reads something else, the recorded sets. */
+static void drop_repeated_checks(verification *run)
+{
+    mir_check_set *judged = &run->history->judged;
+    const mir_subject *before = run->request->before;
+    if (!before || !same_code(before->function, run->inspection.function))
+        *judged = (mir_check_set){0};
+    for (const mir_check *check = mir_checks; check < mir_checks + MIR_CHECK_COUNT; check++) {
+        if (check->scope != MIR_SCOPE_PATHS || check->id == MIR_CHECK_LIVE_IN)
+            continue;
+        if (mir_check_in(judged, check->id))
+            mir_check_remove(&run->seen.wanted, check->id);
+        else if (mir_wanted(&run->seen, check->id))
+            mir_check_add(judged, check->id);
+    }
+}
+
+static void check_paths(verification *run)
+{
+    drop_repeated_checks(run);
+    /*PATHS*/
+}
+
+static bool is_spoiled(const mir_findings *seen)
+{
+    for (unsigned i = 0; i < seen->list.count; i++)
+        if (mir_checks[seen->list.items[i].check].traits & MIR_TRAIT_SPOILS)
+            return true;
+    return false;
+}
+
+static void compare(verification *run, bool spoiled)
+{
+    const mir_request *request = run->request;
+    if (!run->compares)
+        return;
+    if (spoiled) {
+        run->outcome->comparison = (mir_comparison){MIR_UNDECIDED, "the code is malformed"};
+        return;
+    }
+    run->outcome->comparison = (mir_comparison){MIR_UNDECIDED, "out of memory"};
+    run->outcome->comparison = mir_compare(request->pool, request->before, request->now,
+                                           request->oracle, request->scratch, &run->seen);
+}
+
+static const char *opted_out(const mir_function *function)
+{
+    if (function->properties & MIR_FAILED_ISEL)
+        return "the function has the property failed-isel";
+    if (function->properties & MIR_FAILS_VERIFICATION)
+        return "the function has the property fails-verification";
+    return NULL;
+}
+
+static void run_checks(verification *run)
+{
+    const mir_request *request = run->request;
+    mir_outcome *outcome = run->outcome;
+    choose_checks(run);
+    report_recorded(run);
+    /*GRAPH*/
+    check_insns(run);
+    /*SHAPE*/
+    bool spoiled = is_spoiled(&run->seen);
+    bool was_spoiled =
+        run->history->spoiled || (request->before && opted_out(request->before->function));
+    run->history->spoiled = spoiled;
+    if (spoiled) {
+        run->history->judged = (mir_check_set){0};
+        outcome->skipped = "a fault leaves the code malformed";
+    } else {
+        check_paths(run);
+    }
+    check_locations(run);
+    compare(run, spoiled || was_spoiled);
+}
+
+/* Returns false if memory ran out. It is a function of its own so that no caller's variable lives
+   across the setjmp. */
+static __attribute__((noinline)) bool attempt(void (*stage)(verification *), verification *run)
+{
+    const mir_request *request = run->request;
+    mir_arena *arenas[] = {request->scratch, &request->pool->arena, request->now->arena,
+                           (request->before ? request->before : request->now)->arena};
+    enum { ARENA_COUNT = sizeof arenas / sizeof arenas[0] };
+    jmp_buf *outer[ARENA_COUNT];
+    jmp_buf escape;
+    volatile bool finished = false;
+    for (unsigned i = 0; i < ARENA_COUNT; i++) {
+        outer[i] = arenas[i]->escape;
+        arenas[i]->escape = &escape;
+    }
+    if (setjmp(escape) == 0) {
+        stage(run);
+        finished = true;
+    }
+    for (unsigned i = ARENA_COUNT; i-- > 0;)
+        arenas[i]->escape = outer[i];
+    return finished;
+}
+
+static void sift(verification *run)
+{
+    mir_sift_findings(run->history, &run->request->pool->arena, &run->seen,
+                      &run->outcome->findings);
+}
+
+void mir_verify(const mir_request *request, mir_outcome *outcome)
+{
+    const mir_function *function = request->now->function;
+    *outcome = (mir_outcome){.findings.arena = request->scratch, .skipped = opted_out(function)};
+    verification run = {.request = request, .outcome = outcome, .seen.arena = request->scratch};
+    run.history = request->history ? request->history : &run.own_history;
+    run.inspection = (mir_inspection){function,      request->now,     request->before,
+                                      request->pool, request->scratch, &run.seen};
+    if (outcome->skipped)
+        return;
+    bool finished = attempt(run_checks, &run);
+    if (run.seen.list.count)
+        finished &= attempt(sift, &run);
+    outcome->findings.doubts = run.seen.doubts;
+    if (!finished)
+        outcome->skipped = "out of memory";
+    else if (!outcome->skipped && run.seen.doubts.count)
+        outcome->skipped = run.seen.doubts.items[0].reason;
+}
