@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The importer: turns the RTL of GCC's current function into captures of the machine IR.
+
+   It only observes: GCC's state is the same after each call as before. It never crashes on
+   damaged RTL, and it sets and restores the `escape` of the arenas that it uses. An insn that no
+   pass has touched is the same mir_insn in every capture. */
+#ifndef MIR_PLUGIN_IMPORT_H
+#define MIR_PLUGIN_IMPORT_H
+
+#include "plugin/gcc_releases.h"
+
+/* Starts on GCC's current function, and forgets the last one. Instructions go into `pool`, which
+   is empty and stays until the next call. `name` is copied at the first capture. Facts that only
+   checks outside `enabled` would read are not gathered. */
+void import_begin_function(mir_pool *pool, const mir_target *target, const char *name,
+                           const mir_check_set *enabled);
+
+enum import_status { IMPORT_UNCHANGED, IMPORT_CAPTURED, IMPORT_SKIPPED };
+
+struct import_result {
+    import_status status;
+    mir_function *function; /* If captured. It is linked, and its `pass` is left null. */
+    const char *reason;     /* If skipped: a fixed phrase. A later capture may succeed. */
+};
+
+/* Captures the function into `arena`, unless it is as the last capture found it. `next_pass` is
+   the opt_pass::name of the pass about to run: there is always a capture before "final", and
+   before a pass that trusts REG_DEAD or REG_UNUSED notes. */
+import_result import_capture(mir_arena *arena, const char *next_pass);
+
+/* Fills in the file, line and column of every location in a capture. A location's `handle` is
+   its location_t. */
+void import_spell_locations(mir_function *function);
+
+/* The insn with this UID in the RTL as it is now, or null. Valid only in the hook that called
+   import_capture. */
+rtx_insn *import_find_insn(uint32_t uid);
+
+/* Answers from what GCC knows of the objects accessed, not from their addresses. The first insn
+   is the one that came first before the pass. Valid only in the hook that called import_capture. */
+const mir_alias_oracle *import_alias_oracle();
+
+#endif
