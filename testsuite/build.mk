@@ -1,0 +1,67 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# The tests, the long runs, the demonstration and the linters. docs/testing.md describes them.
+
+JOBS ?= $(shell nproc)
+COMPILERS ?= mipsel
+SANITIZE ?= yes
+
+.PHONY: injector unit-tests sanitized check check-corpus check-faults check-matrix bench hunt \
+	demo lint
+
+# Goals install what they need and then build in a fresh make, which sees the new packages.
+QUIETLY := --no-print-directory
+IN_PARALLEL = $(QUIETLY) -s $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
+
+INJECTOR_OBJECTS := $(call objects,$(wildcard testsuite/injector/*.cc))
+
+injector: $(BUILD)/inject.so
+
+$(BUILD)/inject.so: $(INJECTOR_OBJECTS)
+	$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) $^ -o $@
+
+# The injector's own speed does not matter, and it is built for every compiler.
+$(INJECTOR_OBJECTS): $(BUILD)/%.o: %.cc
+	@mkdir -p $(@D)
+	$(CXX) $(PLUGIN_CXXFLAGS) -O0 -g1 -MMD -MP -c $< -o $@
+
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard testsuite/mirverify.unit/*.c))
+UNIT_LIBRARY_OBJECTS := $(call objects,testsuite/lib/unit.c \
+	$(wildcard testsuite/mirverify.unit/support/*.c) $(TOOL_ONLY_SOURCES)) $(CORE_OBJECTS)
+
+unit-tests: $(UNIT_TESTS)
+
+$(UNIT_TESTS): %: %.o $(UNIT_LIBRARY_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@
+
+-include $(wildcard $(BUILD)/testsuite/mirverify.unit/support/*.d)
+
+SANITIZED_BUILD := $(if $(filter yes,$(SANITIZE)),$(BUILD)/sanitized)
+
+sanitized:
+	@$(MAKE) $(QUIETLY) BUILD=$(BUILD)/sanitized CORE_BUILD=$(BUILD)/sanitized \
+		CFLAGS='-Og -g -fsanitize=address,undefined -fno-sanitize-recover=all' \
+		$(BUILD)/sanitized/mirverify unit-tests
+
+check:
+	@$(MAKE) $(QUIETLY) deps EXTRA_PACKAGES='dejagnu python3 $(TEST_PACKAGES)'
+	@echo "Building in $(BUILD)"
+	@$(MAKE) $(IN_PARALLEL) all injector unit-tests $(if $(SANITIZED_BUILD),sanitized)
+	@TOP='$(CURDIR)' BUILD='$(abspath $(BUILD))' GCC='$(DRIVER)' COMPILERS='$(COMPILERS)' \
+		SANITIZED='$(abspath $(SANITIZED_BUILD))' JOBS=$(JOBS) \
+		testsuite/lib/run-suite.sh $(foreach flag,$(RUNTESTFLAGS),'$(flag)')
+
+# $(call option,NAME,VALUE) passes a variable to a driver, if it is set.
+option = $(if $(2),--$(1)='$(2)')
+SAMPLING = --jobs=$(JOBS) $(call option,sample,$(SAMPLE)) $(call option,seed,$(SEED))
+
+# $(call drive,DRIVER,GOALS): builds the goals, and starts the driver's command line.
+define drive
++@$(MAKE) $(QUIETLY) deps EXTRA_PACKAGES=python3
++@$(MAKE) $(IN_PARALLEL) $(2)
+@python3 -B testsuite/drivers/$(1).py --gcc='$(DRIVER)' --build='$(BUILD)'
+endef
+
+check-corpus:
+	$(call drive,corpus,plugin) $(SAMPLING) $(call option,sources,$(SOURCES)) \
+		$(call option,settings,$(SETTINGS)) $(call option,flags,$(FLAGS)) \
+		$(call option,on,$(ON)) $(if $(filter no,$(PLAIN)),--no-plain)

@@ -1,0 +1,216 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The compilers that the project is tested on, and the plugins built for each.
+
+As a command, `describe` tells the DejaGnu harness about one of them.
+"""
+
+import argparse
+import platform
+import shlex
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import outside
+from outside import CACHE, Unavailable
+from processes import run
+
+
+@dataclass(frozen=True)
+class DebianTarget:
+    triple: str
+    architecture: str  # As in the name of the package libc6-dev-ARCHITECTURE-cross.
+    emulator: str
+
+
+DEBIAN_TARGETS = {
+    "x86-64": DebianTarget("x86_64-linux-gnu", "amd64", "qemu-x86_64"),
+    "aarch64": DebianTarget("aarch64-linux-gnu", "arm64", "qemu-aarch64"),
+    "arm": DebianTarget("arm-linux-gnueabihf", "armhf", "qemu-arm"),
+    "i686": DebianTarget("i686-linux-gnu", "i386", "qemu-i386"),
+    "ppc64le": DebianTarget("powerpc64le-linux-gnu", "ppc64el", "qemu-ppc64le"),
+    "riscv64": DebianTarget("riscv64-linux-gnu", "riscv64", "qemu-riscv64"),
+    "s390x": DebianTarget("s390x-linux-gnu", "s390x", "qemu-s390x"),
+    "mipsel": DebianTarget("mipsel-linux-gnu", "mipsel", "qemu-mipsel"),
+    "sparc64": DebianTarget("sparc64-linux-gnu", "sparc64", "qemu-sparc64"),
+    "sh4": DebianTarget("sh4-linux-gnu", "sh4", "qemu-sh4"),
+    "powerpc": DebianTarget("powerpc-linux-gnu", "powerpc", "qemu-ppc"),
+    "m68k": DebianTarget("m68k-linux-gnu", "m68k", "qemu-m68k"),
+    "alpha": DebianTarget("alpha-linux-gnu", "alpha", "qemu-alpha"),
+    "hppa": DebianTarget("hppa-linux-gnu", "hppa", "qemu-hppa"),
+}
+CONDA_RELEASES = [f"conda-{v}" for v in ("10.3.0", "11.1.0", "13.1.0", "14", "15.1.0", "16.2.0")]
+NAMES = [*DEBIAN_TARGETS, "c6x", "debian-11", *CONDA_RELEASES]
+
+
+def driver_of(name: str) -> str:
+    if name in DEBIAN_TARGETS:
+        return f"{DEBIAN_TARGETS[name].triple}-gcc-12"
+    if name.startswith("conda-"):
+        return str(CACHE / name / "bin/x86_64-conda-linux-gnu-gcc")
+    if name == "c6x":
+        return str(CACHE / "c6x/bin/tic6x-elf-gcc")
+    if name == "debian-11":
+        return "gcc-11"
+    raise Unavailable(f"no compiler is called {name}; the names are {', '.join(NAMES)}")
+
+
+def real_path(program: str) -> Path | None:
+    path = shutil.which(program)
+    return Path(path).resolve() if path else None
+
+
+@dataclass(frozen=True)
+class Compiler:
+    driver: tuple[str, ...]
+    build: Path  # Holds mirverify.so and inject.so for this compiler.
+
+    def ask(self, *options: str) -> str:
+        answer = run([*self.driver, *options])
+        if answer.status != 0:
+            raise Unavailable(f"{self.driver[0]} does not run: {answer.output.strip()}")
+        return answer.output.strip()
+
+    @cached_property
+    def name(self) -> str:
+        path = real_path(self.driver[0])
+        known = (name for name in NAMES if path == real_path(driver_of(name)))
+        return next(known, Path(self.driver[0]).name)
+
+    @cached_property
+    def target(self) -> str:
+        return self.ask("-dumpmachine")
+
+    @cached_property
+    def version(self) -> str:
+        return self.ask("-dumpfullversion")
+
+    @cached_property
+    def identity(self) -> str:
+        """Changes when the compiler does."""
+        cc1 = Path(self.ask("-print-prog-name=cc1"))
+        return f"{cc1} {cc1.stat().st_mtime_ns if cc1.exists() else self.version}"
+
+    @property
+    def major(self) -> int:
+        return int(self.version.split(".")[0])
+
+    @property
+    def cpu(self) -> str:
+        return self.target.split("-")[0]
+
+    def has_front_end(self, program: str) -> bool:
+        return Path(self.ask(f"-print-prog-name={program}")).is_absolute()
+
+    def sibling(self, program: str, front_end: str) -> str:
+        """The driver for another language, such as g++ beside gcc, or the empty string."""
+        path = Path(self.driver[0])
+        other = str(path.with_name(program.join(path.name.rsplit("gcc", 1))))
+        return other if shutil.which(other) and self.has_front_end(front_end) else ""
+
+    def plugin_flags(self, *settings: str, plugin: str = "mirverify") -> list[str]:
+        arguments = (f"-fplugin-arg-{plugin}-{setting}" for setting in settings)
+        return [f"-fplugin={self.build}/{plugin}.so", *arguments]
+
+    def emulator(self) -> list[str]:
+        """What goes before a statically linked program of this target to run it."""
+        if self.cpu == platform.machine():
+            return []
+        for target in DEBIAN_TARGETS.values():
+            if target.triple.split("-")[0] == self.cpu:
+                return [outside.program(target.emulator, "qemu-user")]
+        raise Unavailable(f"programs for {self.target} cannot be run here")
+
+
+def has_plugin_headers(driver: str) -> bool:
+    folder = run([driver, "-print-file-name=plugin"]).output.strip()
+    return Path(folder, "include/gcc-plugin.h").exists()
+
+
+def fetch(name: str) -> None:
+    """Tries to install a compiler, with its plugin headers."""
+    if name.startswith("conda-"):
+        if not shutil.which("micromamba"):
+            raise Unavailable(f"{name} comes from conda-forge, and micromamba is not installed")
+        version = name.removeprefix("conda-")
+        packages = [f"gcc_impl_linux-64={version}", f"gxx_impl_linux-64={version}", "gmp"]
+        create = ["micromamba", "create", "-qy", "-p", str(CACHE / name), "-c", "conda-forge"]
+        subprocess.run([*create, *packages], stdout=sys.stderr, check=False)
+    elif name == "c6x":
+        outside.make("toolchain-c6x")
+    elif name == "debian-11":
+        outside.install("gcc-11", "g++-11", "gcc-11-plugin-dev")
+    elif DEBIAN_TARGETS[name].triple.startswith(platform.machine()):
+        outside.install("gcc-12", "gcc-12-plugin-dev")
+    else:
+        target = DEBIAN_TARGETS[name]
+        suffix = target.triple.replace("_", "-")
+        libc = f"libc6-dev-{target.architecture}-cross"
+        outside.install(f"gcc-12-{suffix}", f"gcc-12-plugin-dev-{suffix}", libc)
+
+
+class BuildFailed(Exception):
+    """The compiler is there, but the plugin does not build for it."""
+
+
+def prepare(name: str, main_build: Path, goals: tuple[str, ...] = ("plugin",)) -> Compiler:
+    """Installs the named compiler if need be, and builds for it in a folder under `main_build`,
+    whose objects from core/ it shares."""
+    driver = driver_of(name)
+    if not has_plugin_headers(driver):
+        fetch(name)
+    if not has_plugin_headers(driver):
+        raise Unavailable(f"the compiler {name} cannot be installed here")
+    build = main_build.resolve() / "for" / name
+    # Make knows a file by its spelling, and dependency files hold the one that first built it.
+    shared = main_build.resolve()
+    if shared.is_relative_to(outside.TOP):
+        shared = shared.relative_to(outside.TOP)
+    settings = [f"GCC={driver}", f"BUILD={shared}/for/{name}", f"CORE_BUILD={shared}"]
+    if not outside.make(*settings, *goals):
+        raise BuildFailed(f"the plugin does not build for {name}")
+    return Compiler((driver,), build)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """The options by which the Makefile names the compiler under test."""
+    parser.add_argument("--gcc", default="gcc", help="the command that runs the compiler")
+    parser.add_argument("--build", type=Path, required=True, help="the folder built for it")
+
+
+def under_test(options: argparse.Namespace) -> Compiler:
+    driver, *rest = shlex.split(options.gcc)
+    return Compiler(
+        (str(Path(driver).absolute()) if "/" in driver else driver, *rest), options.build.resolve()
+    )
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("action", choices=["describe"])
+    parser.add_argument("--name", help="a known compiler to prepare, instead of --gcc")
+    add_arguments(parser)
+    options = parser.parse_args()
+    try:
+        if options.name:
+            compiler = prepare(options.name, options.build, ("plugin", "injector"))
+        else:
+            compiler = under_test(options)
+    except Unavailable as error:
+        print(error)
+        return 0
+    print("@name", compiler.name)
+    print("@driver", *compiler.driver)
+    print("@target", compiler.target)
+    print("@major", compiler.major)
+    print("@build", compiler.build)
+    print("@cxx", compiler.sibling("g++", "cc1plus"))
+    print("@fortran", compiler.sibling("gfortran", "f951"))
+    return 0
+
+
+if __name__ == "__main__":
+    outside.run_driver(main)

@@ -1,0 +1,165 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Compiles a seeded sample of outside programs with and without the plugin.
+
+It fails on a finding, a crash, changed assembly, or more than 1 function in 1,000 skipped.
+"""
+
+import argparse
+import os
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import compilers
+import flags
+import outside
+import sources
+from compilers import Compiler
+from observation import Observation, Problem, observe
+from processes import Progress, in_parallel
+
+HEADINGS = {
+    "crash": "Crashes",
+    "changed": "Changed assembly",
+    "finding": "Findings",
+    "skipped": "Skipped",
+    "undecided": "Undecided",
+}
+EXAMPLES_SHOWN = 2
+REFUSALS_IN_A_ROW = 300
+
+
+@dataclass(frozen=True)
+class Plan:
+    seed: str
+    groups: Sequence[str] = tuple(sources.WEIGHTS)
+    settings: Sequence[str] = ()
+    fixed_flags: Sequence[str] = ()  # Instead of the rotation.
+    against_plain: bool = True
+
+    def compiles(self, compiler: Compiler) -> Iterator[tuple[sources.Source, list[str]]]:
+        chance = random.Random(self.seed)
+        for source in sources.draw(compiler, self.groups, chance):
+            added = self.fixed_flags or flags.rotate(compiler, source.flags, chance)
+            yield source, [*source.flags, *added]
+
+
+@dataclass
+class Tally:
+    compiles: int = 0
+    refused: int = 0
+    checked: int = 0
+    skipped: int = 0
+    compared: int = 0
+    undecided: int = 0
+    problems: list[tuple[Problem, str]] = field(default_factory=list)
+
+    def add(self, observation: Observation) -> None:
+        if not observation.compiled:
+            self.refused += 1
+            return
+        self.compiles += 1
+        self.checked += observation.checked
+        self.skipped += observation.skipped
+        self.compared += observation.compared
+        self.undecided += observation.undecided
+        self.problems += [(problem, observation.command) for problem in observation.problems]
+
+    def count(self, kind: str) -> int:
+        return sum(problem.kind == kind for problem, _ in self.problems)
+
+    @property
+    def passed(self) -> bool:
+        alarms = self.count("finding") + self.count("crash") + self.count("changed")
+        return alarms == 0 and 1000 * self.skipped <= self.checked + self.skipped
+
+    def summary(self) -> str:
+        return (
+            f"{self.compiles} compiles: {self.count('finding')} findings, "
+            f"{self.count('crash')} crashes, {self.count('changed')} changed; "
+            f"{self.checked} functions checked, {self.skipped} skipped; "
+            f"{self.compared} pass runs compared, {self.undecided} undecided "
+            f"({self.undecided / max(self.compared, 1):.2%})"
+        )
+
+    def details(self, examples: int | None = None) -> Iterator[str]:
+        """Problems by kind, cause and pass, the commonest first, with commands that show them."""
+        for kind, heading in HEADINGS.items():
+            groups = defaultdict(list)
+            for problem, command in self.problems:
+                if problem.kind == kind:
+                    groups[problem.cause, problem.pass_name].append((problem, command))
+            if groups:
+                yield f"\n{heading}"
+            for (cause, pass_name), group in sorted(groups.items(), key=lambda g: -len(g[1])):
+                commands = {command: problem for problem, command in reversed(group)}
+                total = sum(problem.count for problem, _ in group)
+                yield f"{total:6} in {len(commands)} compiles: {pass_name or '-'}: {cause}"
+                for command in sorted(commands, key=len)[:examples]:
+                    if commands[command].detail:
+                        yield f"         {commands[command].detail}"
+                    yield f"         $ {command}"
+
+
+def survey(compiler: Compiler, plan: Plan, size: int, jobs: int) -> Tally:
+    """Goes on until `size` compiles have succeeded, and writes every problem to corpus.log."""
+
+    def work(job: tuple[sources.Source, list[str]]) -> Observation:
+        return observe(compiler, job[0].path, job[1], plan.settings, plan.against_plain)
+
+    tally, progress, refusals = Tally(), Progress(), 0
+    for observation in in_parallel(work, plan.compiles(compiler), jobs):
+        tally.add(observation)
+        refusals = 0 if observation.compiled else refusals + 1
+        if refusals == REFUSALS_IN_A_ROW:
+            raise outside.Unavailable(f"nothing compiles; the last try was {observation.command}")
+        if tally.compiles >= size:
+            break
+        progress.show(f"{compiler.name}: {tally.summary()}")
+    (compiler.build / "corpus.log").write_text("\n".join([tally.summary(), *tally.details(), ""]))
+    return tally
+
+
+def add_sampling(parser: argparse.ArgumentParser, size: int) -> None:
+    parser.add_argument("--sample", type=int, default=size)
+    parser.add_argument("--seed", default="1")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    compilers.add_arguments(parser)
+    add_sampling(parser, 1000)
+    parser.add_argument("--on", help="a known compiler to use instead of --gcc")
+    parser.add_argument("--sources", default=" ".join(sources.WEIGHTS), help="groups or paths")
+    parser.add_argument("--settings", default="", help="for the plugin, as in 'disable=value'")
+    parser.add_argument("--flags", default="", help="compiler flags to use instead of rotating")
+    parser.add_argument("--no-plain", action="store_true", help="do not compare the assembly")
+    options = parser.parse_args()
+
+    compiler = (
+        compilers.prepare(options.on, options.build)
+        if options.on
+        else compilers.under_test(options)
+    )
+    plan = Plan(
+        options.seed,
+        options.sources.split(),
+        options.settings.split(),
+        options.flags.split(),
+        not options.no_plain,
+    )
+    tally = survey(compiler, plan, options.sample, options.jobs)
+    for line in tally.details(EXAMPLES_SHOWN):
+        print(line)
+    print(f"\nEvery problem is in {compiler.build / 'corpus.log'}")
+    print(f"Not counted: {tally.refused} sources that do not compile here or hold no function")
+    if options.no_plain:
+        print("The assembly was not compared")
+    print(f"{compiler.name}, seed {options.seed}, {tally.summary()}")
+    return 0 if tally.passed else 1
+
+
+if __name__ == "__main__":
+    outside.run_driver(main)

@@ -1,0 +1,138 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Compiles one source under the plugin, and says all that came of it."""
+
+import hashlib
+import json
+import re
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from compilers import Compiler
+from outside import CACHE
+from processes import Outcome, run, spelled
+
+SECONDS = 20
+# A plain compile this quick, which does not end in SECONDS under the plugin, was hung by it.
+QUICK_SECONDS = SECONDS / 3
+
+FINDING = re.compile(r"^.*warning: .*?pass '([^']+)'.*\[mirverify:([-a-z0-9]+)\]", re.M)
+STATS = re.compile(
+    r"^mirverify: (\d+) functions? checked, (\d+) skipped; (\d+) pass runs? compared, (\d+) undecided",
+    re.M,
+)
+
+
+@dataclass(frozen=True)
+class Problem:
+    kind: str  # finding, crash, changed, skipped or undecided
+    pass_name: str
+    cause: str  # The check, or the reason.
+    detail: str = ""
+    count: int = 1
+
+
+@dataclass
+class Observation:
+    command: str  # Reproduces it.
+    compiled: bool = False
+    checked: int = 0
+    skipped: int = 0
+    compared: int = 0
+    undecided: int = 0
+    problems: list[Problem] = field(default_factory=list)
+
+
+def findings_in(output: str) -> list[Problem]:
+    return [Problem("finding", m[1], m[2], m[0]) for m in FINDING.finditer(output)]
+
+
+def gaps_in(log: Path) -> list[Problem]:
+    """What the plugin's log says was skipped or left undecided."""
+    problems = []
+    for path in log.rglob("*.jsonl"):
+        for line in path.read_text(errors="replace").splitlines():
+            record = json.loads(line)
+            for gap in record.get("gaps", []):
+                problems.append(
+                    Problem(
+                        gap["kind"],
+                        gap["pass"],
+                        gap["reason"],
+                        gap.get("function", ""),
+                        gap["count"],
+                    )
+                )
+    return problems
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def plain_digest(compiler: Compiler, command: list[str], source: Path, folder: Path) -> str:
+    """A digest of the assembly from a compile without the plugin, or "" if that fails or is slow.
+    Answers are cached, since tuning a rule means running the same sample again."""
+    key = digest("\0".join([compiler.identity, *command]).encode() + source.read_bytes())
+    entry = CACHE / "assembly" / key[:2] / key[2:]
+    if entry.exists():
+        return entry.read_text()
+    answer = ""
+    plain = run([*command, "-o", "out.s"], folder, SECONDS)
+    if plain.status == 0 and plain.cpu_seconds < QUICK_SECONDS:
+        answer = digest((folder / "out.s").read_bytes())
+    entry.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile("w", dir=entry.parent, delete=False) as partial:
+        partial.write(answer)
+    Path(partial.name).rename(entry)
+    return answer
+
+
+def crash_of(outcome: Outcome) -> Problem:
+    if outcome.timed_out:
+        return Problem("crash", "", f"no end after {SECONDS} s")
+    during = re.search(r"during \w+ pass: (\S+)", outcome.output)
+    error = re.search(r"error: (.*)", outcome.output)
+    cause = error[1] if error else f"status {outcome.status}"
+    return Problem("crash", during[1] if during else "", cause)
+
+
+def observe(
+    compiler: Compiler,
+    source: Path,
+    flags: Sequence[str],
+    settings: Sequence[str] = (),
+    against_plain: bool = True,
+) -> Observation:
+    """A source that the plain compiler does not take either comes back as not `compiled`."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        # The assembly must not depend on the scratch folder, the time or chance.
+        repeatable = ["-frandom-seed=0", "-fdebug-prefix-map=/proc/self/cwd=."]
+        plain = ["env", "PWD=/proc/self/cwd", "SOURCE_DATE_EPOCH=0"]
+        plain += [*compiler.driver, *repeatable, *flags, "-S", str(source)]
+        plugin = compiler.plugin_flags("stats", *settings)
+        result = Observation(
+            spelled([*compiler.driver, *flags, "-S", source, "-o/dev/null", *plugin])
+        )
+
+        logging = "-fplugin-arg-mirverify-log=log"
+        outcome = run([*plain, *plugin, logging, "-o", "out.s"], folder, SECONDS)
+        stats = STATS.search(outcome.output)
+        if outcome.status != 0 or not stats:
+            if plain_digest(compiler, plain, source, folder):
+                result.compiled = True
+                result.problems.append(crash_of(outcome))
+            return result
+
+        result.checked, result.skipped, result.compared, result.undecided = map(int, stats.groups())
+        result.compiled = result.checked + result.skipped > 0
+        result.problems = findings_in(outcome.output) + gaps_in(folder / "log")
+        if result.compiled and against_plain:
+            observed = digest((folder / "out.s").read_bytes())
+            expected = plain_digest(compiler, plain, source, folder)
+            result.compiled = bool(expected)
+            if expected and observed != expected:
+                result.problems.append(Problem("changed", "", "the assembly differs"))
+        return result
