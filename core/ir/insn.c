@@ -256,8 +256,8 @@ const mir_insn *mir_make_insn(mir_pool *pool, const mir_machine *machine, const 
         mir_derive_effects(pool, machine, insn);
     else
         insn->effects = MIR_COPY(arena, const mir_expr *, draft->effects, draft->effect_count);
-    if (draft->call) {
-        mir_call *call = MIR_COPY(arena, mir_call, draft->call, 1);
+    if (insn->call) {
+        mir_call *call = MIR_COPY(arena, mir_call, insn->call, 1);
         call->usage = MIR_COPY(arena, const mir_expr *, call->usage, call->usage_count);
         insn->call = call;
     }

@@ -37,6 +37,8 @@ typedef struct mir_machine {
     uint32_t stack_pointer;  /* These three may be MIR_NONE. */
     uint32_t frame_pointer;  /* The hard one. */
     uint32_t pic_register;
+    /* Virtual register `virtual_bias` + N is spelled %N. It is 0 where the numbers are GCC's. */
+    uint32_t virtual_bias;
     uint8_t word_size, pointer_size; /* Bytes. */
     bool big_endian;                 /* Of bytes in memory, and of elements in a vector. */
     bool registers_big_endian;       /* The first of several registers is the most significant. */

@@ -30,11 +30,14 @@
 #define MIR_NOTE_STACK_CHECK "stack-check"
 /* The return is that of __builtin_eh_return. */
 #define MIR_NOTE_EH_RETURN "eh-return"
+/* Once the function is register-stacked: one for each REG_DEAD or REG_UNUSED note on a stack
+   register. The REG is a position. */
+#define MIR_NOTE_DIES "dies"
+#define MIR_NOTE_UNUSED "unused"
+/* The CONST alignment of the stack, in bytes, that a callee compiled earlier is known to need. */
+#define MIR_NOTE_STACK_ALIGNMENT "stack-alignment"
 
-/* A frame-related insn also has its REG_FRAME_RELATED_EXPR and REG_CFA_ notes, in order, named
-   "frame-related-expr", "cfa-def-cfa", "cfa-adjust-cfa", "cfa-offset", "cfa-restore" and so on.
-
-   Each attribute that the target asks for is a note of that name: a CONST if it is numeric, or
+/* Each attribute that the target asks for is a note of that name: a CONST if it is numeric, or
    else a SYMBOL that spells the value as the machine description does. */
 
 /* The opcodes of MIR_INSN_NOTE insns. */
@@ -43,17 +46,24 @@
 /* Unwind directives, as they will be emitted, are named for their DW_CFA_ operation:
    "cfi_def_cfa", "cfi_def_cfa_register", "cfi_def_cfa_offset", "cfi_def_cfa_expression",
    "cfi_offset", "cfi_register", "cfi_expression", "cfi_val_expression", "cfi_restore",
-   "cfi_same_value", "cfi_undefined", "cfi_remember_state", "cfi_restore_state",
-   "cfi_window_save", "cfi_args_size", or else "cfi_other". They have these notes. */
-#define MIR_NOTE_CFI_REGISTER "register" /* A hard REG. Absent if the column is no register's. */
-#define MIR_NOTE_CFI_COLUMN "column"     /* The same as a CONST, in DWARF's numbering. */
-#define MIR_NOTE_CFI_IN "in"             /* Of cfi_register: the REG that holds the value. */
-#define MIR_NOTE_CFI_OFFSET "offset"     /* A CONST, in bytes. */
+   "cfi_undefined", "cfi_remember_state", "cfi_restore_state" and "cfi_window_save". The state
+   starts afresh at "cfi_startproc", where the section changes. They have these notes. */
+
+/* A hard REG, or PC for a return column that is no register's. Absent for any other column. */
+#define MIR_NOTE_CFI_REGISTER "register"
+/* A CONST, in bytes. */
+#define MIR_NOTE_CFI_OFFSET "offset"
+/* The REG of cfi_register, or what a DWARF expression computes, if that is simple. */
+#define MIR_NOTE_CFI_VALUE "value"
 
 /* Facts about a function. */
 
-/* The CONST column of the return address. Present if the function has unwind directives. */
-#define MIR_NOTE_RETURN_COLUMN "return-column"
+/* Its unwind directives have been made. */
+#define MIR_NOTE_CFI "cfi"
+/* Unwind information must be right at every insn, not only where one can throw. */
+#define MIR_NOTE_ASYNC_UNWIND "async-unwind"
+/* The machine has register windows, and the function need not preserve its own window. */
+#define MIR_NOTE_REGISTER_WINDOW "register-window"
 /* The CONST size of the local variables and spill slots, from allocation on. */
 #define MIR_NOTE_FRAME_SIZE "frame-size"
 /* The CONST bytes at the top of the stack that are kept for outgoing arguments. */
