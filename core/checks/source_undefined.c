@@ -1,0 +1,177 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "core/checks/source_undefined.h"
+
+#include "core/analysis/liveness.h"
+
+/* Chains of copies that need more sweeps than this excuse the whole function. */
+enum { MAX_SWEEPS = 8 };
+
+typedef struct survey {
+    mir_pool *pool;
+    const mir_function *function;
+    const mir_liveness *liveness;
+    bool *suspect; /* For each virtual register: it may be read while undefined. */
+    bool any_suspect;
+    mir_lanes *missing; /* For each register: the lanes not written since a CLOBBER. */
+    MIR_LIST(mir_note) notes;
+} survey;
+
+static void add_note(survey *into, const char *name, const mir_expr *value)
+{
+    *MIR_PUSH(&into->pool->arena, &into->notes) = (mir_note){name, value};
+}
+
+static void suspect(survey *into, uint32_t reg)
+{
+    into->suspect[reg] = into->any_suspect = true;
+}
+
+static void survey_entry(survey *into)
+{
+    const mir_machine *machine = into->function->machine;
+    const mir_lanes *row = mir_live_in_row(into->liveness, 0);
+    for (uint32_t column = 0; column < into->liveness->column_count; column++) {
+        uint32_t reg = into->liveness->registers[column];
+        if (!row[column])
+            continue;
+        if (reg >= machine->register_count)
+            suspect(into, reg);
+        else if (!(machine->registers[reg].flags & MIR_REGISTER_FIXED))
+            add_note(into, "given", mir_reg(into->pool, &mir_void_mode, reg, 1));
+    }
+}
+
+static bool is_bare_clobber(const mir_insn *insn)
+{
+    return insn->effect_count == 1 && insn->effects[0]->code == MIR_CLOBBER;
+}
+
+static void survey_refs(survey *into, const mir_insn *insn)
+{
+    const mir_ref *end = insn->refs + insn->ref_count;
+    for (const mir_ref *ref = insn->refs; ref < end; ref++)
+        if ((ref->flags & MIR_REF_USE) && (into->missing[ref->reg] & ref->lanes) &&
+            !(ref->flags & MIR_REF_MARKER && !insn->call))
+            suspect(into, ref->reg);
+    for (const mir_ref *ref = insn->refs; ref < end; ref++) {
+        if (!(ref->flags & MIR_REF_DEF))
+            continue;
+        if (is_bare_clobber(insn))
+            into->missing[ref->reg] |= ref->lanes;
+        else
+            into->missing[ref->reg] &= (mir_lanes)~ref->lanes;
+    }
+}
+
+static bool is_live_out(const survey *from, const mir_block *block, uint32_t reg, mir_lanes lanes)
+{
+    for (uint32_t s = 0; s < block->successor_count; s++)
+        if (block->successors[s].block != MIR_EXIT &&
+            (mir_live_in(from->liveness, block->successors[s].block, reg) & lanes))
+            return true;
+    return false;
+}
+
+/* A bare CLOBBER starts a value that is built in pieces, and some may never come. */
+static void survey_clobbers(survey *into, const mir_block *block)
+{
+    uint32_t first = 0;
+    while (first < block->item_count && !is_bare_clobber(block->items[first].insn))
+        first++;
+    for (uint32_t i = first; i < block->item_count; i++)
+        if (mir_insn_runs(block->items[i].insn))
+            survey_refs(into, block->items[i].insn);
+    for (uint32_t i = first; i < block->item_count; i++) {
+        const mir_insn *insn = block->items[i].insn;
+        for (uint32_t r = 0; is_bare_clobber(insn) && r < insn->ref_count; r++) {
+            uint32_t reg = insn->refs[r].reg;
+            if (into->missing[reg] && is_live_out(into, block, reg, into->missing[reg]) &&
+                reg >= into->function->machine->register_count)
+                suspect(into, reg);
+            into->missing[reg] = 0;
+        }
+    }
+}
+
+static bool reads_suspect(const survey *from, const mir_insn *insn)
+{
+    for (uint32_t r = 0; mir_insn_runs(insn) && r < insn->ref_count; r++)
+        if ((insn->refs[r].flags & MIR_REF_USE) && from->suspect[insn->refs[r].reg])
+            return true;
+    return false;
+}
+
+/* The allocator deletes copies, and then the copy's readers read the undefined original. Returns
+   whether any register became suspect. */
+static bool spread_suspicion(survey *into)
+{
+    bool spread = false;
+    for (uint32_t b = 0; b < into->function->block_count; b++) {
+        const mir_block *block = &into->function->blocks[b];
+        for (uint32_t i = 0; i < block->item_count; i++) {
+            const mir_insn *insn = block->items[i].insn;
+            if (insn->call || !reads_suspect(into, insn))
+                continue;
+            for (uint32_t r = 0; r < insn->ref_count; r++) {
+                const mir_ref *ref = &insn->refs[r];
+                if ((ref->flags & (MIR_REF_DEF | MIR_REF_CLOBBER)) == MIR_REF_DEF &&
+                    !into->suspect[ref->reg])
+                    into->suspect[ref->reg] = spread = true;
+            }
+        }
+    }
+    return spread;
+}
+
+static void list_excused(survey *into)
+{
+    for (unsigned sweeps = 0; spread_suspicion(into); sweeps++)
+        if (sweeps == MAX_SWEEPS)
+            return;
+    int64_t limit = 0;
+    for (uint32_t b = 0; b < into->function->block_count; b++) {
+        const mir_block *block = &into->function->blocks[b];
+        for (uint32_t i = 0; i < block->item_count; i++) {
+            const mir_insn *insn = block->items[i].insn;
+            if (insn->uid >= limit)
+                limit = (int64_t)insn->uid + 1;
+            if (reads_suspect(into, insn))
+                add_note(into, "excused", mir_const(into->pool, insn->uid));
+        }
+    }
+    add_note(into, "judged_below", mir_const(into->pool, limit));
+}
+
+mir_source_facts mir_source_facts_of(mir_pool *pool, mir_subject *before_allocation)
+{
+    const mir_function *function = before_allocation->function;
+    if (function->block_count == 0)
+        return (mir_source_facts){0};
+    survey all = {.pool = pool, .function = function};
+    all.liveness = mir_liveness_of(before_allocation);
+    all.suspect = MIR_NEW(before_allocation->arena, bool, function->register_limit);
+    all.missing = MIR_NEW(before_allocation->arena, mir_lanes, function->register_limit);
+    survey_entry(&all);
+    for (uint32_t b = 0; b < function->block_count; b++)
+        survey_clobbers(&all, &function->blocks[b]);
+    if (all.any_suspect)
+        add_note(&all, "reads_undefined", NULL);
+    uint32_t lasting_count = all.notes.count;
+    if (all.any_suspect)
+        list_excused(&all);
+    return (mir_source_facts){all.notes.items, all.notes.count, lasting_count};
+}
+
+void mir_note_source_facts(mir_arena *arena, const mir_source_facts *facts, mir_function *later,
+                           bool just_allocated)
+{
+    uint32_t added = just_allocated ? facts->count : facts->lasting_count;
+    if (added == 0)
+        return;
+    mir_note *notes = MIR_NEW_RAW(arena, mir_note, (size_t)later->note_count + added);
+    for (uint32_t i = 0; i < later->note_count; i++)
+        notes[i] = later->notes[i];
+    memcpy(notes + later->note_count, facts->notes, added * sizeof *notes);
+    later->notes = notes;
+    later->note_count += added;
+}

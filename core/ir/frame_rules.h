@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What a target's instructions do to its register stack and its frame without saying so in their
+   effects. Every hook may be null. */
+#ifndef MIR_IR_FRAME_RULES_H
+#define MIR_IR_FRAME_RULES_H
+
+#include "core/ir/target.h"
+
+/* Under MIR_REGISTER_STACKED, the lowest MIR_REGISTER_STACK register names the top of the stack,
+   the next one the value under it, and so on. An insn then does these things in order: it reads,
+   pops `consumed` values, pushes `pushed` undefined ones, writes, and pops `popped`. A CLOBBER or
+   a USE of a stack register means nothing. The stack is empty at a call, and along exception and
+   abnormal edges. A return leaves the results on it and nothing else. */
+typedef struct mir_stack_motion {
+    uint8_t consumed, pushed, popped;
+} mir_stack_motion;
+
+typedef enum mir_implied_kind {
+    MIR_IMPLIED_ADJUST,  /* The stack pointer becomes its old value plus `offset`. */
+    MIR_IMPLIED_SAVE,    /* `size` bytes of `reg` go to the old stack pointer plus `offset`. */
+    MIR_IMPLIED_COPY,    /* `reg` becomes register `from` plus `offset`. */
+    MIR_IMPLIED_ADD,     /* The stack pointer becomes its old value plus register `from`. */
+    MIR_IMPLIED_RELEASE, /* The insn is a whole epilogue, made up when it is printed. */
+} mir_implied_kind;
+
+typedef struct mir_implied_effect {
+    mir_implied_kind kind;
+    uint32_t reg, from, size;
+    int64_t offset;
+} mir_implied_effect;
+
+enum { MIR_MAX_IMPLIED = 40 };
+
+struct mir_frame_hooks {
+    mir_stack_motion (*stack_motion)(const mir_machine *machine, const mir_insn *insn);
+    /* Writes the effects that `insn` has on the frame besides those that it spells out, and returns
+       their number. They happen in parallel with those, and win over them. It is asked only about
+       insns that are opaque or leave the function, once the frame is laid out. */
+    unsigned (*implied_effects)(const mir_function *function, const mir_insn *insn,
+                                mir_implied_effect effects[MIR_MAX_IMPLIED]);
+    /* The bytes beyond the stack pointer that the ABI protects, where the compiler does not say. */
+    uint32_t (*red_zone)(const mir_function *function);
+};
+
+#endif
