@@ -19,5 +19,7 @@ void mir_print_function(mir_text *text, const mir_function *function);
 /* One line each, with no newline, for messages. */
 const char *mir_show_insn(mir_arena *arena, const mir_machine *machine, const mir_insn *insn);
 const char *mir_show_expr(mir_arena *arena, const mir_machine *machine, const mir_expr *expr);
+/* With no mode: "$ax" or "%7". */
+const char *mir_show_register(mir_arena *arena, const mir_machine *machine, uint32_t number);
 
 #endif
