@@ -12,7 +12,7 @@ SANITIZE ?= yes
 QUIETLY := --no-print-directory
 IN_PARALLEL = $(QUIETLY) -s $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
-INJECTOR_OBJECTS := $(call objects,$(wildcard testsuite/injector/*.cc))
+INJECTOR_OBJECTS := $(call gcc_objects,$(wildcard testsuite/injector/*.cc))
 
 injector: $(BUILD)/inject.so
 
@@ -20,11 +20,9 @@ $(BUILD)/inject.so: $(INJECTOR_OBJECTS)
 	$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) $^ -o $@
 
 # The injector's own speed does not matter, and it is built for every compiler.
-$(INJECTOR_OBJECTS): $(BUILD)/%.o: %.cc
-	@mkdir -p $(@D)
-	$(CXX) $(PLUGIN_CXXFLAGS) -O0 -g1 -MMD -MP -c $< -o $@
+$(INJECTOR_OBJECTS): override CXXFLAGS = -O0 -g1
 
-UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard testsuite/mirverify.unit/*.c))
+UNIT_TESTS := $(patsubst %.c,$(COMMON)/%,$(wildcard testsuite/mirverify.unit/*.c))
 UNIT_LIBRARY_OBJECTS := $(call objects,testsuite/lib/unit.c \
 	$(wildcard testsuite/mirverify.unit/support/*.c) $(TOOL_ONLY_SOURCES)) $(CORE_OBJECTS)
 
@@ -33,21 +31,21 @@ unit-tests: $(UNIT_TESTS)
 $(UNIT_TESTS): %: %.o $(UNIT_LIBRARY_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@
 
--include $(wildcard $(BUILD)/testsuite/mirverify.unit/support/*.d)
+-include $(wildcard $(COMMON)/testsuite/mirverify.unit/support/*.d)
 
-SANITIZED_BUILD := $(if $(filter yes,$(SANITIZE)),$(BUILD)/sanitized)
+SANITIZED_BUILD := $(if $(filter yes,$(SANITIZE)),$(COMMON)/sanitized)
 
 sanitized:
-	@$(MAKE) $(QUIETLY) BUILD=$(BUILD)/sanitized CORE_BUILD=$(BUILD)/sanitized \
+	@$(MAKE) $(QUIETLY) BUILD=$(SANITIZED_BUILD) COMMON=$(SANITIZED_BUILD) \
 		CFLAGS='-Og -g -fsanitize=address,undefined -fno-sanitize-recover=all' \
-		$(BUILD)/sanitized/mirverify unit-tests
+		$(SANITIZED_BUILD)/mirverify unit-tests
 
 check:
 	@$(MAKE) $(QUIETLY) deps EXTRA_PACKAGES='dejagnu python3 $(TEST_PACKAGES)'
 	@echo "Building in $(BUILD)"
 	@$(MAKE) $(IN_PARALLEL) all injector unit-tests $(if $(SANITIZED_BUILD),sanitized)
-	@TOP='$(CURDIR)' BUILD='$(abspath $(BUILD))' GCC='$(DRIVER)' COMPILERS='$(COMPILERS)' \
-		SANITIZED='$(abspath $(SANITIZED_BUILD))' JOBS=$(JOBS) \
+	@TOP='$(CURDIR)' BUILD='$(abspath $(BUILD))' GCC='$(GCC)' COMPILERS='$(COMPILERS)' \
+		SANITIZED='$(abspath $(SANITIZED_BUILD))' COMMON='$(COMMON)' JOBS=$(JOBS) \
 		testsuite/lib/run-suite.sh $(foreach flag,$(RUNTESTFLAGS),'$(flag)')
 
 # $(call option,NAME,VALUE) passes a variable to a driver, if it is set.
@@ -58,7 +56,7 @@ SAMPLING = --jobs=$(JOBS) $(call option,sample,$(SAMPLE)) $(call option,seed,$(S
 define drive
 +@$(MAKE) $(QUIETLY) deps EXTRA_PACKAGES=python3
 +@$(MAKE) $(IN_PARALLEL) $(2)
-@python3 -B testsuite/drivers/$(1).py --gcc='$(DRIVER)' --build='$(BUILD)'
+@JOBS=$(JOBS) python3 -B testsuite/drivers/$(1).py --gcc='$(GCC)' --build='$(BUILD)' --common='$(COMMON)'
 endef
 
 check-corpus:

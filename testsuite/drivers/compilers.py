@@ -156,29 +156,25 @@ class BuildFailed(Exception):
     """The compiler is there, but the plugin does not build for it."""
 
 
-def prepare(name: str, main_build: Path, goals: tuple[str, ...] = ("plugin",)) -> Compiler:
-    """Installs the named compiler if need be, and builds for it in a folder under `main_build`,
-    whose objects from core/ it shares."""
+def prepare(name: str, common: Path, goals: tuple[str, ...] = ("plugin",)) -> Compiler:
+    """Installs the named compiler if need be, and builds for it in a folder under `common`, which
+    holds the objects that all builds share. A relative path starts at the top of the tree."""
     driver = driver_of(name)
     if not has_plugin_headers(driver):
         fetch(name)
     if not has_plugin_headers(driver):
         raise Unavailable(f"the compiler {name} cannot be installed here")
-    build = main_build.resolve() / "for" / name
-    # Make knows a file by its spelling, and dependency files hold the one that first built it.
-    shared = main_build.resolve()
-    if shared.is_relative_to(outside.TOP):
-        shared = shared.relative_to(outside.TOP)
-    settings = [f"GCC={driver}", f"BUILD={shared}/for/{name}", f"CORE_BUILD={shared}"]
-    if not outside.make(*settings, *goals):
+    build = common / "for" / name
+    if not outside.make(f"GCC={driver}", f"BUILD={build}", f"COMMON={common}", *goals):
         raise BuildFailed(f"the plugin does not build for {name}")
-    return Compiler((driver,), build)
+    return Compiler((driver,), outside.TOP / build)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """The options by which the Makefile names the compiler under test."""
     parser.add_argument("--gcc", default="gcc", help="the command that runs the compiler")
     parser.add_argument("--build", type=Path, required=True, help="the folder built for it")
+    parser.add_argument("--common", type=Path, required=True, help="the folder of shared objects")
 
 
 def under_test(options: argparse.Namespace) -> Compiler:
@@ -196,7 +192,7 @@ def main() -> int:
     options = parser.parse_args()
     try:
         if options.name:
-            compiler = prepare(options.name, options.build, ("plugin", "injector"))
+            compiler = prepare(options.name, options.common, ("plugin", "injector"))
         else:
             compiler = under_test(options)
     except Unavailable as error:

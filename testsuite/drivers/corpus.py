@@ -139,7 +139,7 @@ def main() -> int:
     options = parser.parse_args()
 
     compiler = (
-        compilers.prepare(options.on, options.build)
+        compilers.prepare(options.on, options.common)
         if options.on
         else compilers.under_test(options)
     )

@@ -22,15 +22,16 @@ class Unavailable(Exception):
 
 def make(*arguments: str) -> bool:
     """Runs the project's make afresh, with the caller's compiler flags but not its other settings."""
-    inherited = ("MAKEFLAGS", "MAKELEVEL", "GCC", "GCC_BUILD", "BUILD", "COMPILERS")
+    inherited = ("MAKEFLAGS", "MAKELEVEL", "GCC", "GCC_BUILD", "BUILD", "COMMON", "COMPILERS")
     environment = {name: value for name, value in os.environ.items() if name not in inherited}
-    command = ["make", "-s", "-C", str(TOP), *arguments]
+    command = ["make", "-s", "-j" + os.environ.get("JOBS", "1"), "-C", str(TOP), *arguments]
     return subprocess.run(command, env=environment, stdout=sys.stderr, check=False).returncode == 0
 
 
 def install(*packages: str) -> None:
     """Tries to install Debian packages. The caller then looks for what it needs."""
-    make("deps", "OPTIONAL_PACKAGES=" + " ".join(packages))
+    command = [str(TOP / "plugin/install-packages.sh"), "--optional", *packages]
+    subprocess.run(command, stdout=sys.stderr, check=False)
 
 
 def cached_folder(name: str, fill: Callable[[Path], None]) -> Path:

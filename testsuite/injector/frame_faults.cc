@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Faults in the stack frame and its unwind information. */
+#include "testsuite/injector/injector.h"
+
+#include "expr.h"
+
+static bool release_too_much(site &at)
+{
+    rtx *amount = stack_adjustment(at.insn);
+    return amount && INTVAL(*amount) > 0 && at.change(amount, GEN_INT(INTVAL(*amount) + 16));
+}
+
+static bool misstate_argument_size(site &at)
+{
+    rtx note = find_reg_note(at.insn, REG_ARGS_SIZE, nullptr);
+    return note && at.force(&XEXP(note, 0), plus_constant(Pmode, XEXP(note, 0), 32));
+}
+
+static bool restore_elsewhere(site &at)
+{
+    rtx set = register_set(at.insn);
+    if (!set || !epilogue_contains(at.insn) || !MEM_P(SET_SRC(set)))
+        return false;
+    rtx unused = unused_register_like(SET_DEST(set));
+    return unused && at.change(&SET_DEST(set), unused);
+}
+
+/* Moves a slot in every instruction that uses it, so that only its place is wrong. */
+static bool sink_slot(site &at)
+{
+    rtx set = is_plain(at.insn) && !RTX_FRAME_RELATED_P(at.insn) ? single_set(at.insn) : nullptr;
+    if (!set || !MEM_P(SET_DEST(set)) || side_effects_p(XEXP(SET_DEST(set), 0)) ||
+        !reg_mentioned_p(stack_pointer_rtx, SET_DEST(set)))
+        return false;
+    rtx slot = SET_DEST(set);
+    for (rtx_insn *insn : all_insns())
+        for (part each : parts_of(insn))
+            if (rtx_equal_p(*each.where, slot))
+                validate_change(insn, each.where,
+                                replace_equiv_address_nv(
+                                    slot, plus_constant(Pmode, copy_rtx(XEXP(slot, 0)), -1024)),
+                                true);
+    return at.commit();
+}
+
+static bool misalign_call(site &at)
+{
+    if (!CALL_P(at.insn) || SIBLING_CALL_P(at.insn) || sequence_of(at.insn) || !at.take())
+        return false;
+    auto adjustment = [](int bytes) {
+        return gen_rtx_SET(stack_pointer_rtx, plus_constant(Pmode, stack_pointer_rtx, bytes));
+    };
+    emit_insn_before(adjustment(-UNITS_PER_WORD), at.insn);
+    emit_insn_after(adjustment(UNITS_PER_WORD), at.insn);
+    return true;
+}
+
+static bool hide_from_unwinder(site &at)
+{
+    if (!RTX_FRAME_RELATED_P(at.insn) || !reg_set_p(stack_pointer_rtx, at.insn) || !at.take())
+        return false;
+    RTX_FRAME_RELATED_P(at.insn) = false;
+    return true;
+}
+
+static bool hide_in_prologue(site &at)
+{
+    return prologue_contains(at.insn) && hide_from_unwinder(at);
+}
+
+static bool hide_in_epilogue(site &at)
+{
+    return epilogue_contains(at.insn) && hide_from_unwinder(at);
+}
+
+const fault_table frame_faults = {
+    {"sp-balance", release_too_much, "16 bytes too many are popped"},
+    {"args-size", misstate_argument_size, "a REG_ARGS_SIZE note is 32 too high"},
+    {"callee-saved", restore_elsewhere, "the epilogue restores into the wrong register"},
+    {"frame-bounds", sink_slot, "a stack slot moves 1,024 bytes down"},
+    {"call-align", misalign_call, "the stack pointer is one word lower during a call"},
+    {"cfi-match", hide_in_prologue, "a stack adjustment in the prologue is not frame-related"},
+    {"cfi-join", hide_in_epilogue, "a stack adjustment in the epilogue is not frame-related"},
+};
