@@ -37,4 +37,26 @@ inline bool is_fake_call(const rtx_insn *insn)
 #endif
 }
 
+#include "diagnostic.h"
+
+struct warning_policy {
+    bool as_errors, in_system_headers;
+};
+
+/* Returns the policy that held before. */
+inline warning_policy exchange_warning_policy(warning_policy policy)
+{
+#if GCC_RELEASE >= 14
+    warning_policy old = {global_dc->warning_as_error_requested_p(),
+                          global_dc->m_warn_system_headers};
+    global_dc->set_warning_as_error_requested(policy.as_errors);
+    global_dc->m_warn_system_headers = policy.in_system_headers;
+#else
+    warning_policy old = {global_dc->warning_as_error_requested, global_dc->dc_warn_system_headers};
+    global_dc->warning_as_error_requested = policy.as_errors;
+    global_dc->dc_warn_system_headers = policy.in_system_headers;
+#endif
+    return old;
+}
+
 #endif

@@ -3,24 +3,7 @@
 
 #include <inttypes.h>
 
-size_t mir_character_length(const char *text)
-{
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)text;
-    if (bytes[0] < 0x80)
-        return 1;
-    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
-        return 0;
-    size_t length = 2 + (size_t)(bytes[0] >= 0xe0) + (size_t)(bytes[0] >= 0xf0);
-    uint32_t code = bytes[0] & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (bytes[i] & 0x3f);
-    }
-    bool surrogate = code >= 0xd800 && code < 0xe000;
-    return code < least[length] || code > 0x10ffff || surrogate ? 0 : length;
-}
+#include "core/findings/log_format.h"
 
 static void put(mir_json *json, char byte)
 {
@@ -85,6 +68,12 @@ void mir_json_number(mir_json *json, const char *key, uint64_t value)
 {
     begin_value(json, key);
     put_text(json, mir_format(json->arena, "%" PRIu64, value));
+}
+
+void mir_json_true(mir_json *json, const char *key)
+{
+    begin_value(json, key);
+    put_text(json, "true");
 }
 
 void mir_json_strings(mir_json *json, const char *key, const char *const *values)

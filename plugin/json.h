@@ -21,10 +21,8 @@ void mir_json_close(mir_json *json, char bracket);
 /* Writes nothing if `value` is null. */
 void mir_json_string(mir_json *json, const char *key, const char *value);
 void mir_json_number(mir_json *json, const char *key, uint64_t value);
+void mir_json_true(mir_json *json, const char *key);
 /* `values` ends with null. */
 void mir_json_strings(mir_json *json, const char *key, const char *const *values);
-
-/* The length of the UTF-8 character at `text`, or 0 if there is none. */
-size_t mir_character_length(const char *text);
 
 #endif

@@ -135,9 +135,9 @@ static int go_on_unchecked(const plugin_arguments *arguments, const compiler_ver
     mir_compile compile = {mir_format(&arena, "%s %s", version->base, version->date),
                            configured_target(version), NULL, command};
     if (!settings.quiet)
-        (void)fprintf(stderr,
-                      "mirverify: GCC %s for %s is not checked: %s; build one with make GCC=DRIVER\n",
-                      compile.compiler, compile.target, reason);
+        (void)fprintf(
+            stderr, "mirverify: GCC %s for %s is not checked: %s; build one with make GCC=DRIVER\n",
+            compile.compiler, compile.target, reason);
     if (settings.log) {
         mir_log log;
         mir_open_log(&log, &arena, &settings, &compile);

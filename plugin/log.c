@@ -8,6 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "core/findings/log_format.h"
 #include "plugin/files.h"
 
 /* The first word of the nearest debian/changelog at or above `directory`, or null. */
@@ -103,6 +104,7 @@ void mir_append_record(mir_log *log, mir_json *record)
         mir_write_file(log->path, MIR_APPEND, record->text.items, record->text.count))
         return;
     if (!log->failed)
-        tell_of_loss(log->settings, record->arena, mir_format(record->arena, "%s", strerror(errno)));
+        tell_of_loss(log->settings, record->arena,
+                     mir_format(record->arena, "%s", strerror(errno)));
     log->failed = true;
 }

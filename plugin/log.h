@@ -8,13 +8,6 @@
 #include "plugin/json.h"
 #include "plugin/settings.h"
 
-enum { MIR_LOG_VERSION = 1 };
-/* The first key of every record. Its value is the version. */
-#define MIR_LOG_KEY "mirverify-log"
-#define MIR_LOG_SUFFIX ".jsonl"
-/* An empty file, which even a full disk has room for, that marks a log as incomplete. */
-#define MIR_LOG_LOSS_MARKER "records-lost"
-
 /* Any of these may be null. */
 typedef struct mir_compile {
     const char *compiler; /* Its version. */

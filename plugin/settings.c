@@ -23,6 +23,7 @@ static const setting table[] = {
     {"error", "", FLAG, AT(error), "make a finding fail the compile"},
     {"quiet", "", FLAG, AT(quiet), "print no findings"},
     {"stats", "", FLAG, AT(stats), "print how much was checked"},
+    {"reasons", "", FLAG, AT(reasons), "print why each function is skipped or undecided"},
     {"function", "=GLOB", LIST, AT(functions), "look only at these functions"},
     {"skip", "=PASS|FIRST..LAST", LIST, AT(skips), "do not verify these passes, and count them"},
     {"lost-location", "=off|rewrites|all", TEXT, AT(lost_location), "the level of that check"},

@@ -22,7 +22,7 @@ typedef struct mir_setting_list {
 
 /* Zeroed, these are the defaults. */
 typedef struct mir_settings {
-    bool help, error, quiet, stats;
+    bool help, error, quiet, stats, reasons;
     MIR_LIST(mir_switch) switches; /* In the order given. */
     mir_setting_list functions, skips;
     const char *lost_location, *dump, *log, *log_failures, *package, *suppress;

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Known findings, which the plugin and the report count but do not show. docs/plugin.md describes
+   the file. */
+#ifndef MIR_FINDINGS_SUPPRESSION_H
+#define MIR_FINDINGS_SUPPRESSION_H
+
+#include "core/findings/finding.h"
+
+enum { MIR_SUPPRESSIONS_VERSION = 1, MIR_SUPPRESSIONS_MAX_BYTES = 16 << 20 };
+
+typedef enum mir_suppression_key {
+    MIR_BY_CHECK,
+    MIR_BY_PASS,
+    MIR_BY_FUNCTION,
+    MIR_BY_FILE,
+    MIR_BY_TARGET,
+    MIR_SUPPRESSION_KEY_COUNT,
+} mir_suppression_key;
+
+typedef struct mir_suppression {
+    const char *globs[MIR_SUPPRESSION_KEY_COUNT]; /* Null matches anything. */
+    const char *text;                             /* The entry, without its comment. */
+    uint32_t line;
+    uint64_t uses;
+} mir_suppression;
+
+typedef MIR_LIST(mir_suppression) mir_suppressions;
+
+/* Adds the entries in `text`, which is followed by a NUL and is taken apart in place. Returns null,
+   or a message that begins PATH:LINE:COLUMN. */
+const char *mir_parse_suppressions(mir_suppressions *entries, mir_arena *arena, const char *path,
+                                   char *text, size_t length);
+
+/* Where a finding is. Any of these may be null. */
+typedef struct mir_whereabouts {
+    const char *check, *pass, *target;
+    const char *function, *symbol; /* Its name in the source, and in the assembly. */
+    const char *file, *source;     /* The file with the insn's line, and the one being compiled. */
+} mir_whereabouts;
+
+/* Counts a use of each entry that matches, and tells whether any did. */
+bool mir_suppress(mir_suppressions *entries, const mir_whereabouts *finding);
+
+#endif

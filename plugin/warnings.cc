@@ -1,0 +1,118 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "plugin/warnings.h"
+
+#include "plugin/import.h"
+
+#include "print-rtl.h"
+#include "insn-codes.h"
+
+namespace
+{
+
+/* Without its lexical block, which may have been collected since the capture. */
+location_t location_of(const mir_insn *insn, location_t otherwise)
+{
+    location_t location = insn ? static_cast<location_t>(insn->location.handle) : UNKNOWN_LOCATION;
+    location = LOCATION_LOCUS(location);
+    return location > BUILTINS_LOCATION ? location : otherwise;
+}
+
+location_t location_of(const mir_finding *finding)
+{
+    location_t location = location_of(finding->insn, UNKNOWN_LOCATION);
+    for (unsigned i = 0; i < finding->remarks.count && location == UNKNOWN_LOCATION; i++)
+        location = location_of(finding->remarks.items[i].insn, UNKNOWN_LOCATION);
+    return location == UNKNOWN_LOCATION ? DECL_SOURCE_LOCATION(current_function_decl) : location;
+}
+
+void join_lines(char *text)
+{
+    char *to = text;
+    for (const char *from = text; *from; from++) {
+        if (!ISSPACE(*from))
+            *to++ = *from;
+        else if (from[1] && !ISSPACE(from[1]))
+            *to++ = ' ';
+    }
+    *to = '\0';
+}
+
+const char *gcc_text_of(mir_arena *arena, const mir_insn *imported)
+{
+    const rtx_insn *insn = imported ? import_find_insn(imported->uid) : nullptr;
+    /* GCC's printer looks up the name of the insn code without checking it. */
+    if (!insn || (INSN_P(insn) && INSN_CODE(insn) >= static_cast<int>(NUM_INSN_CODES)))
+        return nullptr;
+    char *bytes = nullptr;
+    size_t length = 0;
+    FILE *stream = open_memstream(&bytes, &length);
+    if (!stream)
+        return nullptr;
+    print_rtl_single(stream, insn);
+    char *text = fclose(stream) == 0 ? mir_format(arena, "%s", bytes) : nullptr;
+    free(bytes);
+    if (text)
+        join_lines(text);
+    return text;
+}
+
+/* It is not promoted by -Werror, not hidden in system headers, and not counted by GCC. */
+bool show_headline(location_t location, bool as_error, const char *text, const char *check)
+{
+    const int errors = errorcount;
+    const int warnings = warningcount;
+    const warning_policy policy = exchange_warning_policy({false, true});
+    bool shown = true;
+    if (as_error)
+        error_at(location, "%s [mirverify:%s]", text, check);
+    else
+        shown = warning_at(location, 0, "%s [mirverify:%s]", text, check);
+    exchange_warning_policy(policy);
+    errorcount = errors;
+    warningcount = warnings;
+    return shown;
+}
+
+/* The lines are made first, since running out of memory must not leave the group open. */
+void show(mir_arena *arena, const mir_sighting *sighting, location_t location, bool as_error)
+{
+    const mir_finding *finding = sighting->finding;
+    const char *headline = mir_headline(arena, sighting);
+    const char *position = mir_position(arena, sighting);
+    const char **remarks = MIR_NEW(arena, const char *, finding->remarks.count);
+    for (unsigned i = 0; i < finding->remarks.count; i++)
+        remarks[i] = mir_remark_line(arena, sighting, &finding->remarks.items[i]);
+
+    auto_diagnostic_group group;
+    if (!show_headline(location, as_error, headline, sighting->whereabouts.check))
+        return;
+    for (unsigned i = 0; i < finding->remarks.count; i++)
+        inform(location, "%s", remarks[i]);
+    inform(location, "%s", position);
+    if (sighting->rtl)
+        inform(location, "%s", sighting->rtl);
+}
+
+} // namespace
+
+void deliver_finding(mir_unit *unit, mir_arena *scratch, mir_sighting *sighting)
+{
+    const location_t location = location_of(sighting->finding);
+    const expanded_location spelled = expand_location(location);
+    mir_whereabouts *where = &sighting->whereabouts;
+    where->check = mir_check_name(sighting->finding->check);
+    where->pass = sighting->now->pass;
+    where->target = unit->compile.target;
+    where->source = unit->compile.source;
+    where->file = spelled.file;
+    sighting->line = static_cast<uint32_t>(spelled.line);
+    sighting->column = static_cast<uint32_t>(spelled.column);
+    sighting->rtl = gcc_text_of(scratch, sighting->finding->insn);
+
+    const bool suppressed = mir_suppress(&unit->suppressions, where);
+    ++(suppressed ? unit->coverage.suppressed : unit->coverage.findings);
+    if (unit->settings.log)
+        mir_log_sighting(unit, scratch, sighting, suppressed);
+    if (!suppressed && !unit->settings.quiet)
+        show(scratch, sighting, location, unit->settings.error);
+}
