@@ -95,11 +95,12 @@ static void print_finding(mir_arena *arena, const directory *earlier, const dire
     for (unsigned i = 0; i < finding->remarks.count; i++) {
         const mir_remark *remark = &finding->remarks.items[i];
         const directory *home = remark->insn && remark->earlier ? earlier : places;
-        const char *insn = remark->insn ? mir_show_insn(arena, function->machine, remark->insn) : "";
-        print_line(home->file,
-                   position_of(home, remark->insn,
-                               home == places ? position : home->file->source.start),
-                   "note", mir_format(arena, "%s%s%s", remark->text, *insn ? ": " : "", insn));
+        const char *insn =
+            remark->insn ? mir_show_insn(arena, function->machine, remark->insn) : "";
+        print_line(
+            home->file,
+            position_of(home, remark->insn, home == places ? position : home->file->source.start),
+            "note", mir_format(arena, "%s%s%s", remark->text, *insn ? ": " : "", insn));
     }
 }
 

@@ -137,7 +137,8 @@ static const mir_far_end *resolve_far_ends(mir_parser *in, mir_block *block,
     block->successors = edges;
     block->cases = cases;
     for (uint32_t left = block->successor_count + block->case_count; left; left--, ends++) {
-        uint32_t index = ends->id == MIR_NONE ? MIR_EXIT : mir_block_with_id(in->function, ends->id);
+        uint32_t index =
+            ends->id == MIR_NONE ? MIR_EXIT : mir_block_with_id(in->function, ends->id);
         if (index == MIR_NONE)
             mir_fail_at(in, ends->position, "there is no block bb%u", ends->id);
         if (ends->kind == MIR_NONE)

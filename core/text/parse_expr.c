@@ -58,7 +58,8 @@ static const mir_mode *mode_named(mir_parser *in, mir_span name)
     /* The file may have its own idea of the element. */
     mir_mode *vector = MIR_COPY(in->arena, mir_mode, standard, 1);
     slot->constant = vector;
-    vector->element = mode_named(in, (mir_span){vector->element->name, strlen(vector->element->name)});
+    vector->element =
+        mode_named(in, (mir_span){vector->element->name, strlen(vector->element->name)});
     return vector;
 }
 
@@ -99,9 +100,9 @@ uint32_t mir_read_register(mir_parser *in)
     if (!mir_accept(in, '%'))
         return mir_read_hard_register(in);
     uint32_t bias = in->machine->virtual_bias;
-    uint32_t number = bias + (uint32_t)mir_read_number(in, "a virtual register's number",
-                                                       in->machine->register_count - bias,
-                                                       MIR_MAX_VIRTUAL);
+    uint32_t number =
+        bias + (uint32_t)mir_read_number(in, "a virtual register's number",
+                                         in->machine->register_count - bias, MIR_MAX_VIRTUAL);
     if (number >= in->register_limit)
         in->register_limit = number + 1;
     return number;
@@ -190,8 +191,8 @@ static mir_code read_code(mir_parser *in)
     if (code == MIR_CODE_COUNT)
         mir_fail_unknown(in, word.text, "expression code", word, NULL);
     if (code == MIR_REG || code == MIR_BLOCK)
-        MIR_FAIL(in, word.text, "write %s", code == MIR_REG ? "a register as $NAME:MODE or %N:MODE"
-                                                            : "a block as bbN");
+        MIR_FAIL(in, word.text, "write %s",
+                 code == MIR_REG ? "a register as $NAME:MODE or %N:MODE" : "a block as bbN");
     slot->number = code + 1;
     return code;
 }

@@ -70,7 +70,8 @@ static void read_registers(mir_parser *in)
 {
     if (in->machine_started)
         MIR_FAIL(in, in->cursor.line_start, "registers must come before the lines that use them");
-    mir_register reg = {.size = (uint16_t)mir_read_number(in, "a register's size", 0, MIR_MAX_BYTES)};
+    mir_register reg = {.size =
+                            (uint16_t)mir_read_number(in, "a register's size", 0, MIR_MAX_BYTES)};
     while (!mir_accept(in, ':'))
         reg.flags |= mir_read_listed(in, mir_register_words, "register flag");
     do {
@@ -209,8 +210,8 @@ static void read_return_address(mir_parser *in)
 {
     const char *at = mir_here(in);
     const mir_expr *place = mir_at_line_end(in) ? NULL : mir_read_expr(in);
-    if (place && ((place->code != MIR_REG && place->code != MIR_MEM) ||
-                  (place->has & MIR_HAS_VIRTUAL)))
+    if (place &&
+        ((place->code != MIR_REG && place->code != MIR_MEM) || (place->has & MIR_HAS_VIRTUAL)))
         MIR_FAIL(in, at, "the return address must be in a hard register or in memory");
     in->function->abi.return_address = place;
 }

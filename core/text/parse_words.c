@@ -170,8 +170,8 @@ int64_t mir_read_number(mir_parser *in, const char *what, int64_t least, int64_t
     uint64_t size = 0;
     bool overflow = false;
     for (unsigned digit; (digit = digit_value(*at)) < base; at++)
-        overflow |= __builtin_mul_overflow(size, base, &size) ||
-                    __builtin_add_overflow(size, digit, &size);
+        overflow |=
+            __builtin_mul_overflow(size, base, &size) || __builtin_add_overflow(size, digit, &size);
     if (at == digits || mir_name_bytes[(unsigned char)*at])
         mir_fail_expecting(in, what);
     int64_t number = (int64_t)(negative ? 0 - size : size);

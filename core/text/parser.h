@@ -19,7 +19,7 @@ typedef struct mir_cursor {
 
 /* An edge or a case, until all blocks are known. */
 typedef struct mir_far_end {
-    uint32_t id; /* Or MIR_NONE for the exit. */
+    uint32_t id;   /* Or MIR_NONE for the exit. */
     uint32_t kind; /* Or MIR_NONE for a case. */
     mir_position position;
 } mir_far_end;

@@ -2,23 +2,15 @@
 #include "core/text/spelling.h"
 
 const mir_word mir_mode_class_words[] = {
-    {"void", MIR_MODE_VOID},
-    {"block", MIR_MODE_BLOCK},
-    {"int", MIR_MODE_INT},
-    {"float", MIR_MODE_FLOAT},
-    {"cc", MIR_MODE_CC},
-    {"vector", MIR_MODE_VECTOR},
-    {"other", MIR_MODE_OTHER},
-    {NULL, 0},
+    {"void", MIR_MODE_VOID},   {"block", MIR_MODE_BLOCK},
+    {"int", MIR_MODE_INT},     {"float", MIR_MODE_FLOAT},
+    {"cc", MIR_MODE_CC},       {"vector", MIR_MODE_VECTOR},
+    {"other", MIR_MODE_OTHER}, {NULL, 0},
 };
 
 const mir_word mir_insn_kind_words[] = {
-    {"insn", MIR_INSN_PLAIN},
-    {"jump_insn", MIR_INSN_JUMP},
-    {"call_insn", MIR_INSN_CALL},
-    {"debug_insn", MIR_INSN_DEBUG},
-    {"note", MIR_INSN_NOTE},
-    {NULL, 0},
+    {"insn", MIR_INSN_PLAIN},       {"jump_insn", MIR_INSN_JUMP}, {"call_insn", MIR_INSN_CALL},
+    {"debug_insn", MIR_INSN_DEBUG}, {"note", MIR_INSN_NOTE},      {NULL, 0},
 };
 
 const mir_word mir_edge_words[] = {
@@ -53,14 +45,10 @@ const mir_word mir_access_words[] = {
 };
 
 const mir_word mir_register_words[] = {
-    {"fixed", MIR_REGISTER_FIXED},
-    {"global", MIR_REGISTER_GLOBAL},
-    {"soft", MIR_REGISTER_SOFT},
-    {"flags", MIR_REGISTER_FLAGS},
-    {"stack", MIR_REGISTER_STACK},
-    {"zero", MIR_REGISTER_ZERO},
-    {"float", MIR_REGISTER_FLOAT},
-    {NULL, 0},
+    {"fixed", MIR_REGISTER_FIXED}, {"global", MIR_REGISTER_GLOBAL},
+    {"soft", MIR_REGISTER_SOFT},   {"flags", MIR_REGISTER_FLAGS},
+    {"stack", MIR_REGISTER_STACK}, {"zero", MIR_REGISTER_ZERO},
+    {"float", MIR_REGISTER_FLOAT}, {NULL, 0},
 };
 
 const mir_word mir_abi_words[] = {
@@ -85,12 +73,9 @@ const mir_word mir_block_words[] = {
 };
 
 const mir_word mir_insn_words[] = {
-    {"frame-related", MIR_INSN_FRAME_RELATED},
-    {"prologue", MIR_INSN_PROLOGUE},
-    {"epilogue", MIR_INSN_EPILOGUE},
-    {"may-throw", MIR_INSN_MAY_THROW},
-    {"nonlocal", MIR_INSN_NONLOCAL},
-    {NULL, 0},
+    {"frame-related", MIR_INSN_FRAME_RELATED}, {"prologue", MIR_INSN_PROLOGUE},
+    {"epilogue", MIR_INSN_EPILOGUE},           {"may-throw", MIR_INSN_MAY_THROW},
+    {"nonlocal", MIR_INSN_NONLOCAL},           {NULL, 0},
 };
 
 const mir_word mir_call_words[] = {
@@ -104,12 +89,9 @@ const mir_word mir_call_words[] = {
 };
 
 const mir_word mir_operand_words[] = {
-    {"implicit", MIR_OPERAND_IMPLICIT},
-    {"early-clobber", MIR_OPERAND_EARLY_CLOBBER},
-    {"undef", MIR_OPERAND_UNDEF},
-    {"new", MIR_OPERAND_NEW},
-    {"commutes", MIR_OPERAND_COMMUTES},
-    {NULL, 0},
+    {"implicit", MIR_OPERAND_IMPLICIT}, {"early-clobber", MIR_OPERAND_EARLY_CLOBBER},
+    {"undef", MIR_OPERAND_UNDEF},       {"new", MIR_OPERAND_NEW},
+    {"commutes", MIR_OPERAND_COMMUTES}, {NULL, 0},
 };
 
 const mir_word mir_item_words[] = {
@@ -207,7 +189,15 @@ bool mir_same_mode(const mir_mode *a, const mir_mode *b)
 }
 
 const bool mir_name_bytes[256] = {
-['$'] = 1, ['%'] = 1, ['*'] = 1, ['+'] = 1, ['-'] = 1, ['.'] = 1, ['_'] = 1, ['0'] = 1, ['1'] = 1, ['2'] = 1, ['3'] = 1, ['4'] = 1, ['5'] = 1, ['6'] = 1, ['7'] = 1, ['8'] = 1, ['9'] = 1, ['a'] = 1, ['b'] = 1, ['c'] = 1, ['d'] = 1, ['e'] = 1, ['f'] = 1, ['g'] = 1, ['h'] = 1, ['i'] = 1, ['j'] = 1, ['k'] = 1, ['l'] = 1, ['m'] = 1, ['n'] = 1, ['o'] = 1, ['p'] = 1, ['q'] = 1, ['r'] = 1, ['s'] = 1, ['t'] = 1, ['u'] = 1, ['v'] = 1, ['w'] = 1, ['x'] = 1, ['y'] = 1, ['z'] = 1, ['A'] = 1, ['B'] = 1, ['C'] = 1, ['D'] = 1, ['E'] = 1, ['F'] = 1, ['G'] = 1, ['H'] = 1, ['I'] = 1, ['J'] = 1, ['K'] = 1, ['L'] = 1, ['M'] = 1, ['N'] = 1, ['O'] = 1, ['P'] = 1, ['Q'] = 1, ['R'] = 1, ['S'] = 1, ['T'] = 1, ['U'] = 1, ['V'] = 1, ['W'] = 1, ['X'] = 1, ['Y'] = 1, ['Z'] = 1,
+    ['$'] = 1, ['%'] = 1, ['*'] = 1, ['+'] = 1, ['-'] = 1, ['.'] = 1, ['_'] = 1, ['0'] = 1,
+    ['1'] = 1, ['2'] = 1, ['3'] = 1, ['4'] = 1, ['5'] = 1, ['6'] = 1, ['7'] = 1, ['8'] = 1,
+    ['9'] = 1, ['a'] = 1, ['b'] = 1, ['c'] = 1, ['d'] = 1, ['e'] = 1, ['f'] = 1, ['g'] = 1,
+    ['h'] = 1, ['i'] = 1, ['j'] = 1, ['k'] = 1, ['l'] = 1, ['m'] = 1, ['n'] = 1, ['o'] = 1,
+    ['p'] = 1, ['q'] = 1, ['r'] = 1, ['s'] = 1, ['t'] = 1, ['u'] = 1, ['v'] = 1, ['w'] = 1,
+    ['x'] = 1, ['y'] = 1, ['z'] = 1, ['A'] = 1, ['B'] = 1, ['C'] = 1, ['D'] = 1, ['E'] = 1,
+    ['F'] = 1, ['G'] = 1, ['H'] = 1, ['I'] = 1, ['J'] = 1, ['K'] = 1, ['L'] = 1, ['M'] = 1,
+    ['N'] = 1, ['O'] = 1, ['P'] = 1, ['Q'] = 1, ['R'] = 1, ['S'] = 1, ['T'] = 1, ['U'] = 1,
+    ['V'] = 1, ['W'] = 1, ['X'] = 1, ['Y'] = 1, ['Z'] = 1,
 };
 
 uint32_t mir_refs_of_expr(const mir_insn *insn, const mir_expr *reg, unsigned direction)
