@@ -3,6 +3,7 @@
 #include "testsuite/injector/injector.h"
 
 #include "alias.h"
+#include "cfgcleanup.h"
 
 static bool is_movable(rtx_insn *insn)
 {
@@ -113,7 +114,10 @@ static bool retarget(site &at)
             bb_has_eh_pred(to))
             continue;
         edge taken = find_edge(from, BLOCK_FOR_INSN(JUMP_LABEL(jump)));
-        return taken && at.take() && redirect_edge_and_branch(taken, to);
+        if (!taken || !at.take() || !redirect_edge_and_branch(taken, to))
+            return false;
+        delete_unreachable_blocks();
+        return true;
     }
     return false;
 }

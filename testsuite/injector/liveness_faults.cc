@@ -75,10 +75,10 @@ static bool weaken_comparison(site &at)
     rtx set = register_set(at.insn);
     if (!set || GET_CODE(SET_SRC(set)) != COMPARE)
         return false;
-    machine_mode needed = GET_MODE(SET_DEST(set)), mode;
+    machine_mode needed = GET_MODE(SET_DEST(set));
     rtx comparison = SET_SRC(set);
-    FOR_EACH_MODE_IN_CLASS(mode, MODE_CC)
-    {
+    for (int number = MIN_MODE_CC; number <= MAX_MODE_CC; number++) {
+        machine_mode mode = machine_mode(number);
         if (targetm.cc_modes_compatible(mode, needed) == mode)
             continue;
         validate_change(at.insn, &SET_DEST(set), gen_raw_REG(mode, REGNO(SET_DEST(set))), true);

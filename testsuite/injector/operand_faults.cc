@@ -43,25 +43,40 @@ static bool cache_other_code(site &at)
     return true;
 }
 
-/* Offers a change after which the instruction still matches a pattern, but no alternative. */
-static bool break_constraints(site &at, rtx *where, rtx value)
-{
-    rtx old = *where;
-    *where = value;
-    bool broken = is_recognized(at.insn) && !meets_constraints(at.insn);
-    *where = old;
-    if (!broken || !at.force(where, value))
-        return false;
-    INSN_CODE(at.insn) = -1;
-    recog_memoized(at.insn);
-    return true;
-}
-
 struct operand {
-    rtx *where;
+    rtx value;
+    std::vector<rtx *> places; /* Its own, and those of its match_dups. */
     bool is_input;
     operand_alternative rule; /* In the alternative that the instruction now fits. */
+
+    void store(rtx other) const
+    {
+        for (rtx *place : places)
+            *place = other;
+    }
 };
+
+/* Offers a change after which the instruction still matches a pattern, but no alternative. */
+static bool break_constraints(site &at, const operand &changed, rtx value)
+{
+    changed.store(value);
+    if (is_recognized(at.insn) && !meets_constraints(at.insn) && at.take()) {
+        INSN_CODE(at.insn) = -1;
+        recog_memoized(at.insn);
+        return true;
+    }
+    changed.store(changed.value);
+    return false;
+}
+
+static std::vector<rtx *> places_of_operand(int number)
+{
+    std::vector<rtx *> places = {recog_data.operand_loc[number]};
+    for (int i = 0; i < recog_data.n_dups; i++)
+        if (recog_data.dup_num[i] == number)
+            places.push_back(recog_data.dup_loc[i]);
+    return places;
+}
 
 static std::vector<operand> register_operands(rtx_insn *insn)
 {
@@ -72,8 +87,8 @@ static std::vector<operand> register_operands(rtx_insn *insn)
     preprocess_constraints(insn);
     for (int i = 0; i < recog_data.n_operands; i++)
         if (REG_P(recog_data.operand[i]))
-            operands.push_back({recog_data.operand_loc[i], recog_data.operand_type[i] == OP_IN,
-                                which_op_alt()[i]});
+            operands.push_back({recog_data.operand[i], places_of_operand(i),
+                                recog_data.operand_type[i] == OP_IN, which_op_alt()[i]});
     return operands;
 }
 
@@ -85,11 +100,11 @@ static bool is_free_input(const operand &each)
 static bool use_wrong_class(site &at)
 {
     for (const operand &each : register_operands(at.insn)) {
-        machine_mode mode = GET_MODE(*each.where);
+        machine_mode mode = GET_MODE(each.value);
         for (unsigned number = 0; is_free_input(each) && number < FIRST_PSEUDO_REGISTER; number++)
             if (!fixed_regs[number] && targetm.hard_regno_mode_ok(number, mode) &&
                 !TEST_HARD_REG_BIT(reg_class_contents[each.rule.cl], number) &&
-                break_constraints(at, each.where, gen_raw_REG(mode, number)))
+                break_constraints(at, each, gen_raw_REG(mode, number)))
                 return true;
     }
     return false;
@@ -98,8 +113,8 @@ static bool use_wrong_class(site &at)
 static bool untie(site &at)
 {
     for (const operand &each : register_operands(at.insn))
-        for (rtx other : registers_like(*each.where))
-            if (each.rule.matches >= 0 && break_constraints(at, each.where, other))
+        for (rtx other : registers_like(each.value))
+            if (each.rule.matches >= 0 && break_constraints(at, each, other))
                 return true;
     return false;
 }
@@ -110,8 +125,8 @@ static bool overlap_early_clobber(site &at)
     for (const operand &output : operands)
         for (const operand &input : operands)
             if (output.rule.earlyclobber && is_free_input(input) &&
-                break_constraints(at, input.where,
-                                  gen_raw_REG(GET_MODE(*input.where), REGNO(*output.where))))
+                break_constraints(at, input,
+                                  gen_raw_REG(GET_MODE(input.value), REGNO(output.value))))
                 return true;
     return false;
 }
