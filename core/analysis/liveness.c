@@ -55,11 +55,18 @@ static uint32_t round_to_word(uint32_t count)
     return (count + WORD - 1) / WORD * WORD;
 }
 
-static void add_phi_uses(mir_arena *arena, const mir_function *function, const mir_insn *phi,
-                         const mir_phi_use **lists)
+static void add_phi_use(mir_arena *arena, const mir_phi_use **list, mir_phi_use use)
+{
+    use.next = *list;
+    *list = MIR_COPY(arena, mir_phi_use, &use, 1);
+}
+
+static void add_phi_uses(mir_arena *arena, const mir_function *function, const mir_block *home,
+                         const mir_insn *phi, const mir_phi_use **lists)
 {
     const mir_phi_hooks *hooks = mir_phis(function->target);
     mir_map refs = {0};
+    bool *paired = MIR_NEW(arena, bool, phi->ref_count);
     for (uint32_t r = phi->ref_count; r-- > 0;)
         if (mir_ref_reads_old(&phi->refs[r]))
             mir_map_at(arena, &refs, phi->refs[r].expr->hash)->constant = &phi->refs[r];
@@ -72,11 +79,17 @@ static void add_phi_uses(mir_arena *arena, const mir_function *function, const m
         const mir_ref *ref = mir_map_get(&refs, value->hash).constant;
         uint32_t block =
             from->code == MIR_BLOCK ? mir_block_with_id(function, from->number) : MIR_NONE;
-        if (!ref || block == MIR_NONE || (operand->flags & MIR_OPERAND_UNDEF))
-            continue;
-        mir_phi_use use = {lists[block], ref, phi};
-        lists[block] = MIR_COPY(arena, mir_phi_use, &use, 1);
+        if (ref)
+            paired[ref - phi->refs] = true;
+        if (ref && block != MIR_NONE && !(operand->flags & MIR_OPERAND_UNDEF))
+            add_phi_use(arena, &lists[block], (mir_phi_use){NULL, ref, phi});
     }
+    /* A register outside the pairs, such as a type, is needed on every way in. */
+    for (const mir_ref *ref = phi->refs; ref < phi->refs + phi->ref_count; ref++)
+        if (mir_map_get(&refs, ref->expr->hash).constant == ref && !paired[ref - phi->refs])
+            for (uint32_t p = 0; p < home->predecessor_count; p++)
+                add_phi_use(arena, &lists[home->predecessors[p].block],
+                            (mir_phi_use){NULL, ref, phi});
 }
 
 const mir_phi_use *const *mir_find_phi_uses(mir_arena *arena, const mir_function *function)
@@ -92,7 +105,7 @@ const mir_phi_use *const *mir_find_phi_uses(mir_arena *arena, const mir_function
                 continue;
             if (!lists)
                 lists = MIR_NEW(arena, const mir_phi_use *, function->block_count);
-            add_phi_uses(arena, function, block->items[i].insn, lists);
+            add_phi_uses(arena, function, block, block->items[i].insn, lists);
         }
     }
     return lists;

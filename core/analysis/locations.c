@@ -3,6 +3,8 @@
    place of the run of old ones that vanished from the same spot. */
 #include "core/analysis/locations.h"
 
+#include "core/analysis/steps.h"
+
 /* A capture's running insns in layout order. */
 typedef struct listing {
     const mir_insn **insns;
@@ -39,12 +41,7 @@ static uint32_t position_in(const listing *list, const mir_insn *insn)
    has whatever location the edge has. */
 static bool deserves_location(const mir_insn *insn)
 {
-    if (insn->kind == MIR_INSN_JUMP && !(insn->has & MIR_HAS_REG))
-        return false;
-    for (unsigned i = 0; i < insn->effect_count; i++)
-        if (insn->effects[i]->code != MIR_USE && insn->effects[i]->code != MIR_CLOBBER)
-            return true;
-    return false;
+    return mir_computes(insn) && (insn->kind != MIR_INSN_JUMP || (insn->has & MIR_HAS_REG));
 }
 
 /* The insn with a location among those that vanished from `first` on, or null. */

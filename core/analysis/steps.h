@@ -31,10 +31,32 @@ static inline uint32_t mir_packet_end(const mir_block *block, uint32_t index)
     return index;
 }
 
+/* The number of an item's references that can have a kill or dead flag. */
+static inline uint32_t mir_flaggable_refs(const mir_insn *insn)
+{
+    return insn->ref_count < 32 ? insn->ref_count : 32;
+}
+
 /* The slots that do not run when a block is left by an edge of this kind. */
 static inline mir_when mir_annulled_on(mir_edge_kind kind)
 {
     return kind == MIR_EDGE_FALLTHROUGH ? MIR_IF_TAKEN : MIR_IF_NOT_TAKEN;
+}
+
+/* Whether the insn does more than mark values as used or undefined. */
+static inline bool mir_computes(const mir_insn *insn)
+{
+    for (unsigned i = 0; mir_insn_runs(insn) && i < insn->effect_count; i++)
+        if (insn->effects[i]->code != MIR_USE && insn->effects[i]->code != MIR_CLOBBER)
+            return true;
+    return false;
+}
+
+/* Whether a jump or call may let control go straight on. */
+static inline bool mir_is_conditional(const mir_insn *insn)
+{
+    const mir_expr *target = mir_jump_target(insn);
+    return insn->predicate || (target && target->code == MIR_IF_THEN_ELSE);
 }
 
 /* Whether the item is where a call's callee runs. */

@@ -3,7 +3,12 @@
 #include "core/verify/verify.h"
 
 enum { OFF, ON };
-enum { SPOILS = MIR_TRAIT_SPOILS, SYMPTOM = MIR_TRAIT_SYMPTOM, MISLEADS = MIR_TRAIT_MISLEADS };
+enum {
+    SPOILS = MIR_TRAIT_SPOILS,
+    SYMPTOM = MIR_TRAIT_SYMPTOM,
+    MISLEADS = MIR_TRAIT_MISLEADS,
+    NAMED = MIR_TRAIT_NAMED,
+};
 
 #define ROW(id, group, needs, state, scope, traits, meaning)                                       \
     [MIR_CHECK_##                                                                                  \
@@ -32,9 +37,9 @@ const mir_check mir_checks[MIR_CHECK_COUNT] = {
     ROW(SECTION_CROSSING, "control", 0, ON, GRAPH, 0,
         "Control never falls through between the hot and cold sections."),
 
-    ROW(NO_PSEUDO, "form", MIR_NO_VREGS, ON, INSN, SPOILS,
+    ROW(NO_PSEUDO, "form", MIR_NO_VREGS, ON, INSN, SPOILS | NAMED,
         "No pseudo register outlives allocation."),
-    ROW(NO_ELIMINATED_REG, "form", MIR_NO_VREGS, ON, INSN, SPOILS,
+    ROW(NO_ELIMINATED_REG, "form", MIR_NO_VREGS, ON, INSN, SPOILS | NAMED,
         "No soft frame or argument pointer outlives allocation."),
     ROW(PHI_FORM, "form", 0, ON, GRAPH, SPOILS,
         "Phis lead their block, have one entry for each predecessor, and are absent once "
@@ -49,7 +54,7 @@ const mir_check mir_checks[MIR_CHECK_COUNT] = {
         "One enabled alternative fits all the operands."),
     ROW(TIED_OPERAND, "legality", MIR_TIED_OPS_REWRITTEN, ON, INSN, 0,
         "Tied operands are the same place."),
-    ROW(EARLY_CLOBBER, "legality", 0, ON, INSN, 0,
+    ROW(EARLY_CLOBBER, "legality", MIR_NO_VREGS, ON, INSN, 0,
         "An early-clobbered output overlaps no input and no address."),
     ROW(HARD_REG_MODE, "legality", MIR_NO_VREGS, ON, INSN, 0,
         "A hard register can hold the mode that it is used in."),
@@ -92,7 +97,7 @@ const mir_check mir_checks[MIR_CHECK_COUNT] = {
 
     ROW(PACKET_CONFLICT, "packet", 0, ON, INSN, SPOILS,
         "No two insns of a packet write one place, unless their predicates exclude each other."),
-    ROW(PACKET_RULE, "packet", MIR_PACKETIZED, ON, INSN, 0,
+    ROW(PACKET_RULE, "packet", 0, ON, INSN, 0,
         "A packet keeps the target's rules: its size, its units, and its reads of new values."),
     ROW(DELAY_SLOT, "packet", 0, ON, INSN, 0,
         "A delay slot holds an eligible insn that is not a branch, and is annulled only where it "

@@ -12,15 +12,18 @@ static uint64_t key_of(const mir_finding *finding, unsigned kind)
     uint64_t check = mir_mix(kind, finding->check);
     if (kind == BY_CHECK)
         return scope == MIR_SCOPE_GRAPH || (!insn && scope != MIR_SCOPE_CHANGE) ? check : 0;
+    uint64_t message = mir_mix(check, mir_hash_text(finding->message, strlen(finding->message)));
     if (!insn)
         return 0;
+    if (kind == BY_UID && (mir_checks[finding->check].traits & MIR_TRAIT_NAMED))
+        return message;
     if (kind == BY_UID)
         return mir_mix(scope == MIR_SCOPE_DEBUG ? check : kind, insn->uid);
     if (insn->location.handle)
         return mir_mix(check, insn->location.handle);
     if (insn->location.file)
         return mir_mix(mir_mix(check, insn->location.line), insn->location.column);
-    return mir_mix(check, mir_hash_text(finding->message, strlen(finding->message)));
+    return message;
 }
 
 static bool is_old(const mir_history *history, const mir_finding *finding)

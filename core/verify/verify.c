@@ -79,17 +79,24 @@ static void size_sound_insns(verification *run)
 static bool passes_alone(verification *run, uint32_t block, const mir_insn *insn)
 {
     unsigned count = run->seen.list.count + run->seen.doubts.count;
-    (void)block, (void)insn;
-    /*INSN*/
+    mir_insn_site site = {&run->inspection, block, insn};
+    if (insn->kind == MIR_INSN_DEBUG) {
+        mir_check_debug_insn(&site);
+    } else if (mir_insn_runs(insn)) {
+        mir_check_insn_form(&site);
+        mir_check_legality(&site);
+    }
     return run->seen.list.count + run->seen.doubts.count == count;
 }
 
-static void check_insns(verification *run)
+/* Returns whether any insn is part of a packet. */
+static bool check_insns(verification *run)
 {
     const mir_function *function = run->inspection.function;
     const mir_insn *only_slot = NULL;
     const mir_insn **sound = &only_slot;
     uint32_t mask = 0;
+    unsigned joined = 0;
     if (run->request->history) {
         size_sound_insns(run);
         sound = run->history->sound;
@@ -102,8 +109,45 @@ static void check_insns(verification *run)
             if (*slot != item->insn && item->phase != MIR_TRANSFER &&
                 passes_alone(run, b, item->insn))
                 *slot = item->insn;
+            joined |= item->bond | item->phase | item->when;
         }
     }
+    return joined != 0;
+}
+
+/* Until a function is packetized its insns run in order, however they are written. Only a branch
+   and its delay slots stay together. */
+static void inspect_in_sequence(mir_inspection *inspection)
+{
+    mir_arena *arena = inspection->scratch;
+    mir_function *function = MIR_COPY(arena, mir_function, inspection->function, 1);
+    function->blocks = MIR_COPY(arena, mir_block, function->blocks, function->block_count);
+    for (mir_block *block = function->blocks; block < function->blocks + function->block_count;
+         block++) {
+        mir_item *items = MIR_COPY(arena, mir_item, block->items, block->item_count);
+        bool in_slots = false;
+        for (mir_item *item = items; item < items + block->item_count; item++) {
+            item->bond = in_slots ? MIR_NEW_STEP : MIR_NEW_PACKET;
+            in_slots = item->phase == MIR_WHOLE ? in_slots : item->phase == MIR_ISSUE;
+        }
+        block->items = items;
+    }
+    inspection->function = function;
+    inspection->now = MIR_NEW(arena, mir_subject, 1);
+    *inspection->now = (mir_subject){.function = function, .arena = arena};
+}
+
+static void check_structure(verification *run)
+{
+    mir_inspection *inspection = &run->inspection;
+    bool has_packets = check_insns(run);
+    if (has_packets && !(inspection->function->properties & MIR_PACKETIZED))
+        inspect_in_sequence(inspection);
+    mir_check_control(inspection);
+    mir_check_phis(inspection);
+    if (has_packets || inspection->function->target->packets)
+        mir_check_packets(inspection);
+    mir_check_emission(inspection);
 }
 
 static void check_locations(verification *run)
@@ -211,9 +255,9 @@ static void run_checks(verification *run)
     mir_outcome *outcome = run->outcome;
     choose_checks(run);
     report_recorded(run);
-    /*GRAPH*/
-    check_insns(run);
-    /*SHAPE*/
+    if (outcome->skipped)
+        return;
+    check_structure(run);
     bool spoiled = is_spoiled(&run->seen);
     bool was_spoiled =
         run->history->spoiled || (request->before && opted_out(request->before->function));
@@ -222,7 +266,10 @@ static void run_checks(verification *run)
         run->history->judged = (mir_check_set){0};
         outcome->skipped = "a fault leaves the code malformed";
     } else {
+        mir_check_ssa(&run->inspection);
         check_paths(run);
+        mir_check_condition_modes(&run->inspection);
+        mir_check_liveness(&run->inspection);
     }
     check_locations(run);
     compare(run, spoiled || was_spoiled);
@@ -266,8 +313,6 @@ void mir_verify(const mir_request *request, mir_outcome *outcome)
     run.history = request->history ? request->history : &run.own_history;
     run.inspection = (mir_inspection){function,      request->now,     request->before,
                                       request->pool, request->scratch, &run.seen};
-    if (outcome->skipped)
-        return;
     bool finished = attempt(run_checks, &run);
     if (run.seen.list.count)
         finished &= attempt(sift, &run);

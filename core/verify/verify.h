@@ -19,6 +19,7 @@ enum {
     MIR_TRAIT_SPOILS = 1 << 0,   /* Code with this fault has no meaning to follow or compare. */
     MIR_TRAIT_SYMPTOM = 1 << 1,  /* The comparison describes the same fault better. */
     MIR_TRAIT_MISLEADS = 1 << 2, /* Sound passes turn this fault into changed behaviour. */
+    MIR_TRAIT_NAMED = 1 << 3,    /* Findings with the same message are one fault. */
 };
 
 typedef struct mir_check {

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "core/analysis/predicates.h"
+
+/* The outcomes of comparing two values for which a comparison holds. */
+enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8, UNSIGNED = 16 };
+
+static unsigned outcomes(const mir_expr *comparison)
+{
+    static const uint8_t table[MIR_CODE_COUNT] = {
+        [MIR_EQ] = EQUAL,
+        [MIR_NE] = LESS | GREATER | UNORDERED,
+        [MIR_LT] = LESS,
+        [MIR_GE] = GREATER | EQUAL,
+        [MIR_GT] = GREATER,
+        [MIR_LE] = LESS | EQUAL,
+        [MIR_LTU] = UNSIGNED | LESS,
+        [MIR_GEU] = UNSIGNED | GREATER | EQUAL,
+        [MIR_GTU] = UNSIGNED | GREATER,
+        [MIR_LEU] = UNSIGNED | LESS | EQUAL,
+        [MIR_UNORDERED] = UNORDERED,
+        [MIR_ORDERED] = LESS | EQUAL | GREATER,
+        [MIR_UNLT] = UNORDERED | LESS,
+        [MIR_UNGE] = UNORDERED | GREATER | EQUAL,
+        [MIR_UNGT] = UNORDERED | GREATER,
+        [MIR_UNLE] = UNORDERED | LESS | EQUAL,
+        [MIR_UNEQ] = UNORDERED | EQUAL,
+        [MIR_LTGT] = LESS | GREATER,
+    };
+    return table[comparison->code];
+}
+
+/* A predicate's reads are an insn's first references. */
+static bool tests_new_value(const mir_insn *insn)
+{
+    return insn->ref_count && (insn->refs[0].flags & MIR_REF_NEW);
+}
+
+bool mir_predicates_exclude(const mir_insn *first, const mir_insn *second)
+{
+    const mir_expr *left = first->predicate;
+    const mir_expr *right = second->predicate;
+    if (!left || !right || !mir_is_comparison(left) || !mir_is_comparison(right) ||
+        left->args[0] != right->args[0] || left->args[1] != right->args[1] ||
+        tests_new_value(first) != tests_new_value(second))
+        return false;
+    unsigned shared = outcomes(left) & outcomes(right) & ~(unsigned)UNSIGNED;
+    /* Signed and unsigned orders agree only about equality. */
+    bool same_order = !((outcomes(left) ^ outcomes(right)) & UNSIGNED);
+    return !shared && (same_order || left->code == MIR_EQ || right->code == MIR_EQ);
+}

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* When predicated insns can run. */
+#ifndef MIR_ANALYSIS_PREDICATES_H
+#define MIR_ANALYSIS_PREDICATES_H
+
+#include "core/ir/insn.h"
+
+/* Whether at most one of the two runs, given the same values in their predicates' registers. */
+bool mir_predicates_exclude(const mir_insn *first, const mir_insn *second);
+
+#endif

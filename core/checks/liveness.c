@@ -1,0 +1,154 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What the compiler has recorded about liveness, against liveness computed afresh. Only a claim
+   that something is dead can be wrong: a missing flag or a larger set is merely cautious. */
+#include "core/analysis/kills.h"
+#include "core/analysis/steps.h"
+#include "core/checks/checks.h"
+
+/* Registers that no insn mentions are left out: the compiler does not track a callee-saved register
+   that the function never touches. So are fixed ones, which it tracks by rules of its own. */
+static bool is_tracked(const mir_function *function, uint32_t reg)
+{
+    const mir_machine *machine = function->machine;
+    if (reg >= machine->register_count)
+        return true;
+    unsigned flags = machine->registers[reg].flags;
+    if ((flags & (MIR_REGISTER_FIXED | MIR_REGISTER_SOFT)) && !(flags & MIR_REGISTER_FLAGS))
+        return false;
+    for (uint32_t b = 0; b < function->block_count; b++) {
+        const mir_block *block = &function->blocks[b];
+        for (uint32_t i = 0; i < block->item_count; i++) {
+            const mir_insn *insn = block->items[i].insn;
+            for (uint32_t r = 0; mir_insn_runs(insn) && r < insn->ref_count; r++)
+                if (insn->refs[r].reg == reg)
+                    return true;
+        }
+    }
+    return false;
+}
+
+static void check_live_in(const mir_inspection *inspection)
+{
+    const mir_function *function = inspection->function;
+    const mir_liveness *liveness = NULL;
+    mir_lanes *missing = NULL;
+    mir_lanes *open = NULL; /* Zero for the columns that are dealt with. */
+    const mir_order *order = mir_order_of(inspection->now);
+    /* Backwards, so that the block named is near the read. */
+    for (uint32_t rank = order->count; rank-- > 0;) {
+        uint32_t index = order->blocks[rank];
+        const mir_block *block = &function->blocks[index];
+        if (!(block->flags & MIR_BLOCK_HAS_LIVE_IN))
+            continue;
+        if (!liveness) {
+            liveness = mir_liveness_of(inspection->now);
+            missing = MIR_NEW_RAW(inspection->scratch, mir_lanes, liveness->stride);
+            open = MIR_NEW_RAW(inspection->scratch, mir_lanes, liveness->stride);
+            memset(open, MIR_ALL_LANES, liveness->stride);
+        }
+        memcpy(missing, mir_live_in_row(liveness, index), liveness->stride);
+        for (uint32_t i = 0; i < block->live_in_count; i++) {
+            uint32_t reg = block->live_in[i];
+            if (reg < function->register_limit && liveness->columns[reg] != MIR_NONE)
+                missing[liveness->columns[reg]] = 0;
+        }
+        for (uint32_t column = 0; column < liveness->column_count; column++) {
+            if (!(missing[column] & open[column]))
+                continue;
+            open[column] = 0;
+            uint32_t reg = liveness->registers[column];
+            if (is_tracked(function, reg))
+                mir_report(inspection->findings, MIR_CHECK_LIVE_IN, index, NULL,
+                           "leaves %s out of the live-in set of bb%u, where it is live",
+                           mir_name_register(inspection, reg), block->id);
+        }
+    }
+}
+
+static const mir_insn *next_reader(const mir_block *block, uint32_t item, uint32_t reg)
+{
+    for (uint32_t i = mir_step_end(block, item); i < block->item_count; i++) {
+        const mir_insn *insn = block->items[i].insn;
+        for (uint32_t r = 0; mir_insn_runs(insn) && r < insn->ref_count; r++)
+            if (insn->refs[r].reg == reg && mir_ref_reads_old(&insn->refs[r]))
+                return insn;
+    }
+    return NULL;
+}
+
+/* A flag on these claims nothing about a value that anything could read. */
+static bool is_idle(const mir_item *item, const mir_ref *ref)
+{
+    if (!mir_item_has_ref(item, ref) || (ref->flags & (MIR_REF_UNDEF | MIR_REF_NEW)))
+        return true;
+    const mir_insn *insn = item->insn;
+    for (uint32_t r = 0; (ref->flags & MIR_REF_CLOBBER) && r < insn->ref_count; r++)
+        if (insn->refs[r].reg == ref->reg &&
+            (insn->refs[r].flags & (MIR_REF_DEF | MIR_REF_CLOBBER)) == MIR_REF_DEF)
+            return true;
+    return false;
+}
+
+static void report_flag(const mir_inspection *inspection, uint32_t index, uint32_t item,
+                        const mir_ref *ref)
+{
+    const mir_block *block = &inspection->function->blocks[index];
+    const mir_insn *insn = block->items[item].insn;
+    const char *name = mir_name_register(inspection, ref->reg);
+    mir_findings *findings = inspection->findings;
+    if ((ref->flags & MIR_REF_USE) && mir_phis(inspection->function->target)->is_phi(insn)) {
+        mir_report(findings, MIR_CHECK_KILL_FLAG, index, insn,
+                   "marks a phi's use of %s as a kill, which it never is", name);
+        return;
+    }
+    mir_finding *finding =
+        ref->flags & MIR_REF_DEF
+            ? mir_report(findings, MIR_CHECK_DEAD_FLAG, index, insn,
+                         "marks %s as unused after this insn, but its value is read", name)
+            : mir_report(findings, MIR_CHECK_KILL_FLAG, index, insn,
+                         "marks %s as dying in this insn, but its value is read later", name);
+    const mir_insn *reader = finding ? next_reader(block, item, ref->reg) : NULL;
+    if (reader)
+        mir_add_remark(findings, finding, (mir_remark){"read by", reader, false});
+}
+
+static bool has_flags(const mir_block *block)
+{
+    for (uint32_t i = 0; i < block->item_count; i++)
+        if (block->items[i].last)
+            return true;
+    return false;
+}
+
+static void check_flags(const mir_inspection *inspection)
+{
+    const mir_function *function = inspection->function;
+    mir_flag_finder finder = mir_new_flag_finder(inspection->now, inspection->scratch);
+    uint32_t *truth = MIR_NEW_RAW(inspection->scratch, uint32_t, function->item_count);
+    for (uint32_t b = 0; b < function->block_count; b++) {
+        const mir_block *block = &function->blocks[b];
+        if (!has_flags(block))
+            continue;
+        mir_find_flags(&finder, b, truth);
+        for (uint32_t i = 0; i < block->item_count; i++) {
+            const mir_item *item = &block->items[i];
+            uint32_t wrong = mir_insn_runs(item->insn) ? item->last & ~truth[i] : 0;
+            if (item->last && item->insn->kind == MIR_INSN_DEBUG)
+                mir_report(
+                    inspection->findings, MIR_CHECK_DEBUG_INSN, b, item->insn,
+                    "keeps a value alive until a debug insn, which is marked as its last use");
+            for (uint32_t r = 0; wrong && r < mir_flaggable_refs(item->insn); r++)
+                if ((wrong >> r & 1) && !is_idle(item, &item->insn->refs[r]))
+                    report_flag(inspection, b, i, &item->insn->refs[r]);
+        }
+    }
+}
+
+void mir_check_liveness(const mir_inspection *inspection)
+{
+    if (mir_wanted(inspection->findings, MIR_CHECK_KILL_FLAG) ||
+        mir_wanted(inspection->findings, MIR_CHECK_DEAD_FLAG))
+        check_flags(inspection);
+    if (mir_wanted(inspection->findings, MIR_CHECK_LIVE_IN))
+        check_live_in(inspection);
+}
