@@ -16,11 +16,13 @@ typedef struct mir_stack_motion {
 } mir_stack_motion;
 
 typedef enum mir_implied_kind {
-    MIR_IMPLIED_ADJUST,  /* The stack pointer becomes its old value plus `offset`. */
-    MIR_IMPLIED_SAVE,    /* `size` bytes of `reg` go to the old stack pointer plus `offset`. */
-    MIR_IMPLIED_COPY,    /* `reg` becomes register `from` plus `offset`. */
-    MIR_IMPLIED_ADD,     /* The stack pointer becomes its old value plus register `from`. */
-    MIR_IMPLIED_RELEASE, /* The insn is a whole epilogue, made up when it is printed. */
+    MIR_IMPLIED_ADJUST,   /* The stack pointer becomes its old value plus `offset`. */
+    MIR_IMPLIED_ADD,      /* The stack pointer becomes its old value plus register `from`. */
+    MIR_IMPLIED_SUBTRACT, /* Or minus it. */
+    MIR_IMPLIED_SAVE,     /* `size` bytes of `reg` go to the old stack pointer plus `offset`. */
+    MIR_IMPLIED_RESTORE,  /* Or come from there. */
+    MIR_IMPLIED_COPY,     /* `reg` gets the value of `from`. */
+    MIR_IMPLIED_RELEASE,  /* The insn is a whole epilogue, made up when it is printed. */
 } mir_implied_kind;
 
 typedef struct mir_implied_effect {
@@ -38,8 +40,6 @@ struct mir_frame_hooks {
        insns that are opaque or leave the function, once the frame is laid out. */
     unsigned (*implied_effects)(const mir_function *function, const mir_insn *insn,
                                 mir_implied_effect effects[MIR_MAX_IMPLIED]);
-    /* The bytes beyond the stack pointer that the ABI protects, where the compiler does not say. */
-    uint32_t (*red_zone)(const mir_function *function);
 };
 
 #endif

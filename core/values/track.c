@@ -1,0 +1,178 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The tracker's fixed point. States at joins only lose facts, so it ends; and since a sweep visits
+   only the blocks whose state changed, code outside loops is walked once. */
+#include "core/values/track_guard.h"
+#include "core/values/track_state.h"
+
+typedef struct solver {
+    mir_frame_track *track;
+    const mir_order *order;
+    bool *waiting;   /* By rank. */
+    uint32_t lowest; /* No rank below it waits. */
+} solver;
+
+void mir_track_enter(mir_track_cursor *cursor, const mir_frame_track *track, uint32_t block,
+                     bool taken)
+{
+    const mir_track_state *start = track->blocks[block].start;
+    /* A cursor that does not record changes only the track's caches. */
+    cursor->track = (mir_frame_track *)track;
+    cursor->block = &track->function->blocks[block];
+    cursor->index = 0;
+    cursor->taken = taken;
+    cursor->forked = cursor->released = cursor->records = false;
+    cursor->state = *start;
+    cursor->state.known = cursor->known;
+    for (uint32_t i = 0; i < start->known_count; i++)
+        cursor->known[i] = start->known[i];
+}
+
+static void note_return_slot(const mir_frame_track *track, mir_track_state *state)
+{
+    const mir_expr *place = track->function->abi.return_address;
+    if (!place || place->code != MIR_MEM || place->args[0]->code != MIR_REG ||
+        place->args[0]->number != track->function->machine->stack_pointer)
+        return;
+    mir_tracked value = {
+        .kind = MIR_TRACKED_ENTRY, .size = (uint8_t)place->mode->size, .base = MIR_NONE};
+    mir_set_slot(track->arena, state, state->stack_pointer, place->mode->size, value);
+}
+
+/* Before there is a prologue, the function starts with the stack and frame pointers as the
+   prologue will leave them, and nothing is saved or restored. */
+static mir_track_state *entry_state(const mir_frame_track *track)
+{
+    const mir_function *function = track->function;
+    const mir_machine *machine = function->machine;
+    mir_tracked_register known[MIR_TRACK_KNOWN];
+    mir_track_state state = {.stack_pointer.kind = MIR_TRACKED_STACK, .known = known};
+    if (function->properties & MIR_FRAME_LAID_OUT) {
+        uint32_t link = mir_link_register(function);
+        for (uint32_t reg = 0; reg < machine->register_count; reg++)
+            if (reg == link || mir_must_preserve(function, reg))
+                state.intact[reg / 64] |= (uint64_t)1 << (reg % 64);
+        note_return_slot(track, &state);
+    } else if ((function->abi.flags & MIR_FUNCTION_FRAME_POINTER) &&
+               machine->frame_pointer != MIR_NONE) {
+        mir_tracked frame = {MIR_TRACKED_STACK, MIR_BASE_OTHER, .base = UINT32_MAX};
+        mir_set_register(function, &state, machine->frame_pointer, frame);
+    }
+    return mir_copy_state(track->arena, &state);
+}
+
+static bool join_stack_pointer(mir_frame_track *track, uint32_t from, uint32_t to, mir_tracked new)
+{
+    mir_tracked *old = &track->blocks[to].start->stack_pointer;
+    if (mir_same_tracked(*old, new) || old->base == mir_joined_base(to))
+        return false;
+    if (old->base == new.base && mir_probe_loop_limit(track->function, to) == MIR_NONE)
+        *MIR_PUSH(track->arena, &track->conflicts) =
+            (mir_stack_conflict){to, from, mir_tracked_distance(new, *old)};
+    bool lost = old->origin == MIR_BASE_OTHER || new.origin == MIR_BASE_OTHER;
+    *old = (mir_tracked){MIR_TRACKED_STACK, lost ? MIR_BASE_OTHER : MIR_BASE_JOINED,
+                         .base = mir_joined_base(to)};
+    return true;
+}
+
+static void flow(solver *run, uint32_t from, uint32_t to, const mir_track_state *state)
+{
+    mir_frame_track *track = run->track;
+    mir_track_state **start = &track->blocks[to].start;
+    if (!*start || (track->function->blocks[to].predecessor_count == 1 && to != 0)) {
+        *start = mir_copy_state(track->arena, state);
+    } else {
+        bool changed = join_stack_pointer(track, from, to, state->stack_pointer);
+        if (!mir_join_states(track->arena, *start, state) && !changed)
+            return;
+    }
+    uint32_t rank = run->order->rank[to];
+    run->waiting[rank] = true;
+    if (rank < run->lowest)
+        run->lowest = rank;
+}
+
+static void follow_edge(solver *run, uint32_t block, mir_edge edge, const mir_track_cursor *cursor)
+{
+    mir_frame_track *track = run->track;
+    const mir_machine *machine = track->function->machine;
+    if (edge.block == MIR_EXIT) {
+        track->blocks[block].exit = mir_copy_state(track->arena, &cursor->state);
+        track->blocks[block].released = cursor->released;
+        return;
+    }
+    mir_track_state state = cursor->state;
+    if (edge.kind == MIR_EDGE_EXCEPTION || edge.kind == MIR_EDGE_ABNORMAL) {
+        /* The unwinder drops the arguments. */
+        state.stack_pointer = mir_settled_stack_pointer(machine, &state);
+        state.pushed = 0;
+    } else if (edge.kind == MIR_EDGE_FALLTHROUGH && cursor->block->successor_count > 1) {
+        uint32_t limit = mir_probe_loop_limit(track->function, block);
+        mir_tracked end =
+            limit == MIR_NONE ? (mir_tracked){0} : mir_register_value(machine, &state, limit);
+        if (end.kind == MIR_TRACKED_STACK)
+            state.stack_pointer = end;
+    }
+    flow(run, block, edge.block, &state);
+}
+
+static void walk(mir_track_cursor *cursor, mir_frame_track *track, uint32_t block, bool taken)
+{
+    mir_track_enter(cursor, track, block, taken);
+    cursor->records = true;
+    while (cursor->index < cursor->block->item_count) {
+        if (mir_insn_runs(cursor->block->items[cursor->index].insn))
+            mir_track_step(cursor);
+        else
+            cursor->index++;
+    }
+}
+
+static void visit(solver *run, uint32_t index)
+{
+    mir_frame_track *track = run->track;
+    const mir_block *block = &track->function->blocks[index];
+    mir_tracked_block *tracked = &track->blocks[index];
+    tracked->first_access = track->accesses.count;
+    tracked->first_call = track->calls.count;
+    mir_track_cursor taken;
+    mir_track_cursor not_taken;
+    walk(&taken, track, index, true);
+    if (taken.forked)
+        walk(&not_taken, track, index, false);
+    tracked->access_end = track->accesses.count;
+    tracked->call_end = track->calls.count;
+    for (uint32_t s = 0; s < block->successor_count; s++) {
+        mir_edge edge = block->successors[s];
+        follow_edge(run, index, edge,
+                    taken.forked && edge.kind == MIR_EDGE_FALLTHROUGH ? &not_taken : &taken);
+    }
+}
+
+const mir_frame_track *mir_frame_track_of(mir_subject *subject)
+{
+    const mir_function *function = subject->function;
+    if (subject->frame_track || function->machine->stack_pointer == MIR_NONE ||
+        function->machine->register_count > MIR_TRACK_REGISTERS || function->block_count == 0)
+        return subject->frame_track;
+    mir_frame_track *track = MIR_NEW(subject->arena, mir_frame_track, 1);
+    track->function = function;
+    track->arena = subject->arena;
+    track->blocks = MIR_NEW(track->arena, mir_tracked_block, function->block_count);
+    track->blocks[0].start = entry_state(track);
+    solver run = {track, mir_order_of(subject), NULL, 0};
+    run.waiting = MIR_NEW(track->arena, bool, run.order->count);
+    run.waiting[0] = true;
+    while (run.lowest < run.order->count) {
+        uint32_t rank = run.lowest;
+        for (; rank < run.order->count; rank++) {
+            if (run.lowest == rank)
+                run.lowest++;
+            if (run.waiting[rank]) {
+                run.waiting[rank] = false;
+                visit(&run, run.order->blocks[rank]);
+            }
+        }
+    }
+    subject->frame_track = track;
+    return track;
+}

@@ -1,0 +1,591 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The tracker's transfer function: one step reads the old state, and then commits its writes. */
+#include "core/analysis/steps.h"
+#include "core/ir/frame_rules.h"
+#include "core/ir/notes.h"
+#include "core/values/track_guard.h"
+#include "core/values/track_state.h"
+
+/* A write that waits for the end of its step: to a register, or with MIR_NONE, to `address`. */
+typedef struct pending_write {
+    uint32_t reg, size;
+    mir_tracked address, value;
+} pending_write;
+
+typedef struct step {
+    mir_track_cursor *cursor;
+    mir_frame_track *track;
+    const mir_function *function;
+    const mir_machine *machine;
+    const mir_insn *insn;
+    bool uncertain; /* The effect in hand may not happen. */
+    MIR_LIST(pending_write) writes;
+} step;
+
+static const mir_tracked unknown;
+
+static mir_tracked evaluate(step *now, const mir_expr *expr);
+
+static mir_tracked value_of(const step *now, uint32_t reg)
+{
+    return mir_register_value(now->machine, &now->cursor->state, reg);
+}
+
+static bool builds_frame(const mir_insn *insn)
+{
+    return insn->flags & (MIR_INSN_PROLOGUE | MIR_INSN_EPILOGUE | MIR_INSN_FRAME_RELATED);
+}
+
+/* Bases made by insns have odd numbers, and those made by joins even ones. */
+static mir_tracked new_base(const step *now, mir_base_origin origin)
+{
+    return (mir_tracked){
+        .kind = MIR_TRACKED_STACK, .origin = (uint8_t)origin, .base = now->insn->uid * 2 + 1};
+}
+
+static mir_tracked constant(int64_t value)
+{
+    return (mir_tracked){.kind = MIR_TRACKED_CONSTANT, .size = UINT8_MAX, .offset = value};
+}
+
+/* What is left of a value in `size` bytes. */
+static mir_tracked narrow(const step *now, mir_tracked value, uint32_t size)
+{
+    if (value.kind == MIR_TRACKED_STACK)
+        return size < now->machine->pointer_size ? unknown : value;
+    if (value.kind != MIR_TRACKED_CONSTANT && value.kind != MIR_TRACKED_ENTRY)
+        return value;
+    if (size < value.size)
+        value.size = (uint8_t)size;
+    if (size > 0 && size < 8) {
+        uint64_t sign = (uint64_t)1 << (size * 8 - 1);
+        value.offset = (int64_t)((((uint64_t)value.offset & (sign * 2 - 1)) ^ sign) - sign);
+    }
+    return value;
+}
+
+static void write_register(step *now, uint32_t reg, mir_tracked value)
+{
+    if (now->uncertain && !mir_same_tracked(value, value_of(now, reg)))
+        value = unknown;
+    if (reg == now->machine->stack_pointer && value.kind != MIR_TRACKED_STACK)
+        value = new_base(now, MIR_BASE_OTHER);
+    if (value.kind != MIR_TRACKED_UNKNOWN)
+        *MIR_PUSH(now->track->arena, &now->writes) = (pending_write){.reg = reg, .value = value};
+}
+
+static void write_slot(step *now, mir_tracked address, uint32_t size, mir_tracked value)
+{
+    if (address.kind != MIR_TRACKED_STACK)
+        return;
+    bool saves_stack =
+        builds_frame(now->insn) || mir_same_tracked(value, now->cursor->state.stack_pointer);
+    if (now->uncertain || value.kind == MIR_TRACKED_CONSTANT ||
+        (value.kind == MIR_TRACKED_STACK && !saves_stack))
+        value = unknown;
+    *MIR_PUSH(now->track->arena, &now->writes) =
+        (pending_write){MIR_NONE, size, address, narrow(now, value, size)};
+}
+
+static mir_tracked auto_modify(step *now, const mir_expr *address, int64_t size)
+{
+    const mir_expr *reg = address->args[0];
+    mir_tracked old = evaluate(now, reg);
+    mir_tracked new = unknown;
+    if (address->count == 2)
+        new = evaluate(now, address->args[1]);
+    else if (old.kind == MIR_TRACKED_STACK)
+        new = mir_tracked_plus(
+            old, address->code == MIR_PRE_INC || address->code == MIR_POST_INC ? size : -size);
+    if (reg->code == MIR_REG && reg->span)
+        write_register(now, (uint32_t)reg->number, new);
+    bool before = address->code == MIR_PRE_INC || address->code == MIR_PRE_DEC ||
+                  address->code == MIR_PRE_MODIFY;
+    return before ? new : old;
+}
+
+/* An access that ignores the low bits of its address counts on the alignment of the stack. */
+static mir_tracked rounded_address(step *now, const mir_expr *address)
+{
+    const mir_abi *abi = &now->function->abi;
+    mir_tracked value = evaluate(now, address->args[0]);
+    if (value.kind != MIR_TRACKED_STACK || value.origin != MIR_BASE_ENTRY)
+        return unknown;
+    uint64_t excess = (uint64_t)value.offset - (uint64_t)abi->stack_bias - abi->entry_offset;
+    return mir_tracked_plus(value, -(int64_t)(excess & ~(uint64_t)address->args[1]->number));
+}
+
+static mir_tracked access(step *now, const mir_expr *mem, bool stores)
+{
+    const mir_expr *expr = mem->args[0];
+    mir_tracked address;
+    if (mir_is_auto_modify(expr))
+        address = auto_modify(now, expr, mem->mode->size);
+    else if (expr->code == MIR_AND && expr->args[1]->code == MIR_CONST &&
+             expr->args[1]->number < 0 && expr->args[1]->number >= -16)
+        address = rounded_address(now, expr);
+    else
+        address = evaluate(now, expr);
+    if (address.kind != MIR_TRACKED_STACK || mem->access->space)
+        address = unknown;
+    if (now->cursor->records && (address.kind || (stores && mem->access->flags & MIR_ACCESS_SPILL)))
+        *MIR_PUSH(now->track->arena, &now->track->accesses) =
+            (mir_stack_access){now->insn, mem, address, now->cursor->state.stack_pointer, stores};
+    return address;
+}
+
+static mir_tracked pool_constant(step *now, const mir_expr *mem)
+{
+    const mir_function *function = now->function;
+    mir_map *data = &now->track->data;
+    if (data->count == 0)
+        for (const mir_datum *datum = function->data;
+             datum < function->data + function->datum_count; datum++)
+            mir_map_at(now->track->arena, data, datum->address->hash)->constant = datum;
+    const mir_datum *datum = mir_map_get(data, mem->args[0]->hash).constant;
+    if (!datum || datum->address != mem->args[0] || datum->value->code != MIR_CONST ||
+        datum->mode->size != mem->mode->size)
+        return unknown;
+    return narrow(now, constant(datum->value->number), mem->mode->size);
+}
+
+static mir_tracked read_slot(const step *now, mir_tracked address, uint32_t size)
+{
+    const mir_tracked_slot *slot = mir_slot_at(&now->cursor->state, address);
+    if (slot && slot->offset == address.offset && slot->size == size)
+        return slot->value;
+    bool resolved = address.kind == MIR_TRACKED_STACK && address.origin != MIR_BASE_OTHER;
+    if (!resolved && (now->insn->flags & MIR_INSN_EPILOGUE))
+        return (mir_tracked){.kind = MIR_TRACKED_LOST};
+    return unknown;
+}
+
+static mir_tracked load(step *now, const mir_expr *mem)
+{
+    if (!(mem->has & MIR_HAS_REG))
+        return now->function->datum_count ? pool_constant(now, mem) : unknown;
+    return read_slot(now, access(now, mem, false), mem->mode->size);
+}
+
+static mir_tracked fold(mir_code code, uint64_t left, uint64_t right)
+{
+    switch (code) {
+    case MIR_PLUS:
+        return constant((int64_t)(left + right));
+    case MIR_MINUS:
+        return constant((int64_t)(left - right));
+    case MIR_MULT:
+        return constant((int64_t)(left * right));
+    case MIR_AND:
+        return constant((int64_t)(left & right));
+    case MIR_IOR:
+        return constant((int64_t)(left | right));
+    case MIR_XOR:
+        return constant((int64_t)(left ^ right));
+    default:
+        return right < 64 ? constant((int64_t)(left << right)) : unknown;
+    }
+}
+
+static mir_tracked realign(const step *now, uint64_t mask)
+{
+    if (mask == 0 || (-mask & ~mask))
+        return unknown;
+    mir_tracked base = new_base(now, MIR_BASE_ALIGNED);
+    base.alignment = (uint8_t)__builtin_ctzll(mask);
+    return base;
+}
+
+static mir_tracked arithmetic(step *now, const mir_expr *expr)
+{
+    mir_tracked left = evaluate(now, expr->args[0]);
+    mir_tracked right = evaluate(now, expr->args[1]);
+    if (left.kind == MIR_TRACKED_CONSTANT && expr->code == MIR_PLUS) {
+        mir_tracked other = right;
+        right = left;
+        left = other;
+    }
+    if (right.kind != MIR_TRACKED_CONSTANT || left.kind == MIR_TRACKED_UNKNOWN ||
+        left.kind > MIR_TRACKED_ENTRY || expr->mode->kind != MIR_MODE_INT || expr->mode->size > 8)
+        return unknown;
+    uint64_t amount = (uint64_t)right.offset;
+    if (left.kind == MIR_TRACKED_CONSTANT)
+        return fold((mir_code)expr->code, (uint64_t)left.offset, amount);
+    if (expr->code == MIR_PLUS || expr->code == MIR_MINUS)
+        return mir_tracked_plus(left, (int64_t)(expr->code == MIR_PLUS ? amount : -amount));
+    return expr->code == MIR_AND && left.kind == MIR_TRACKED_STACK ? realign(now, amount) : unknown;
+}
+
+static mir_tracked extend(step *now, const mir_expr *expr)
+{
+    mir_tracked value = evaluate(now, expr->args[0]);
+    uint32_t size = expr->args[0]->mode->size;
+    if (value.kind != MIR_TRACKED_CONSTANT)
+        return value;
+    if (expr->code == MIR_ZERO_EXTEND && size > 0 && size < 8)
+        return constant(value.offset & (((int64_t)1 << size * 8) - 1));
+    return expr->mode->size <= 8 ? constant(value.offset) : unknown;
+}
+
+/* Other operations matter for the memory that they touch, and if opaque, for what they encode. */
+static mir_tracked other_operation(step *now, const mir_expr *expr)
+{
+    bool encodes = expr->code == MIR_UNSPEC || expr->code == MIR_UNSPEC_VOLATILE;
+    mir_tracked result = unknown;
+    if (expr->code == MIR_CALL && expr->args[0]->code == MIR_MEM)
+        expr = expr->args[0];
+    for (unsigned i = 0; i < expr->count; i++) {
+        if (!(expr->args[i]->has & (encodes ? MIR_HAS_REG : MIR_HAS_MEM)))
+            continue;
+        mir_tracked_kind kind = (mir_tracked_kind)evaluate(now, expr->args[i]).kind;
+        if (encodes && kind >= MIR_TRACKED_ENTRY)
+            result.kind = kind == MIR_TRACKED_LOST ? MIR_TRACKED_LOST : MIR_TRACKED_ENCODED;
+    }
+    return result;
+}
+
+static mir_tracked read_register(const step *now, const mir_expr *reg)
+{
+    if (reg->span != 1)
+        return unknown;
+    mir_tracked value = value_of(now, (uint32_t)reg->number);
+    if (value.kind == MIR_TRACKED_CONSTANT && value.size < reg->mode->size)
+        return unknown;
+    return value.kind ? narrow(now, value, reg->mode->size) : value;
+}
+
+static mir_tracked evaluate(step *now, const mir_expr *expr)
+{
+    mir_tracked value;
+    switch (expr->code) {
+    case MIR_REG:
+        return read_register(now, expr);
+    case MIR_CONST:
+        return constant(expr->number);
+    case MIR_MEM:
+        return load(now, expr);
+    case MIR_PLUS:
+    case MIR_MINUS:
+    case MIR_MULT:
+    case MIR_AND:
+    case MIR_IOR:
+    case MIR_XOR:
+    case MIR_ASHIFT:
+        value = arithmetic(now, expr);
+        return value.kind ? narrow(now, value, expr->mode->size) : value;
+    case MIR_NEG:
+    case MIR_NOT:
+        value = evaluate(now, expr->args[0]);
+        if (value.kind != MIR_TRACKED_CONSTANT)
+            return unknown;
+        value = mir_tracked_plus(constant(~value.offset), expr->code == MIR_NEG);
+        return narrow(now, value, expr->mode->size);
+    case MIR_ZERO_EXTEND:
+    case MIR_SIGN_EXTEND:
+        return extend(now, expr);
+    case MIR_SUBREG:
+        value = evaluate(now, expr->args[0]);
+        return expr->number ? unknown : narrow(now, value, expr->mode->size);
+    default:
+        return expr->has & (MIR_HAS_MEM | MIR_HAS_OPAQUE) ? other_operation(now, expr) : unknown;
+    }
+}
+
+/* The source may write beyond its own variables, on a path that never runs or on purpose. That is
+   not the compiler's doing, so only the compiler's own stores count as reaching a saved register. */
+static bool may_reach_saves(const step *now, const mir_expr *mem)
+{
+    const mir_access *facts = mem->access;
+    if (mem->mode->kind == MIR_MODE_BLOCK || (facts->flags & MIR_ACCESS_OUTSIDE))
+        return false;
+    const mir_expr *base = mem->args[0];
+    while (base->count)
+        base = base->args[0];
+    return builds_frame(now->insn) || (facts->flags & (MIR_ACCESS_SPILL | MIR_ACCESS_SAVE)) ||
+           (base->code == MIR_REG && (base->number == now->machine->stack_pointer ||
+                                      base->number == now->machine->frame_pointer));
+}
+
+static void store(step *now, const mir_expr *mem, const mir_expr *source)
+{
+    bool in_parts = source->code == MIR_REG && source->span > 1;
+    mir_tracked value = in_parts ? unknown : evaluate(now, source);
+    mir_tracked address = access(now, mem, true);
+    if (address.kind == MIR_TRACKED_UNKNOWN || !may_reach_saves(now, mem))
+        return;
+    if (!in_parts) {
+        write_slot(now, address, mem->mode->size, value);
+        return;
+    }
+    uint32_t size = mem->mode->size / source->span;
+    for (uint32_t i = 0; i < source->span; i++)
+        write_slot(now, mir_tracked_plus(address, (int64_t)i * size), size,
+                   value_of(now, (uint32_t)source->number + i));
+}
+
+static void set_in_parts(step *now, const mir_expr *reg, const mir_expr *source)
+{
+    uint32_t size = reg->mode->size / reg->span;
+    if (source->code == MIR_MEM) {
+        mir_tracked address = access(now, source, false);
+        for (uint32_t i = 0; i < reg->span; i++)
+            write_register(now, (uint32_t)reg->number + i,
+                           read_slot(now, mir_tracked_plus(address, (int64_t)i * size), size));
+    } else if (source->code == MIR_REG && source->span == reg->span) {
+        for (uint32_t i = 0; i < reg->span; i++)
+            write_register(now, (uint32_t)reg->number + i,
+                           narrow(now, value_of(now, (uint32_t)source->number + i), size));
+    } else {
+        evaluate(now, source);
+    }
+}
+
+/* The stack pointer is set from something that has no known value. */
+static mir_tracked moved_stack_pointer(step *now, const mir_expr *source)
+{
+    mir_tracked old = now->cursor->state.stack_pointer;
+    /* An asm may name it as an output to keep its place among calls, but may not change it. */
+    if (source->code == MIR_ASM || source->code == MIR_ASM_VOLATILE)
+        return old;
+    if (source->count < 2 || source->args[0]->code != MIR_REG ||
+        source->args[0]->number != now->machine->stack_pointer)
+        return unknown;
+    /* A loop of probes in one insn takes it to a limit. */
+    if (source->code == MIR_UNSPEC_VOLATILE && source->args[1]->code == MIR_REG)
+        return read_register(now, source->args[1]);
+    bool grows = (source->code == MIR_PLUS || source->code == MIR_MINUS) &&
+                 (now->function->abi.flags & MIR_FUNCTION_ALLOCA) && !builds_frame(now->insn);
+    return grows ? new_base(now, MIR_BASE_GROWN) : unknown;
+}
+
+/* Constants are built in pieces: a field of the register is replaced. */
+static void insert_field(step *now, const mir_expr *field, mir_tracked bits)
+{
+    const mir_expr *reg = field->args[0];
+    mir_tracked old = evaluate(now, reg);
+    uint64_t width = (uint64_t)field->args[1]->number;
+    uint64_t position = (uint64_t)field->args[2]->number;
+    if (reg->code != MIR_REG || old.kind != MIR_TRACKED_CONSTANT ||
+        bits.kind != MIR_TRACKED_CONSTANT || field->args[1]->code != MIR_CONST ||
+        field->args[2]->code != MIR_CONST || width >= 64 || position >= 64 ||
+        now->machine->bits_big_endian)
+        return;
+    uint64_t mask = (((uint64_t)1 << width) - 1) << position;
+    uint64_t merged = ((uint64_t)old.offset & ~mask) | ((uint64_t)bits.offset << position & mask);
+    write_register(now, (uint32_t)reg->number,
+                   narrow(now, constant((int64_t)merged), reg->mode->size));
+}
+
+static void run_set(step *now, const mir_expr *place, const mir_expr *source)
+{
+    if (place->code == MIR_MEM) {
+        store(now, place, source);
+    } else if (place->code == MIR_ZERO_EXTRACT) {
+        insert_field(now, place, evaluate(now, source));
+    } else if (place->code != MIR_REG || place->span == 0) {
+        evaluate(now, source);
+        if (place->has & MIR_HAS_MEM && place->count && place->args[0]->code == MIR_MEM)
+            access(now, place->args[0], true);
+    } else if (place->span > 1) {
+        set_in_parts(now, place, source);
+    } else {
+        mir_tracked value = evaluate(now, source);
+        const mir_expr *equal = now->insn->equal;
+        if (!value.kind && equal && equal->code == MIR_CONST && now->insn->effect_count == 1)
+            value = constant(equal->number);
+        if (place->number == now->machine->stack_pointer && value.kind != MIR_TRACKED_STACK)
+            value = moved_stack_pointer(now, source);
+        else if (!value.kind)
+            return;
+        write_register(now, (uint32_t)place->number, narrow(now, value, place->mode->size));
+    }
+}
+
+static void run_effect(step *now, const mir_expr *effect)
+{
+    if (effect->code == MIR_SET) {
+        run_set(now, effect->args[0], effect->args[1]);
+    } else if (effect->code == MIR_COND_EXEC) {
+        bool uncertain = now->uncertain;
+        now->uncertain = true;
+        run_effect(now, effect->args[1]);
+        now->uncertain = uncertain;
+    } else if (effect->code != MIR_CLOBBER && effect->code != MIR_USE &&
+               (effect->has & MIR_HAS_MEM)) {
+        evaluate(now, effect);
+    }
+}
+
+static void run_implied_effect(step *now, const mir_implied_effect *effect)
+{
+    uint32_t stack_pointer = now->machine->stack_pointer;
+    mir_tracked place = mir_tracked_plus(now->cursor->state.stack_pointer, effect->offset);
+    mir_tracked from;
+    switch (effect->kind) {
+    case MIR_IMPLIED_ADJUST:
+        write_register(now, stack_pointer, place);
+        break;
+    case MIR_IMPLIED_ADD:
+    case MIR_IMPLIED_SUBTRACT:
+        from = value_of(now, effect->from);
+        if (effect->kind == MIR_IMPLIED_SUBTRACT)
+            from.offset = mir_tracked_distance(unknown, from);
+        write_register(now, stack_pointer,
+                       from.kind == MIR_TRACKED_CONSTANT ? mir_tracked_plus(place, from.offset)
+                                                         : unknown);
+        break;
+    case MIR_IMPLIED_SAVE:
+        write_slot(now, place, effect->size, value_of(now, effect->reg));
+        break;
+    case MIR_IMPLIED_RESTORE:
+        from = read_slot(now, place, effect->size);
+        *MIR_PUSH(now->track->arena, &now->writes) =
+            (pending_write){.reg = effect->reg, .value = from};
+        break;
+    case MIR_IMPLIED_COPY:
+        write_register(now, effect->reg, value_of(now, effect->from));
+        break;
+    case MIR_IMPLIED_RELEASE:
+        now->cursor->released = true;
+        break;
+    }
+}
+
+static bool is_sibling_call(const mir_insn *insn)
+{
+    return insn->call && (insn->call->flags & MIR_CALL_SIBLING);
+}
+
+static void run_implied_effects(step *now)
+{
+    const mir_insn *insn = now->insn;
+    const mir_frame_hooks *hooks = now->function->target->frame;
+    if (!hooks || !hooks->implied_effects || !(now->function->properties & MIR_FRAME_LAID_OUT))
+        return;
+    const mir_expr *target = insn->kind == MIR_INSN_JUMP ? mir_jump_target(insn) : NULL;
+    if (!(insn->has & MIR_HAS_OPAQUE) && !is_sibling_call(insn) &&
+        !(target && !(target->has & MIR_HAS_LABEL)))
+        return;
+    mir_implied_effect effects[MIR_MAX_IMPLIED];
+    unsigned count = hooks->implied_effects(now->function, insn, effects);
+    for (unsigned i = 0; i < count; i++)
+        run_implied_effect(now, &effects[i]);
+}
+
+static mir_certainty certainty_of(mir_track_cursor *cursor, uint32_t index)
+{
+    const mir_item *item = &cursor->block->items[index];
+    if (!mir_insn_runs(item->insn))
+        return MIR_SKIPPED;
+    if (item->when == MIR_ALWAYS && !item->insn->predicate)
+        return MIR_RUNS;
+    mir_certainty certainty = mir_item_certainty(cursor->block, index, cursor->taken);
+    cursor->forked |= certainty != MIR_MAY_RUN || item->when != MIR_ALWAYS;
+    return certainty;
+}
+
+/* A sibling call is an exit: what its callee pops and destroys is not this function's affair. */
+static void read_item(step *now, const mir_item *item)
+{
+    const mir_insn *insn = now->insn = item->insn;
+    if (item->phase != MIR_TRANSFER && !is_sibling_call(insn))
+        for (unsigned i = 0; i < insn->effect_count; i++)
+            run_effect(now, insn->effects[i]);
+    if (item->phase != MIR_ISSUE &&
+        ((insn->has & MIR_HAS_OPAQUE) || insn->kind != MIR_INSN_PLAIN))
+        run_implied_effects(now);
+}
+
+/* A routine that the prologue calls has a convention of its own. */
+static bool enters_callee(const mir_item *item)
+{
+    return mir_item_calls(item) && !(item->insn->call->flags & MIR_CALL_FAKE) &&
+           !(item->insn->flags & MIR_INSN_PROLOGUE) && !is_sibling_call(item->insn);
+}
+
+static void forget_written(step *now, const mir_item *item)
+{
+    const mir_insn *insn = item->insn;
+    mir_track_state *state = &now->cursor->state;
+    if (insn->note_count) {
+        const mir_note *note = mir_insn_note(insn, MIR_NOTE_ARGS_SIZE);
+        if (note && note->value && note->value->code == MIR_CONST) {
+            state->pushed = note->value->number;
+            now->track->has_args_size = true;
+        }
+    }
+    /* A CLOBBER by itself emits nothing. */
+    if (is_sibling_call(insn) || (insn->effect_count == 1 && insn->effects[0]->code == MIR_CLOBBER))
+        return;
+    if (enters_callee(item))
+        mir_apply_call(now->track, state, insn->call->convention);
+    for (const mir_ref *ref = insn->refs; ref < insn->refs + insn->ref_count; ref++)
+        if ((ref->flags & MIR_REF_DEF) && ref->reg < now->machine->register_count &&
+            mir_item_has_ref(item, ref))
+            mir_forget_register(state, ref->reg);
+}
+
+static void commit(step *now)
+{
+    mir_track_state *state = &now->cursor->state;
+    for (unsigned i = 0; i < now->writes.count; i++) {
+        const pending_write *write = &now->writes.items[i];
+        if (write->reg == MIR_NONE)
+            mir_set_slot(now->track->arena, state, write->address, write->size, write->value);
+        else if (write->reg == now->machine->stack_pointer)
+            state->stack_pointer = write->value;
+        else
+            mir_set_register(now->function, state, write->reg, write->value);
+    }
+}
+
+/* A push stores, and a pop loads, in the step that moves the stack pointer over the slot. */
+static void deepen_accesses(step *now, unsigned first)
+{
+    mir_tracked after = now->cursor->state.stack_pointer;
+    for (unsigned i = first; i < now->track->accesses.count; i++) {
+        mir_tracked *before = &now->track->accesses.items[i].stack_pointer;
+        if (before->base != after.base ||
+            (after.offset < before->offset) != now->machine->stack_grows_up)
+            *before = after;
+    }
+}
+
+static void record_call(step *now, const mir_insn *insn, mir_tracked stack_pointer)
+{
+    const mir_track_state *state = &now->cursor->state;
+    mir_tracked settled = mir_settled_stack_pointer(now->machine, state);
+    *MIR_PUSH(now->track->arena, &now->track->calls) =
+        (mir_tracked_call){insn, stack_pointer, settled};
+}
+
+void mir_track_step(mir_track_cursor *cursor)
+{
+    const mir_item *items = cursor->block->items;
+    uint32_t first = cursor->index;
+    cursor->index = mir_step_end(cursor->block, first);
+    pending_write first_writes[8];
+    const mir_function *function = cursor->track->function;
+    step now = {cursor, cursor->track, function, function->machine, .writes = {first_writes, 0, 8}};
+    unsigned first_access = now.track->accesses.count;
+    mir_tracked stack_pointer = cursor->state.stack_pointer;
+    const mir_insn *call = NULL;
+    for (uint32_t i = first; i < cursor->index; i++) {
+        mir_certainty certainty = certainty_of(cursor, i);
+        now.uncertain = certainty == MIR_MAY_RUN;
+        if (certainty != MIR_SKIPPED)
+            read_item(&now, &items[i]);
+    }
+    for (uint32_t i = first; i < cursor->index; i++) {
+        if (certainty_of(cursor, i) == MIR_SKIPPED)
+            continue;
+        forget_written(&now, &items[i]);
+        if (enters_callee(&items[i]))
+            call = items[i].insn;
+    }
+    commit(&now);
+    if (!mir_same_tracked(stack_pointer, cursor->state.stack_pointer))
+        deepen_accesses(&now, first_access);
+    if (call && cursor->records)
+        record_call(&now, call, stack_pointer);
+}
