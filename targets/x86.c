@@ -118,7 +118,7 @@ static mir_stack_motion stack_motion(const mir_machine *machine, const mir_insn 
 
 static const mir_frame_hooks frame = {.stack_motion = stack_motion};
 
-const mir_target mir_target_x86 = {
+const mir_target mir_x86_target = {
     .name = "x86",
     .triples = "x86_64 i386 i486 i586 i686",
     .frame = &frame,

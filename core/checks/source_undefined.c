@@ -37,7 +37,7 @@ static void survey_entry(survey *into)
         if (reg >= machine->register_count)
             suspect(into, reg);
         else if (!(machine->registers[reg].flags & MIR_REGISTER_FIXED))
-            add_note(into, "given", mir_reg(into->pool, &mir_void_mode, reg, 1));
+            add_note(into, MIR_NOTE_GIVEN, mir_reg(into->pool, &mir_void_mode, reg, 1));
     }
 }
 
@@ -136,10 +136,10 @@ static void list_excused(survey *into)
             if (insn->uid >= limit)
                 limit = (int64_t)insn->uid + 1;
             if (reads_suspect(into, insn))
-                add_note(into, "excused", mir_const(into->pool, insn->uid));
+                add_note(into, MIR_NOTE_EXCUSED, mir_const(into->pool, insn->uid));
         }
     }
-    add_note(into, "judged_below", mir_const(into->pool, limit));
+    add_note(into, MIR_NOTE_JUDGED_BELOW, mir_const(into->pool, limit));
 }
 
 mir_source_facts mir_source_facts_of(mir_pool *pool, mir_subject *before_allocation)
@@ -155,7 +155,7 @@ mir_source_facts mir_source_facts_of(mir_pool *pool, mir_subject *before_allocat
     for (uint32_t b = 0; b < function->block_count; b++)
         survey_clobbers(&all, &function->blocks[b]);
     if (all.any_suspect)
-        add_note(&all, "reads_undefined", NULL);
+        add_note(&all, MIR_NOTE_READS_UNDEFINED, NULL);
     uint32_t lasting_count = all.notes.count;
     if (all.any_suspect)
         list_excused(&all);

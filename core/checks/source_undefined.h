@@ -1,16 +1,20 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Valid source reads uninitialised variables, and that must not be blamed on the allocator. The
    capture before allocation shows where it does. These functions carry that knowledge to later
-   captures as function notes, so that a dump replays to the same findings alone:
-
-     reads_undefined     The source may read an undefined value.
-     judged_below UID    With it, just after allocation: insns below this UID read only defined
-     excused UID         values, except those named here.
-     given REG           This hard register is read before it is written, so it has a value. */
+   captures as function notes, so that a dump replays to the same findings alone. */
 #ifndef MIR_CHECKS_SOURCE_UNDEFINED_H
 #define MIR_CHECKS_SOURCE_UNDEFINED_H
 
 #include "core/analysis/subject.h"
+
+/* The source may read an undefined value. */
+#define MIR_NOTE_READS_UNDEFINED "reads-undefined"
+/* With that, just after allocation: insns with a UID below this CONST read only defined values, */
+#define MIR_NOTE_JUDGED_BELOW "judged-below"
+/* except each one whose UID is such a CONST. */
+#define MIR_NOTE_EXCUSED "excused"
+/* The source reads this hard REG before it writes it, so it is taken to have a value on entry. */
+#define MIR_NOTE_GIVEN "given"
 
 /* Zeroed, it says that the source reads nothing undefined. */
 typedef struct mir_source_facts {

@@ -159,6 +159,7 @@ const mir_frame_track *mir_frame_track_of(mir_subject *subject)
     track->arena = subject->arena;
     track->blocks = MIR_NEW(track->arena, mir_tracked_block, function->block_count);
     track->blocks[0].start = entry_state(track);
+    memcpy(track->preserved, track->blocks[0].start->intact, sizeof track->preserved);
     solver run = {track, mir_order_of(subject), NULL, 0};
     run.waiting = MIR_NEW(track->arena, bool, run.order->count);
     run.waiting[0] = true;

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The parts of mir_check_frame, which all read the tracker's results. docs/frames.md gives the
+   model. Each reports only the first fault that it sees, since the rest mostly follow from it. */
+#ifndef MIR_CHECKS_FRAME_H
+#define MIR_CHECKS_FRAME_H
+
+#include "core/checks/checks.h"
+#include "core/values/track.h"
+
+/* Returns whether the stack pointer is sound. If not, what is addressed through it means little. */
+bool mir_check_stack_balance(const mir_inspection *inspection, const mir_frame_track *track);
+void mir_check_callee_saved(const mir_inspection *inspection, const mir_frame_track *track);
+void mir_check_spills(const mir_inspection *inspection, const mir_frame_track *track);
+void mir_check_unwind(const mir_inspection *inspection, const mir_frame_track *track);
+
+/* The jump or call that closes a block, or else its last insn that runs, or null. */
+const mir_insn *mir_closing_insn(const mir_block *block);
+/* "return" or "tail call", for a block that leaves the function. */
+const char *mir_exit_name(const mir_block *block);
+/* Whether an insn reads or writes a register that holds the return address in `state`. */
+bool mir_returns_through_register(const mir_function *function, const mir_track_state *state,
+                                  const mir_insn *insn);
+
+static inline bool mir_is_return_address(const mir_function *function, mir_tracked value)
+{
+    return value.kind == MIR_TRACKED_ENTRY && value.base == mir_link_register(function);
+}
+
+/* The call frame address: the top of the stack in the caller, before the call. */
+static inline mir_tracked mir_call_frame_address(const mir_function *function)
+{
+    int64_t depth = function->abi.entry_offset;
+    int64_t offset = function->abi.stack_bias + (function->machine->stack_grows_up ? -depth : depth);
+    return (mir_tracked){.kind = MIR_TRACKED_STACK, .offset = offset};
+}
+
+#endif

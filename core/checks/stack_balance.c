@@ -1,0 +1,126 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* sp-balance: the stack pointer agrees at joins, and is back at every exit. */
+#include <inttypes.h>
+
+#include "core/checks/frame.h"
+
+static uint64_t magnitude(int64_t value)
+{
+    return value < 0 ? -(uint64_t)value : (uint64_t)value;
+}
+
+/* For each block, whether a path from it returns or loops. Code that only runs into a trap or a
+   call that never returns may be shared by paths with different stacks. */
+static bool *find_going_on(const mir_inspection *inspection)
+{
+    const mir_function *function = inspection->function;
+    const mir_order *order = mir_order_of(inspection->now);
+    bool *goes_on = MIR_NEW(inspection->scratch, bool, function->block_count);
+    for (uint32_t rank = order->count; rank-- > 0;) {
+        const mir_block *block = &function->blocks[order->blocks[rank]];
+        for (uint32_t s = 0; s < block->successor_count; s++) {
+            uint32_t to = block->successors[s].block;
+            goes_on[order->blocks[rank]] |= to == MIR_EXIT || order->rank[to] <= rank || goes_on[to];
+        }
+    }
+    return goes_on;
+}
+
+/* With a frame pointer, the last arguments need not be popped on the way to the epilogue. So only
+   a stack pointer that a call depends on must agree. */
+static bool *find_calling_joins(const mir_inspection *inspection, const mir_frame_track *track)
+{
+    bool *calls = MIR_NEW(inspection->scratch, bool, inspection->function->block_count);
+    for (unsigned c = 0; c < track->calls.count; c++) {
+        const mir_tracked_call *call = &track->calls.items[c];
+        if (call->stack_pointer.origin == MIR_BASE_JOINED &&
+            !(call->insn->call->flags & MIR_CALL_NORETURN))
+            calls[(call->stack_pointer.base - mir_joined_base(0)) / 2] = true;
+    }
+    return calls;
+}
+
+static bool check_joins(const mir_inspection *inspection, const mir_frame_track *track)
+{
+    const mir_function *function = inspection->function;
+    unsigned moves_freely = MIR_FUNCTION_ALLOCA | MIR_FUNCTION_EH_RETURN;
+    if (track->conflicts.count == 0 || (function->abi.flags & moves_freely))
+        return true;
+    const bool *matters = function->abi.flags & MIR_FUNCTION_FRAME_POINTER
+                              ? find_calling_joins(inspection, track)
+                              : find_going_on(inspection);
+    for (unsigned i = 0; i < track->conflicts.count; i++) {
+        const mir_stack_conflict *conflict = &track->conflicts.items[i];
+        if (!matters[conflict->block])
+            continue;
+        mir_report(inspection->findings, MIR_CHECK_SP_BALANCE, conflict->from,
+                   mir_closing_insn(&function->blocks[conflict->from]),
+                   "enters block %" PRIu32 " from block %" PRIu32 " with the stack pointer %" PRIu64
+                   " bytes %s than on another path",
+                   function->blocks[conflict->block].id, function->blocks[conflict->from].id,
+                   magnitude(conflict->difference), conflict->difference < 0 ? "lower" : "higher");
+        return false;
+    }
+    return true;
+}
+
+/* Whether the stack pointer may be `offset` bytes from its entry value at this exit. */
+static bool may_leave_at(const mir_function *function, const mir_block *block,
+                         const mir_track_state *state, int64_t offset)
+{
+    const mir_abi *abi = &function->abi;
+    const mir_expr *place = abi->return_address;
+    if (!(function->properties & MIR_FRAME_LAID_OUT) || !place || place->code != MIR_MEM)
+        return offset == 0;
+    /* The epilogue has popped the return address, and so the arguments too. */
+    if (mir_returns_through_register(function, state, mir_closing_insn(block)))
+        return offset == (int64_t)abi->entry_offset + abi->popped;
+    /* A handler drops what the processor pushed after the return address. */
+    if (abi->flags & MIR_FUNCTION_INTERRUPT)
+        return offset == 0 || offset == (int64_t)abi->entry_offset - place->mode->size;
+    return offset == 0;
+}
+
+static bool check_exit(const mir_inspection *inspection, uint32_t index,
+                       const mir_track_state *state)
+{
+    const mir_function *function = inspection->function;
+    const mir_block *block = &function->blocks[index];
+    mir_tracked top = state->stack_pointer;
+    if (top.origin == MIR_BASE_ENTRY && may_leave_at(function, block, state, top.offset))
+        return true;
+    /* __builtin_eh_return leaves with its target's stack. */
+    if (top.origin != MIR_BASE_ENTRY && (function->abi.flags & MIR_FUNCTION_EH_RETURN))
+        return true;
+    if (top.origin == MIR_BASE_OTHER)
+        mir_add_doubt(inspection->findings, MIR_CHECK_SP_BALANCE,
+                      "the stack pointer cannot be followed to an exit");
+    else if (top.origin == MIR_BASE_ENTRY)
+        mir_report(inspection->findings, MIR_CHECK_SP_BALANCE, index, mir_closing_insn(block),
+                   "leaves the stack pointer %" PRIu64 " bytes too %s at this %s",
+                   magnitude(top.offset), top.offset < 0 ? "low" : "high", mir_exit_name(block));
+    else
+        mir_report(inspection->findings, MIR_CHECK_SP_BALANCE, index, mir_closing_insn(block),
+                   "does not restore the stack pointer, which %s, before this %s",
+                   top.origin == MIR_BASE_ALIGNED  ? "was realigned"
+                   : top.origin == MIR_BASE_JOINED ? "depends on the path"
+                                                   : "moved by a variable amount",
+                   mir_exit_name(block));
+    return false;
+}
+
+bool mir_check_stack_balance(const mir_inspection *inspection, const mir_frame_track *track)
+{
+    const mir_function *function = inspection->function;
+    if (!check_joins(inspection, track))
+        return false;
+    /* An epilogue that is still to come can take the stack pointer from the frame pointer. */
+    if (!(function->properties & MIR_FRAME_LAID_OUT) &&
+        (function->abi.flags & (MIR_FUNCTION_FRAME_POINTER | MIR_FUNCTION_ALLOCA)))
+        return true;
+    for (uint32_t b = 0; b < function->block_count; b++)
+        if (track->blocks[b].exit && !track->blocks[b].released &&
+            !check_exit(inspection, b, track->blocks[b].exit))
+            return false;
+    return true;
+}

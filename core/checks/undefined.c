@@ -1,0 +1,369 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* undef-use and clobbered-use.
+
+   State: for each hard register, the lanes that hold nothing on some path. A write gives a value to
+   all of a register, since code freely moves more bytes than matter. A clobber or a call takes it
+   away. States only grow, so the first bad read that a sweep meets is a real one. */
+#include "core/analysis/steps.h"
+#include "core/checks/checks.h"
+#include "core/checks/source_undefined.h"
+#include "core/text/print.h"
+
+typedef struct definedness {
+    const mir_inspection *inspection;
+    const mir_function *function;
+    const mir_order *order;
+    uint32_t count;   /* Of hard registers. */
+    size_t words;     /* In a row of lanes. */
+    uint64_t *judged; /* All lanes of the registers that are followed. */
+    uint64_t *starts; /* A row for each block. */
+    mir_map clobbers; /* The row that each convention destroys. */
+    bool *waiting;    /* For each block. */
+    bool again;       /* A block that the sweep has passed is waiting. */
+} definedness;
+
+static uint64_t *new_row(const definedness *flow)
+{
+    return MIR_NEW(flow->inspection->scratch, uint64_t, flow->words);
+}
+
+static mir_lanes *lanes_of(uint64_t *row)
+{
+    return (mir_lanes *)row;
+}
+
+static void define(const definedness *flow, uint64_t *row, const mir_expr *reg)
+{
+    for (uint32_t i = 0; reg && reg->code == MIR_REG && i < reg->span; i++)
+        if (reg->number + i < flow->count)
+            lanes_of(row)[reg->number + i] = 0;
+}
+
+static void define_all(const definedness *flow, uint64_t *row, const mir_expr_list *list)
+{
+    for (uint32_t i = 0; i < list->count; i++)
+        define(flow, row, list->items[i]);
+}
+
+/* Fixed registers are kept up by conventions that insns do not show; flags are not. Where the
+   source may read undefined variables, only flags can be judged once the excuses have lapsed. */
+static void choose_registers(definedness *flow)
+{
+    const mir_function *function = flow->function;
+    bool only_flags = mir_function_note(function, MIR_NOTE_READS_UNDEFINED) &&
+                      !mir_function_note(function, MIR_NOTE_JUDGED_BELOW);
+    unsigned ignored = MIR_REGISTER_GLOBAL | MIR_REGISTER_SOFT | MIR_REGISTER_ZERO;
+    if (function->properties & MIR_REGISTER_STACKED)
+        ignored |= MIR_REGISTER_STACK;
+    mir_lanes *judged = lanes_of(flow->judged = new_row(flow));
+    for (uint32_t reg = 0; reg < flow->count; reg++) {
+        unsigned flags = function->machine->registers[reg].flags;
+        if (!(flags & ignored) &&
+            ((flags & MIR_REGISTER_FLAGS) || !(only_flags || (flags & MIR_REGISTER_FIXED))))
+            judged[reg] = MIR_ALL_LANES;
+    }
+    const mir_machine *machine = function->machine;
+    if (machine->stack_pointer != MIR_NONE)
+        judged[machine->stack_pointer] = 0;
+    if (machine->frame_pointer != MIR_NONE && (function->abi.flags & MIR_FUNCTION_FRAME_POINTER))
+        judged[machine->frame_pointer] = 0;
+}
+
+static void fill_entry(const definedness *flow, uint64_t *row)
+{
+    const mir_function *function = flow->function;
+    memcpy(row, flow->judged, flow->words * sizeof *row);
+    define_all(flow, row, &function->abi.arguments);
+    define(flow, row, function->abi.return_address);
+    if (function->machine->pic_register != MIR_NONE)
+        lanes_of(row)[function->machine->pic_register] = 0;
+    for (uint32_t i = 0; i < function->note_count; i++)
+        if (strcmp(function->notes[i].name, MIR_NOTE_GIVEN) == 0)
+            define(flow, row, function->notes[i].value);
+    for (uint32_t reg = 0; (function->properties & MIR_FRAME_LAID_OUT) && reg < flow->count; reg++)
+        if (function->abi.convention->preserved[reg])
+            lanes_of(row)[reg] = 0;
+}
+
+static const uint64_t *clobbered_by(definedness *flow, const mir_convention *convention)
+{
+    mir_map_value *known =
+        mir_map_at(flow->inspection->scratch, &flow->clobbers, (uintptr_t)convention);
+    if (!known->pointer) {
+        mir_lanes *lanes = known->pointer = new_row(flow);
+        for (uint32_t reg = 0; reg < flow->count; reg++)
+            lanes[reg] = lanes_of(flow->judged)[reg] &
+                         mir_lanes_clobbered(flow->function->machine, convention, reg);
+    }
+    return known->pointer;
+}
+
+/* A routine that the prologue calls has a convention of its own. What a predicated insn destroys
+   may be read under the opposite predicate. */
+static bool applies_convention(const mir_item *item)
+{
+    return mir_item_calls(item) && !item->insn->predicate &&
+           !(item->insn->flags & MIR_INSN_PROLOGUE);
+}
+
+static bool is_clobber(const mir_ref *ref)
+{
+    return (ref->flags & (MIR_REF_CLOBBER | MIR_REF_CONDITIONAL | MIR_REF_PARTIAL)) ==
+           MIR_REF_CLOBBER;
+}
+
+static bool is_write(const mir_ref *ref)
+{
+    return (ref->flags & (MIR_REF_DEF | MIR_REF_CLOBBER)) == MIR_REF_DEF;
+}
+
+/* What an item leaves in the lanes that `read` needs. */
+typedef enum outcome { UNTOUCHED, WRITTEN, DESTROYED } outcome;
+
+static outcome outcome_of(definedness *flow, const mir_item *item, const mir_ref *read)
+{
+    const mir_insn *insn = item->insn;
+    outcome result = UNTOUCHED;
+    if (applies_convention(item) &&
+        (((const mir_lanes *)clobbered_by(flow, insn->call->convention))[read->reg] & read->lanes))
+        result = DESTROYED;
+    for (const mir_ref *ref = insn->refs; ref < insn->refs + insn->ref_count; ref++) {
+        if (ref->reg != read->reg || !mir_item_has_ref(item, ref))
+            continue;
+        if (is_write(ref))
+            return WRITTEN;
+        result = is_clobber(ref) ? DESTROYED : result;
+    }
+    return result;
+}
+
+/* Searches back from item `end` of a block for an insn that destroys what `read` needs. */
+static const mir_insn *find_destroyer(definedness *flow, uint32_t first, uint32_t end,
+                                      const mir_ref *read)
+{
+    mir_arena *arena = flow->inspection->scratch;
+    bool *seen = MIR_NEW(arena, bool, flow->function->block_count);
+    MIR_LIST(uint32_t) queue = {0};
+    *MIR_PUSH(arena, &queue) = first;
+    for (unsigned next = 0; next < queue.count; next++) {
+        const mir_block *block = &flow->function->blocks[queue.items[next]];
+        outcome last = UNTOUCHED;
+        uint32_t i = next ? block->item_count : end;
+        while (i > 0 && last == UNTOUCHED)
+            last = outcome_of(flow, &block->items[--i], read);
+        if (last == DESTROYED)
+            return block->items[i].insn;
+        for (uint32_t p = 0; last == UNTOUCHED && p < block->predecessor_count; p++) {
+            uint32_t from = block->predecessors[p].block;
+            if (!seen[from] && flow->order->rank[from] != MIR_NONE)
+                *MIR_PUSH(arena, &queue) = from;
+            seen[from] = true;
+        }
+    }
+    return NULL;
+}
+
+/* Returns whether the finding was wanted. */
+static bool report(definedness *flow, uint32_t block, uint32_t index, const mir_ref *read,
+                   mir_lanes missing)
+{
+    mir_findings *findings = flow->inspection->findings;
+    const mir_block *within = &flow->function->blocks[block];
+    const mir_insn *insn = within->items[index].insn;
+    const mir_insn *destroyer = find_destroyer(flow, block, mir_step_start(within, index), read);
+    const char *name =
+        mir_show_register(flow->inspection->scratch, flow->function->machine, read->reg);
+    if (!destroyer)
+        return mir_report(findings, MIR_CHECK_UNDEF_USE, block, insn,
+                          "reads %s, which is not set on some path to here", name) != NULL;
+    mir_finding *finding =
+        mir_report(findings, MIR_CHECK_CLOBBERED_USE, block, insn, "reads %s after %s %u clobbers %s",
+                   name, destroyer->call ? "call" : "insn", destroyer->uid,
+                   missing & 1 ? "it" : "its upper part");
+    mir_add_remark(findings, finding, (mir_remark){"clobbered by", destroyer, false});
+    return finding != NULL;
+}
+
+static bool is_excused(const mir_function *function, const mir_insn *insn)
+{
+    for (const mir_note *note = function->notes; note < function->notes + function->note_count;
+         note++) {
+        if (!note->value)
+            continue;
+        if ((insn->uid >= note->value->number && strcmp(note->name, MIR_NOTE_JUDGED_BELOW) == 0) ||
+            (insn->uid == note->value->number && strcmp(note->name, MIR_NOTE_EXCUSED) == 0))
+            return true;
+    }
+    return false;
+}
+
+/* The memory that `insn` stores the register in as it is, or null. */
+static const mir_expr *stored_in(const mir_insn *insn, const mir_ref *read)
+{
+    for (unsigned i = 0; i < insn->effect_count; i++) {
+        const mir_expr *effect = insn->effects[i];
+        if (effect->code == MIR_SET && effect->args[0]->code == MIR_MEM &&
+            effect->args[1] == read->expr)
+            return effect->args[0];
+    }
+    return NULL;
+}
+
+/* Whether sound code never makes this read of a register whose `missing` lanes hold nothing. */
+static bool needs_value(const definedness *flow, const mir_insn *insn, const mir_ref *read,
+                        mir_lanes missing)
+{
+    bool argument = insn->call && !(insn->call->flags & MIR_CALL_SIBLING &&
+                                    flow->function->abi.convention->preserved[read->reg]);
+    /* A USE computes nothing, and prologues save registers whatever they hold. */
+    if (((read->flags & MIR_REF_MARKER) && !argument) ||
+        (insn->flags & (MIR_INSN_PROLOGUE | MIR_INSN_EPILOGUE)) || is_excused(flow->function, insn))
+        return false;
+    /* Scalar work is done in whole vector registers, so upper lanes count only where they escape. */
+    const mir_expr *memory = stored_in(insn, read);
+    if (!(missing & 1))
+        return argument || (memory && !(memory->access->flags & MIR_ACCESS_SPILL));
+    return true;
+}
+
+/* Returns false after a finding. */
+static bool judge_reads(definedness *flow, uint32_t block, uint32_t index, const mir_lanes *lanes)
+{
+    const mir_item *item = &flow->function->blocks[block].items[index];
+    const mir_insn *insn = item->insn;
+    for (const mir_ref *ref = insn->refs; ref < insn->refs + insn->ref_count; ref++)
+        if (ref->reg < flow->count && (lanes[ref->reg] & ref->lanes) && mir_ref_reads_old(ref) &&
+            mir_item_has_ref(item, ref) && needs_value(flow, insn, ref, lanes[ref->reg])) {
+            if (report(flow, block, index, ref, lanes[ref->reg]))
+                return false;
+            /* Its check is off. One search for each register is enough. */
+            lanes_of(flow->judged)[ref->reg] = 0;
+        }
+    return true;
+}
+
+static void destroy(definedness *flow, const mir_item *item, uint64_t *row)
+{
+    const mir_insn *insn = item->insn;
+    if (applies_convention(item)) {
+        const uint64_t *clobbered = clobbered_by(flow, insn->call->convention);
+        for (size_t w = 0; w < flow->words; w++)
+            row[w] |= clobbered[w];
+    }
+    for (const mir_ref *ref = insn->refs; ref < insn->refs + insn->ref_count; ref++)
+        if (is_clobber(ref) && ref->reg < flow->count && mir_item_has_ref(item, ref))
+            lanes_of(row)[ref->reg] = lanes_of(flow->judged)[ref->reg];
+}
+
+static void write(const definedness *flow, const mir_item *item, uint64_t *row)
+{
+    const mir_insn *insn = item->insn;
+    for (const mir_ref *ref = insn->refs; ref < insn->refs + insn->ref_count; ref++)
+        if (is_write(ref) && ref->reg < flow->count && mir_item_has_ref(item, ref))
+            lanes_of(row)[ref->reg] = 0;
+}
+
+static bool runs(const mir_item *item, mir_when annulled)
+{
+    return mir_insn_runs(item->insn) && item->when != annulled;
+}
+
+/* Takes `row` through a block. Returns false after a finding. */
+static bool walk(definedness *flow, uint32_t index, mir_when annulled, uint64_t *row)
+{
+    const mir_block *block = &flow->function->blocks[index];
+    const uint64_t *start = flow->starts + index * flow->words;
+    for (size_t w = 0; w < flow->words; w++)
+        row[w] = start[w] & flow->judged[w];
+    for (uint32_t first = 0, end; first < block->item_count; first = end) {
+        end = mir_step_end(block, first);
+        for (uint32_t i = first; i < end; i++)
+            if (runs(&block->items[i], annulled) && !judge_reads(flow, index, i, lanes_of(row)))
+                return false;
+        for (uint32_t i = first; i < end; i++)
+            if (runs(&block->items[i], annulled))
+                destroy(flow, &block->items[i], row);
+        for (uint32_t i = first; i < end; i++)
+            if (runs(&block->items[i], annulled))
+                write(flow, &block->items[i], row);
+    }
+    return true;
+}
+
+/* Whoever takes an abnormal edge sets up the registers, so nothing flows along one. */
+static void follow_edge(definedness *flow, uint32_t from, mir_edge edge, const uint64_t *row)
+{
+    if (edge.block == MIR_EXIT || edge.kind == MIR_EDGE_ABNORMAL)
+        return;
+    if (edge.kind == MIR_EDGE_EXCEPTION) {
+        uint64_t *landed = MIR_COPY(flow->inspection->scratch, uint64_t, row, flow->words);
+        define_all(flow, landed, &flow->function->abi.exception_data);
+        row = landed;
+    }
+    uint64_t *start = flow->starts + edge.block * flow->words;
+    uint64_t news = 0;
+    for (size_t w = 0; w < flow->words; w++) {
+        news |= row[w] & ~start[w];
+        start[w] |= row[w];
+    }
+    if (news) {
+        flow->waiting[edge.block] = true;
+        flow->again |= flow->order->rank[edge.block] <= flow->order->rank[from];
+    }
+}
+
+static bool has_annulled_slot(const mir_block *block)
+{
+    for (uint32_t i = block->item_count; i-- > 0;) {
+        if (block->items[i].when != MIR_ALWAYS)
+            return true;
+        if (block->items[i].bond == MIR_NEW_PACKET && mir_insn_runs(block->items[i].insn))
+            break;
+    }
+    return false;
+}
+
+static bool visit(definedness *flow, uint32_t index, uint64_t *row)
+{
+    const mir_block *block = &flow->function->blocks[index];
+    bool forks = has_annulled_slot(block);
+    if (!forks && !walk(flow, index, MIR_IF_TAKEN, row))
+        return false;
+    for (uint32_t s = 0; s < block->successor_count; s++) {
+        mir_edge edge = block->successors[s];
+        if (forks && !walk(flow, index, mir_annulled_on((mir_edge_kind)edge.kind), row))
+            return false;
+        follow_edge(flow, index, edge, row);
+    }
+    return true;
+}
+
+void mir_check_undefined(const mir_inspection *inspection)
+{
+    const mir_function *function = inspection->function;
+    if ((!mir_wanted(inspection->findings, MIR_CHECK_UNDEF_USE) &&
+         !mir_wanted(inspection->findings, MIR_CHECK_CLOBBERED_USE)) ||
+        function->block_count == 0)
+        return;
+    definedness flow = {.inspection = inspection, .function = function, .again = true};
+    flow.order = mir_order_of(inspection->now);
+    flow.count = function->machine->register_count;
+    flow.words = (flow.count + 7) / 8;
+    flow.starts = MIR_NEW(inspection->scratch, uint64_t, flow.words * function->block_count);
+    flow.waiting = MIR_NEW_RAW(inspection->scratch, bool, function->block_count);
+    memset(flow.waiting, true, function->block_count);
+    choose_registers(&flow);
+    fill_entry(&flow, flow.starts);
+    uint64_t *row = new_row(&flow);
+    while (flow.again) {
+        flow.again = false;
+        for (uint32_t rank = 0; rank < flow.order->count; rank++) {
+            uint32_t block = flow.order->blocks[rank];
+            if (!flow.waiting[block])
+                continue;
+            flow.waiting[block] = false;
+            if (!visit(&flow, block, row))
+                return;
+        }
+    }
+}

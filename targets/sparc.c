@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* SPARC. GCC names registers as the function's own window does, and its RTL shows nothing of what
+   `save` does to them, or of the `restore` that goes with each return and tail call. */
+#include "core/ir/frame_rules.h"
+#include "core/ir/notes.h"
+
+enum { STACK_POINTER = 14, LINK = 15, FRAME_POINTER = 30, SAVED_LINK = 31 };
+
+static mir_implied_effect copy(uint32_t to, uint32_t from)
+{
+    return (mir_implied_effect){.kind = MIR_IMPLIED_COPY, .reg = to, .from = from};
+}
+
+static unsigned open_window(const mir_expr *size, mir_implied_effect *effects)
+{
+    if (size->code == MIR_REG && size->span)
+        effects[0] = (mir_implied_effect){.kind = MIR_IMPLIED_ADD, .from = (uint32_t)size->number};
+    else
+        effects[0] = (mir_implied_effect){.kind = MIR_IMPLIED_ADJUST, .offset = size->number};
+    effects[1] = copy(FRAME_POINTER, STACK_POINTER);
+    effects[2] = copy(SAVED_LINK, LINK);
+    return 3;
+}
+
+static unsigned implied_effects(const mir_function *function, const mir_insn *insn,
+                                mir_implied_effect effects[MIR_MAX_IMPLIED])
+{
+    if (function->machine->register_count <= SAVED_LINK || insn->effect_count == 0)
+        return 0;
+    const mir_expr *effect = insn->effects[0];
+    if (effect->code == MIR_UNSPEC_VOLATILE && effect->count == 1 &&
+        strcmp(effect->name, "UNSPECV_SAVEW") == 0)
+        return open_window(effect->args[0], effects);
+    bool leaves = insn->call ? (insn->call->flags & MIR_CALL_SIBLING) != 0
+                             : strcmp(insn->opcode, "*return_internal") == 0;
+    if (!leaves || !mir_function_note(function, MIR_NOTE_REGISTER_WINDOW))
+        return 0;
+    /* A leaf opens no window, and its return pops whatever frame it has. */
+    if (mir_function_note(function, MIR_NOTE_LEAF_REGISTERS)) {
+        effects[0] = (mir_implied_effect){.kind = MIR_IMPLIED_RELEASE};
+        return 1;
+    }
+    effects[0] = copy(STACK_POINTER, FRAME_POINTER);
+    effects[1] = copy(LINK, SAVED_LINK);
+    return 2;
+}
+
+static const mir_frame_hooks frame = {.implied_effects = implied_effects};
+
+const mir_target mir_sparc_target = {
+    .name = "sparc",
+    .triples = "sparc",
+    .frame = &frame,
+};
