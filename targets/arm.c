@@ -16,8 +16,8 @@ static unsigned push_multiple(const mir_insn *insn, mir_implied_effect *effects)
             if (count == MIR_MAX_IMPLIED)
                 return 0;
             uint32_t size = reg->mode->size / reg->span;
-            effects[count++] =
-                (mir_implied_effect){MIR_IMPLIED_SAVE, (uint32_t)reg->number + part, 0, size, total};
+            effects[count++] = (mir_implied_effect){MIR_IMPLIED_SAVE, (uint32_t)reg->number + part,
+                                                    0, size, total};
             total += size;
         }
     }

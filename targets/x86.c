@@ -121,5 +121,15 @@ static const mir_frame_hooks frame = {.stack_motion = stack_motion};
 const mir_target mir_x86_target = {
     .name = "x86",
     .triples = "x86_64 i386 i486 i586 i686",
+    .default_machine = "registers 8: ax dx cx bx si di bp\n"
+                       "registers 8 fixed: sp\n"
+                       "registers 16 stack float: st0 st1 st2 st3 st4 st5 st6 st7\n"
+                       "registers 4 fixed flags: flags\n"
+                       "registers 32: xmm0 xmm1\n"
+                       "machine sp=$sp fp=$bp\n"
+                       "convention 0 $bx $bp $sp\n"
+                       "abi red-zone=128 entry-offset=8 call-alignment=16\n"
+                       "arguments $di $si\n"
+                       "return-address (mem:DI $sp)\n",
     .frame = &frame,
 };

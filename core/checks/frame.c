@@ -117,7 +117,8 @@ static int64_t overreach(const mir_function *function, const mir_stack_access *a
         return 0;
     mir_tracked top = mir_tracked_plus(access->stack_pointer, function->abi.stack_bias);
     if (function->machine->stack_grows_up)
-        return mir_tracked_distance(mir_tracked_plus(access->address, access->mem->mode->size), top);
+        return mir_tracked_distance(mir_tracked_plus(access->address, access->mem->mode->size),
+                                    top);
     return mir_tracked_distance(top, access->address);
 }
 

@@ -30,7 +30,8 @@ static inline bool mir_is_return_address(const mir_function *function, mir_track
 static inline mir_tracked mir_call_frame_address(const mir_function *function)
 {
     int64_t depth = function->abi.entry_offset;
-    int64_t offset = function->abi.stack_bias + (function->machine->stack_grows_up ? -depth : depth);
+    int64_t offset =
+        function->abi.stack_bias + (function->machine->stack_grows_up ? -depth : depth);
     return (mir_tracked){.kind = MIR_TRACKED_STACK, .offset = offset};
 }
 

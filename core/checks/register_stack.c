@@ -15,7 +15,8 @@ static uint32_t count_stacked(const stack_walk *walk, const mir_expr_list *list)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < list->count; i++)
-        if (list->items[i]->code == MIR_REG && list->items[i]->number - walk->top < walk->capacity &&
+        if (list->items[i]->code == MIR_REG &&
+            list->items[i]->number - walk->top < walk->capacity &&
             list->items[i]->number >= walk->top)
             count += list->items[i]->span;
     return count;

@@ -53,7 +53,8 @@ static bool collect_places(spill_flow *flow)
             if (!is_reload(access))
                 continue;
             place at = {access->address.base, access->mem->mode->size, access->address.offset};
-            uint64_t *index = &mir_map_at(arena, &seen, mir_mix(at.base, (uint64_t)at.offset))->number;
+            uint64_t *index =
+                &mir_map_at(arena, &seen, mir_mix(at.base, (uint64_t)at.offset))->number;
             if (*index == 0) {
                 *MIR_PUSH(arena, &flow->places) = at;
                 *index = flow->places.count;
@@ -87,7 +88,8 @@ static void mark_written(const spill_flow *flow, const mir_stack_access *store, 
     mir_tracked from = mir_tracked_plus(store->address, 1 - (int64_t)flow->largest);
     for (uint32_t p = first_place_from(flow, from); p < flow->places.count; p++) {
         const place *at = &flow->places.items[p];
-        int64_t distance = mir_tracked_distance((mir_tracked){.offset = at->offset}, store->address);
+        int64_t distance =
+            mir_tracked_distance((mir_tracked){.offset = at->offset}, store->address);
         if (at->base != from.base || distance >= mir_mem_size(store->mem))
             break;
         if (distance > -(int64_t)at->size)

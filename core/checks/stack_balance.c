@@ -20,7 +20,8 @@ static bool *find_going_on(const mir_inspection *inspection)
         const mir_block *block = &function->blocks[order->blocks[rank]];
         for (uint32_t s = 0; s < block->successor_count; s++) {
             uint32_t to = block->successors[s].block;
-            goes_on[order->blocks[rank]] |= to == MIR_EXIT || order->rank[to] <= rank || goes_on[to];
+            goes_on[order->blocks[rank]] |=
+                to == MIR_EXIT || order->rank[to] <= rank || goes_on[to];
         }
     }
     return goes_on;

@@ -176,10 +176,9 @@ static bool report(definedness *flow, uint32_t block, uint32_t index, const mir_
     if (!destroyer)
         return mir_report(findings, MIR_CHECK_UNDEF_USE, block, insn,
                           "reads %s, which is not set on some path to here", name) != NULL;
-    mir_finding *finding =
-        mir_report(findings, MIR_CHECK_CLOBBERED_USE, block, insn, "reads %s after %s %u clobbers %s",
-                   name, destroyer->call ? "call" : "insn", destroyer->uid,
-                   missing & 1 ? "it" : "its upper part");
+    mir_finding *finding = mir_report(
+        findings, MIR_CHECK_CLOBBERED_USE, block, insn, "reads %s after %s %u clobbers %s", name,
+        destroyer->call ? "call" : "insn", destroyer->uid, missing & 1 ? "it" : "its upper part");
     mir_add_remark(findings, finding, (mir_remark){"clobbered by", destroyer, false});
     return finding != NULL;
 }
@@ -219,7 +218,8 @@ static bool needs_value(const definedness *flow, const mir_insn *insn, const mir
     if (((read->flags & MIR_REF_MARKER) && !argument) ||
         (insn->flags & (MIR_INSN_PROLOGUE | MIR_INSN_EPILOGUE)) || is_excused(flow->function, insn))
         return false;
-    /* Scalar work is done in whole vector registers, so upper lanes count only where they escape. */
+    /* Scalar work is done in whole vector registers, so upper lanes count only where they escape.
+     */
     const mir_expr *memory = stored_in(insn, read);
     if (!(missing & 1))
         return argument || (memory && !(memory->access->flags & MIR_ACCESS_SPILL));

@@ -56,15 +56,17 @@ static const char *judge_frame_address(const unwind_check *check, const mir_trac
     bool varies = said.kind == MIR_TRACKED_STACK &&
                   (said.origin == MIR_BASE_ALIGNED || said.origin == MIR_BASE_GROWN);
     if (row->reg != MIR_NONE && (varies || said.kind == MIR_TRACKED_ENTRY))
-        return mir_format(arena, "take the call frame address from %s, which is not at a fixed "
-                                 "distance from it",
+        return mir_format(arena,
+                          "take the call frame address from %s, which is not at a fixed "
+                          "distance from it",
                           name_of(check, row->reg));
     return NULL;
 }
 
 static bool may_be_entry_value(mir_tracked value, uint32_t reg)
 {
-    return value.kind >= MIR_TRACKED_ENCODED || (value.kind == MIR_TRACKED_ENTRY && value.base == reg);
+    return value.kind >= MIR_TRACKED_ENCODED ||
+           (value.kind == MIR_TRACKED_ENTRY && value.base == reg);
 }
 
 /* A rule for one of a pair of registers may give the address of the pair. */

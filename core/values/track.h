@@ -104,8 +104,8 @@ typedef struct mir_frame_track {
     MIR_LIST(mir_tracked_call) calls;
     MIR_LIST(mir_stack_conflict) conflicts;
     uint64_t preserved[MIR_TRACK_REGISTERS / 64]; /* Intact on entry. */
-    bool has_args_size; /* Some insn has that note. */
-    mir_map data;       /* The constant pool by address, once it has been needed. */
+    bool has_args_size;                           /* Some insn has that note. */
+    mir_map data; /* The constant pool by address, once it has been needed. */
 } mir_frame_track;
 
 /* Null if the machine has no stack pointer, or more than MIR_TRACK_REGISTERS registers. */

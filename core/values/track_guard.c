@@ -15,8 +15,8 @@ static guard find_guard(const mir_block *block)
 {
     for (uint32_t i = block->item_count; i-- > 0 && block->item_count - i < REACH;) {
         const mir_insn *insn = block->items[i].insn;
-        bool leaves = insn->kind == MIR_INSN_JUMP ||
-                      (insn->call && (insn->call->flags & MIR_CALL_SIBLING));
+        bool leaves =
+            insn->kind == MIR_INSN_JUMP || (insn->call && (insn->call->flags & MIR_CALL_SIBLING));
         if (!leaves || block->items[i].phase == MIR_TRANSFER)
             continue;
         if (insn->predicate)
@@ -68,8 +68,8 @@ mir_certainty mir_item_certainty(const mir_block *block, uint32_t index, bool ta
             !keeps_value(block, first, end, condition->args[i]))
             return MIR_MAY_RUN;
     /* From EQ to LEU, each comparison is listed beside its reverse. */
-    bool reversed = condition->code <= MIR_LEU &&
-                    ((condition->code - MIR_EQ) ^ 1) == predicate->code - MIR_EQ;
+    bool reversed =
+        condition->code <= MIR_LEU && ((condition->code - MIR_EQ) ^ 1) == predicate->code - MIR_EQ;
     if (!reversed && condition->code != predicate->code)
         return MIR_MAY_RUN;
     return (taken == closing.holds) != reversed ? MIR_RUNS : MIR_SKIPPED;

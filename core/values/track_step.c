@@ -292,7 +292,8 @@ static mir_tracked evaluate(step *now, const mir_expr *expr)
 }
 
 /* The source may write beyond its own variables, on a path that never runs or on purpose. That is
-   not the compiler's doing, so only the compiler's own stores count as reaching a saved register. */
+   not the compiler's doing, so only the compiler's own stores count as reaching a saved register.
+ */
 static bool may_reach_saves(const step *now, const mir_expr *mem)
 {
     const mir_access *facts = mem->access;
@@ -491,8 +492,7 @@ static void read_item(step *now, const mir_item *item)
     if (item->phase != MIR_TRANSFER && !is_sibling_call(insn))
         for (unsigned i = 0; i < insn->effect_count; i++)
             run_effect(now, insn->effects[i]);
-    if (item->phase != MIR_ISSUE &&
-        ((insn->has & MIR_HAS_OPAQUE) || insn->kind != MIR_INSN_PLAIN))
+    if (item->phase != MIR_ISSUE && ((insn->has & MIR_HAS_OPAQUE) || insn->kind != MIR_INSN_PLAIN))
         run_implied_effects(now);
 }
 
