@@ -43,11 +43,13 @@
 /* The opcodes of MIR_INSN_NOTE insns. */
 
 #define MIR_MARK_PROLOGUE_END "prologue_end"
+/* Where the section changes, and the unwind state starts afresh. */
+#define MIR_MARK_CFI_START "cfi_startproc"
 /* Unwind directives, as they will be emitted, are named for their DW_CFA_ operation:
    "cfi_def_cfa", "cfi_def_cfa_register", "cfi_def_cfa_offset", "cfi_def_cfa_expression",
    "cfi_offset", "cfi_register", "cfi_expression", "cfi_val_expression", "cfi_restore",
-   "cfi_undefined", "cfi_remember_state", "cfi_restore_state" and "cfi_window_save". The state
-   starts afresh at "cfi_startproc", where the section changes. They have these notes. */
+   "cfi_undefined", "cfi_remember_state", "cfi_restore_state" and "cfi_window_save". They have
+   these notes. */
 
 /* A hard REG, or PC for a return column that is no register's. Absent for any other column. */
 #define MIR_NOTE_CFI_REGISTER "register"

@@ -1,0 +1,218 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The importer's entry points, and the order of work in one capture. */
+#include "plugin/import_state.h"
+
+importer_state importer;
+
+namespace
+{
+
+mir_arena scratch;
+jmp_buf escape;
+const char *skip_reason;
+
+/* The properties whose arrival calls for a capture even of unchanged code. */
+const uint32_t MILESTONES = MIR_NO_VREGS | MIR_FRAME_LAID_OUT | MIR_TRACKS_KILLS | MIR_FINAL;
+
+/* The passes that read REG_DEAD or REG_UNUSED notes without computing them first. */
+bool trusts_kill_notes(const char *pass)
+{
+    if (!check_enabled(MIR_CHECK_KILL_FLAG) && !check_enabled(MIR_CHECK_DEAD_FLAG))
+        return false;
+    if (strcmp(pass, "pro_and_epilogue") == 0)
+        return optimize && flag_shrink_wrap;
+    return strcmp(pass, "dbr") == 0 && optimize && flag_delayed_branch;
+}
+
+uint32_t current_properties(const char *next_pass)
+{
+    uint32_t properties = MIR_NO_PHIS | (importer.properties & MIR_PACKETIZED);
+    if (reload_completed)
+        properties |= MIR_NO_VREGS | MIR_TIED_OPS_REWRITTEN;
+    if (reload_completed && epilogue_completed)
+        properties |= MIR_FRAME_LAID_OUT;
+    if (is_register_stacked())
+        properties |= MIR_REGISTER_STACKED;
+    if (trusts_kill_notes(next_pass))
+        properties |= MIR_TRACKS_KILLS;
+    if (strcmp(next_pass, "final") == 0)
+        properties |= MIR_FINAL;
+    return properties;
+}
+
+mir_function *build_function(const survey_result &survey, uint32_t properties)
+{
+    mir_function *function = MIR_NEW(importer.arena, mir_function, 1);
+    function->name = importer.name;
+    function->target = importer.target;
+    function->machine = importer.machine;
+    function->properties = properties | (survey.cut_short ? MIR_FAILS_VERIFICATION : 0);
+    function->location.handle = DECL_SOURCE_LOCATION(current_function_decl);
+    import_blocks(survey, function);
+    if (!survey.cut_short)
+        audit_structures(function);
+    function->recorded = importer.recorded.items;
+    function->recorded_count = importer.recorded.count;
+    return function;
+}
+
+/* Null if nothing has changed. */
+mir_function *capture_changes(const survey_result &survey, uint32_t properties)
+{
+    for (unsigned i = 0; i < survey.changed.count; i++)
+        import_insn(survey.changed.items[i]);
+    uint32_t gained = properties & ~importer.properties;
+    bool same_code = importer.captured && !importer.code_changed &&
+                     survey.layout == importer.layout && !(gained & MILESTONES);
+    if (same_code && survey.bookkeeping == importer.bookkeeping && !importer.recorded.count)
+        return nullptr;
+
+    mir_function *function = build_function(survey, properties);
+    importer.bookkeeping = survey.bookkeeping;
+    if (same_code && !importer.recorded.count)
+        return nullptr;
+
+    mir_link_function(importer.arena, function);
+    import_abi(function, gained);
+    attach_data(function);
+    importer.captured = true;
+    importer.code_changed = false;
+    importer.layout = survey.layout;
+    importer.properties = function->properties;
+    return function;
+}
+
+/* Matching insns overwrites the operands that GCC last extracted, which it may still rely on. */
+struct {
+    bool held;
+    recog_data_d data;
+    int alternative;
+    int volatile_ok;
+} recog_state;
+
+void hold_recog_state()
+{
+    recog_state = {true, recog_data, which_alternative, volatile_ok};
+    recog_data.insn = nullptr;
+    volatile_ok = 1;
+}
+
+void restore_recog_state()
+{
+    if (!recog_state.held)
+        return;
+    recog_data = recog_state.data;
+    which_alternative = recog_state.alternative;
+    volatile_ok = recog_state.volatile_ok;
+    recog_state.held = false;
+}
+
+mir_function *capture(const char *next_pass)
+{
+    if (!importer.machine) {
+        importer.name = mir_intern(importer.pool, importer.name, strlen(importer.name));
+        select_machine();
+    }
+    importer.has_cfg = (cfun->curr_properties & PROP_cfg) && cfun->cfg;
+    if (cfun->curr_properties & PROP_cfglayout)
+        give_up("the function is in cfglayout mode");
+    importer.recorded = {};
+    survey_result survey = survey_chain();
+    if (survey.changed.count || survey.layout != importer.layout || importer.code_changed)
+        hold_recog_state();
+    return capture_changes(survey, current_properties(next_pass));
+}
+
+import_result capture_or_skip(const char *next_pass)
+{
+    skip_reason = "the function is too large for the memory allowed";
+    if (setjmp(escape))
+        return {IMPORT_SKIPPED, nullptr, skip_reason};
+    mir_function *function = capture(next_pass);
+    return {function ? IMPORT_CAPTURED : IMPORT_UNCHANGED, function, nullptr};
+}
+
+void spell_location(mir_location *location)
+{
+    if (!location->handle || location->file)
+        return;
+    expanded_location spelled = expand_location(static_cast<location_t>(location->handle));
+    location->file = spelled.file;
+    location->line = spelled.line;
+    location->column = spelled.column;
+}
+
+} // namespace
+
+void give_up(const char *reason)
+{
+    skip_reason = reason;
+    longjmp(escape, 1);
+}
+
+void record_fault(mir_check_id check, const rtx_insn *insn, const char *format, ...)
+{
+    /* One broken structure can make every insn after it look wrong. */
+    for (unsigned i = 0; i < importer.recorded.count; i++)
+        if (importer.recorded.items[i].check == mir_check_name(check))
+            return;
+    if (!check_enabled(check))
+        return;
+    char message[200];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    const char *kept = mir_format(importer.arena, "%s", message);
+    uint32_t uid = insn ? INSN_UID(insn) : 0;
+    *MIR_PUSH(importer.arena, &importer.recorded) = {mir_check_name(check), kept, uid};
+}
+
+void import_begin_function(mir_pool *pool, const mir_target *target, const char *name,
+                           const mir_check_set *enabled)
+{
+    importer = {};
+    importer.pool = pool;
+    importer.target = target;
+    importer.name = name;
+    importer.enabled = *enabled;
+    importer.scratch = &scratch;
+    scratch.escape = &escape;
+}
+
+import_result import_capture(mir_arena *arena, const char *next_pass)
+{
+    jmp_buf *arena_escape = arena->escape;
+    jmp_buf *pool_escape = importer.pool->arena.escape;
+    arena->escape = importer.pool->arena.escape = &escape;
+    importer.arena = arena;
+    mir_arena_mark mark = mir_arena_here(arena);
+
+    import_result result = capture_or_skip(next_pass);
+
+    restore_recog_state();
+    mir_arena_reset(&scratch);
+    if (result.status != IMPORT_CAPTURED)
+        mir_arena_release(arena, mark);
+    importer.pool->arena.escape = pool_escape;
+    arena->escape = arena_escape;
+    return result;
+}
+
+void import_spell_locations(mir_function *function)
+{
+    spell_location(&function->location);
+    for (uint32_t b = 0; b < function->block_count; b++) {
+        const mir_block &block = function->blocks[b];
+        /* This fills a cache: the location that the insn stands for does not change. */
+        for (uint32_t i = 0; i < block.item_count; i++)
+            spell_location(const_cast<mir_location *>(&block.items[i].insn->location));
+    }
+}
+
+rtx_insn *import_find_insn(uint32_t uid)
+{
+    if (uid >= importer.slot_count || importer.slots[uid].survey != importer.survey)
+        return nullptr;
+    return importer.slots[uid].rtl;
+}

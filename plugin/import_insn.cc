@@ -1,0 +1,270 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Makes the mir_insn of one insn or note. */
+#include "plugin/import_state.h"
+
+#include "cgraph.h"
+#include "rtl-iter.h"
+
+namespace
+{
+
+void add_effect(insn_draft &draft, const mir_expr *effect)
+{
+    if (draft.effects.count == MIR_MAX_ARGUMENTS)
+        give_up("an rtx has a vector that is missing or too long");
+    draft.insn.has |= effect->has;
+    *MIR_PUSH(importer.scratch, &draft.effects) = effect;
+}
+
+void add_effects(insn_draft &draft, rtx x)
+{
+    if (GET_CODE(x) == EH_RETURN)
+        add_note(draft, MIR_NOTE_EH_RETURN);
+    if (GET_CODE(x) != PARALLEL) {
+        add_effect(draft, import_expr(x));
+        return;
+    }
+    if (XVECLEN(x, 0) == 0)
+        give_up("an rtx has a vector that is missing or too long");
+    for (int i = 0; i < XVECLEN(x, 0); i++)
+        add_effects(draft, XVECEXP(x, 0, i));
+}
+
+void import_pattern(insn_draft &draft, rtx pattern)
+{
+    if (GET_CODE(pattern) == COND_EXEC) {
+        draft.insn.predicate = import_expr(COND_EXEC_TEST(pattern));
+        draft.insn.has |= draft.insn.predicate->has;
+        pattern = COND_EXEC_CODE(pattern);
+    }
+    add_effects(draft, pattern);
+}
+
+bool sets_one_register(const insn_draft &draft)
+{
+    unsigned sets = 0;
+    for (unsigned i = 0; i < draft.effects.count; i++) {
+        const mir_expr *effect = draft.effects.items[i];
+        if (effect->code == MIR_SET)
+            sets += effect->args[0]->code == MIR_REG ? 1 : 2;
+    }
+    return sets == 1 && !draft.insn.predicate;
+}
+
+void import_note(insn_draft &draft, const_rtx note)
+{
+    rtx value = XEXP(note, 0);
+    switch (REG_NOTE_KIND(note)) {
+    case REG_DEAD:
+    case REG_UNUSED:
+        if (is_stack_position(value))
+            add_note(draft, REG_NOTE_KIND(note) == REG_DEAD ? MIR_NOTE_DIES : MIR_NOTE_UNUSED,
+                     import_expr(value));
+        break;
+    case REG_EQUAL:
+    case REG_EQUIV:
+        if (CONSTANT_P(value) && sets_one_register(draft))
+            draft.insn.equal = import_expr(value);
+        break;
+    case REG_ARGS_SIZE:
+        add_note(draft, MIR_NOTE_ARGS_SIZE, import_expr(value));
+        break;
+    case REG_EH_REGION:
+        if (CONST_INT_P(value) && INTVAL(value) > 0)
+            draft.insn.flags |= MIR_INSN_MAY_THROW;
+        break;
+    case REG_NORETURN:
+        draft.call.flags |= MIR_CALL_NORETURN;
+        break;
+    case REG_SETJMP:
+        draft.call.flags |= MIR_CALL_RETURNS_TWICE;
+        break;
+    case REG_NON_LOCAL_GOTO:
+        draft.insn.flags |= MIR_INSN_NONLOCAL;
+        break;
+    case REG_STACK_CHECK:
+        add_note(draft, MIR_NOTE_STACK_CHECK);
+        break;
+    default:
+        break;
+    }
+}
+
+/* The function that a direct call names, or null. */
+tree callee_of(const rtx_insn *insn)
+{
+    const_rtx call = get_call_rtx_from(insn);
+    const_rtx address = call ? XEXP(XEXP(call, 0), 0) : nullptr;
+    if (const_rtx note = find_reg_note(insn, REG_CALL_DECL, nullptr))
+        address = XEXP(note, 0) ? XEXP(note, 0) : address;
+    tree decl = address && SYMBOL_REF_P(address) ? SYMBOL_REF_DECL(address) : nullptr;
+    return decl && TREE_CODE(decl) == FUNCTION_DECL ? decl : nullptr;
+}
+
+void note_stack_alignment(insn_draft &draft, const rtx_insn *insn)
+{
+    tree callee = callee_of(insn);
+    const cgraph_rtl_info *facts = callee ? cgraph_node::rtl_info(callee) : nullptr;
+    if (facts && facts->preferred_incoming_stack_boundary)
+        add_note(draft, MIR_NOTE_STACK_ALIGNMENT,
+                 import_integer(facts->preferred_incoming_stack_boundary / BITS_PER_UNIT));
+}
+
+void import_call(insn_draft &draft, const rtx_insn *insn)
+{
+    MIR_LIST(const mir_expr *) usage = {};
+    for (const_rtx link = CALL_INSN_FUNCTION_USAGE(insn); link; link = XEXP(link, 1)) {
+        const mir_expr *entry = import_expr(XEXP(link, 0));
+        *MIR_PUSH(importer.scratch, &usage) = entry;
+    }
+    mir_call &call = draft.call;
+    call.usage = usage.items;
+    call.usage_count = usage.count;
+    call.flags |= (RTL_CONST_CALL_P(insn) ? MIR_CALL_CONST : 0) |
+                  (RTL_PURE_CALL_P(insn) ? MIR_CALL_PURE : 0) |
+                  (SIBLING_CALL_P(insn) ? MIR_CALL_SIBLING : 0) |
+                  (is_fake_call(insn) ? MIR_CALL_FAKE : 0);
+    /* The target's hook takes the shape of the pattern on trust. */
+    if (draft.code >= 0 || !targetm.calls.insn_callee_abi)
+        call.convention = import_convention(insn_callee_abi(insn));
+    else
+        call.convention = import_convention(default_function_abi);
+    note_stack_alignment(draft, insn);
+    draft.insn.call = &call;
+}
+
+void import_frame_flags(insn_draft &draft, const rtx_insn *insn)
+{
+    if (RTX_FRAME_RELATED_P(insn))
+        draft.insn.flags |= MIR_INSN_FRAME_RELATED;
+    if (!epilogue_completed)
+        return;
+    if (prologue_contains(insn))
+        draft.insn.flags |= MIR_INSN_PROLOGUE;
+    else if (epilogue_contains(insn))
+        draft.insn.flags |= MIR_INSN_EPILOGUE;
+    if (draft.insn.flags & (MIR_INSN_PROLOGUE | MIR_INSN_EPILOGUE))
+        learn_frame_alias_set(insn);
+}
+
+void draft_real_insn(insn_draft &draft, rtx_insn *insn)
+{
+    if (CALL_P(insn))
+        draft.insn.kind = MIR_INSN_CALL;
+    else if (JUMP_P(insn))
+        draft.insn.kind = MIR_INSN_JUMP;
+    if (LOCATION_LOCUS(INSN_LOCATION(insn)) != UNKNOWN_LOCATION)
+        draft.insn.location.handle = INSN_LOCATION(insn);
+    import_frame_flags(draft, insn);
+    import_pattern(draft, PATTERN(insn));
+    for (const_rtx note = REG_NOTES(insn); note; note = XEXP(note, 1))
+        if (GET_CODE(note) == EXPR_LIST)
+            import_note(draft, note);
+    if (JUMP_P(insn) && CROSSING_JUMP_P(insn))
+        add_note(draft, MIR_NOTE_CROSSING);
+    match_insn(insn, draft);
+    if (CALL_P(insn))
+        import_call(draft, insn);
+    audit_sharing(insn);
+}
+
+void use_registers(insn_draft &draft, rtx x)
+{
+    if (REG_P(x)) {
+        add_effect(draft, mir_unary(importer.pool, MIR_USE, &mir_void_mode, import_expr(x)));
+        return;
+    }
+    const char *format = GET_RTX_FORMAT(GET_CODE(x));
+    for (int i = 0; format[i]; i++) {
+        if (format[i] == 'e')
+            use_registers(draft, XEXP(x, i));
+        for (int j = 0; format[i] == 'E' && j < XVECLEN(x, i); j++)
+            use_registers(draft, XVECEXP(x, i, j));
+    }
+}
+
+/* Only the registers that a binding mentions are kept. Anything but a binding is imported in
+   full, for the checks to find. */
+bool draft_debug_insn(insn_draft &draft, const rtx_insn *insn)
+{
+    draft.insn.kind = MIR_INSN_DEBUG;
+    draft.insn.opcode = "debug";
+    rtx pattern = PATTERN(insn);
+    if (GET_CODE(pattern) == VAR_LOCATION)
+        use_registers(draft, PAT_VAR_LOCATION_LOC(pattern));
+    else if (GET_CODE(pattern) != DEBUG_MARKER)
+        add_effects(draft, pattern);
+    return draft.effects.count != 0;
+}
+
+bool draft_marker(insn_draft &draft, const rtx_insn *note)
+{
+    draft.insn.kind = MIR_INSN_NOTE;
+    if (NOTE_KIND(note) == NOTE_INSN_CFI)
+        return import_directive(note, draft);
+    draft.insn.opcode =
+        NOTE_KIND(note) == NOTE_INSN_PROLOGUE_END ? MIR_MARK_PROLOGUE_END : MIR_MARK_CFI_START;
+    return true;
+}
+
+template <typename Item> bool same_items(const Item *a, const Item *b, size_t count)
+{
+    return count == 0 || memcmp(a, b, count * sizeof *a) == 0;
+}
+
+bool same_call(const mir_call *a, const mir_call *b)
+{
+    return a->flags == b->flags && a->convention == b->convention &&
+           a->usage_count == b->usage_count && same_items(a->usage, b->usage, a->usage_count);
+}
+
+/* Operands follow from the effects and the opcode, but for the fits that allocation adds. */
+bool same_insn(const mir_insn &a, const mir_insn &b)
+{
+    return a.effect_count == b.effect_count && same_items(a.effects, b.effects, a.effect_count) &&
+           a.kind == b.kind && a.flags == b.flags && a.opcode == b.opcode &&
+           a.predicate == b.predicate && a.equal == b.equal &&
+           a.location.handle == b.location.handle && a.alternative_count == b.alternative_count &&
+           a.note_count == b.note_count && same_items(a.notes, b.notes, a.note_count) &&
+           (!a.call || same_call(a.call, b.call));
+}
+
+const mir_insn *finish(insn_draft &draft, const mir_insn *previous)
+{
+    draft.insn.effects = draft.effects.items;
+    draft.insn.effect_count = draft.effects.count;
+    draft.insn.notes = draft.notes.items;
+    draft.insn.note_count = draft.notes.count;
+    if (previous && same_insn(draft.insn, *previous))
+        return previous;
+    const mir_insn *made = mir_make_insn(importer.pool, importer.machine, &draft.insn);
+    if (draft.code >= 0)
+        mir_map_at(&importer.pool->arena, &importer.exemplars, draft.code)->constant = made;
+    return made;
+}
+
+} // namespace
+
+void import_insn(rtx_insn *insn)
+{
+    mir_arena_mark mark = mir_arena_here(importer.scratch);
+    insn_draft draft = {};
+    draft.insn.uid = INSN_UID(insn);
+    draft.code = -1;
+    bool wanted = true;
+    if (NOTE_P(insn))
+        wanted = draft_marker(draft, insn);
+    else if (DEBUG_INSN_P(insn))
+        wanted = draft_debug_insn(draft, insn);
+    else
+        draft_real_insn(draft, insn);
+
+    insn_slot &slot = slot_of(insn);
+    const mir_insn *imported = wanted ? finish(draft, slot.insn) : nullptr;
+    importer.code_changed |= imported != slot.insn;
+    slot.insn = imported;
+    slot.fingerprint = fingerprint_insn(insn);
+    slot.code = INSN_P(insn) && INSN_CODE(insn) != -1 ? INSN_CODE(insn) : draft.code;
+    slot.sound = draft.sound && slot.code == draft.code;
+    mir_arena_release(importer.scratch, mark);
+}

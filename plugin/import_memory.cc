@@ -1,0 +1,163 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What GCC knows of a memory access beyond its address, and whether two accesses can meet. */
+#include "plugin/import_state.h"
+
+#include "alias.h"
+#include "gimple.h"
+#include "gimple-ssa.h"
+#include "rtl-iter.h"
+#include "tree-dfa.h"
+
+namespace
+{
+
+/* 0 until a prologue has shown it. Asking GCC any earlier would create the set. */
+alias_set_type frame_alias_set;
+
+/* The rule by which dse.cc lets stores to a variable move across calls, or die at them. A
+   variable that shares its stack slot with one whose address is taken has a pointer of its own. */
+bool is_private_local(tree decl)
+{
+    if ((!VAR_P(decl) && TREE_CODE(decl) != PARM_DECL) || is_global_var(decl) ||
+        TREE_ADDRESSABLE(decl))
+        return false;
+    auto *pointers = cfun->gimple_df ? cfun->gimple_df->decls_to_pointers : nullptr;
+    return !pointers || !pointers->get(decl);
+}
+
+bool reaches_outside(tree decl, int64_t offset, const mem_attrs *attributes)
+{
+    poly_int64 size;
+    if (!DECL_SIZE_UNIT(decl) || !poly_int_tree_p(DECL_SIZE_UNIT(decl), &size))
+        return false;
+    int64_t accessed = attributes->size_known_p ? evaluate(attributes->size) : 1;
+    return offset < 0 || offset > evaluate(size) - accessed;
+}
+
+void describe_object(const mem_attrs *attributes, mir_access &access)
+{
+    poly_int64 start = 0;
+    tree base = get_addr_base_and_unit_offset(attributes->expr, &start);
+    bool offset_known = base && attributes->offset_known_p;
+    if (!base)
+        base = get_base_address(attributes->expr);
+    if (!base || !DECL_P(base))
+        return;
+    access.object = DECL_UID(base) + 1;
+    if (offset_known) {
+        access.flags |= MIR_ACCESS_OFFSET_KNOWN;
+        access.offset = evaluate(start + attributes->offset);
+    }
+    if (base == get_spill_slot_decl(false)) {
+        access.flags |= MIR_ACCESS_SPILL;
+        return;
+    }
+    if (is_private_local(base))
+        access.flags |= MIR_ACCESS_LOCAL;
+    if (offset_known && reaches_outside(base, access.offset, attributes))
+        access.flags |= MIR_ACCESS_OUTSIDE;
+}
+
+struct access_list {
+    struct {
+        rtx mem;
+        bool written;
+    } items[32];
+    unsigned count;
+    bool overflowed;
+};
+
+/* The same access at an address that says nothing, so that only its attributes can answer. */
+rtx without_address(rtx mem, int tag)
+{
+    rtx copy = shallow_copy_rtx(mem);
+    XEXP(copy, 0) = gen_rtx_UNSPEC(get_address_mode(mem), gen_rtvec(1, GEN_INT(tag)), 0);
+    return copy;
+}
+
+void collect_accesses(rtx x, bool written, int tag, access_list &list)
+{
+    rtx_code code = GET_CODE(x);
+    if (code == MEM && list.count == ARRAY_SIZE(list.items))
+        list.overflowed = true;
+    else if (code == MEM)
+        list.items[list.count++] = {without_address(x, tag), written};
+    bool passes_write = code == SUBREG || code == STRICT_LOW_PART || code == ZERO_EXTRACT;
+    bool writes_first = code == SET || code == CLOBBER || (written && passes_write);
+    const char *format = GET_RTX_FORMAT(code);
+    for (int i = 0; format[i]; i++) {
+        if (format[i] == 'e')
+            collect_accesses(XEXP(x, i), writes_first && i == 0, tag, list);
+        for (int j = 0; format[i] == 'E' && j < XVECLEN(x, i); j++)
+            collect_accesses(XVECEXP(x, i, j), false, tag, list);
+    }
+}
+
+/* False if the insn's pattern does not show all its accesses. */
+bool find_accesses(uint32_t uid, int tag, access_list &list)
+{
+    rtx_insn *insn = import_find_insn(uid);
+    if (!insn || !NONDEBUG_INSN_P(insn) || CALL_P(insn) || sequence_in(insn))
+        return false;
+    collect_accesses(PATTERN(insn), false, tag, list);
+    return list.count && !list.overflowed;
+}
+
+bool depends(rtx earlier, bool earlier_written, rtx later, bool later_written)
+{
+    if (!later_written)
+        return earlier_written && true_dependence(earlier, VOIDmode, later);
+    return earlier_written ? output_dependence(earlier, later) : anti_dependence(earlier, later);
+}
+
+bool are_apart(void * /*host*/, uint32_t first_uid, uint32_t second_uid)
+{
+    access_list first = {};
+    access_list second = {};
+    if (!find_accesses(first_uid, 0, first) || !find_accesses(second_uid, 1, second))
+        return false;
+    for (unsigned i = 0; i < first.count; i++)
+        for (unsigned j = 0; j < second.count; j++)
+            if (depends(first.items[i].mem, first.items[i].written, second.items[j].mem,
+                        second.items[j].written))
+                return false;
+    return true;
+}
+
+} // namespace
+
+void learn_frame_alias_set(const rtx_insn *insn)
+{
+    if (frame_alias_set)
+        return;
+    subrtx_iterator::array_type stack;
+    FOR_EACH_SUBRTX(iterator, stack, PATTERN(insn), NONCONST)
+    {
+        const_rtx x = *iterator;
+        if (MEM_P(x) && MEM_ALIAS_SET(x) && !MEM_EXPR(x) && MEM_NOTRAP_P(x) && !MEM_READONLY_P(x))
+            frame_alias_set = get_frame_alias_set();
+    }
+}
+
+const mir_access *import_access(rtx mem)
+{
+    const mem_attrs *attributes = get_mem_attrs(mem);
+    mir_access access = {};
+    access.flags = (MEM_VOLATILE_P(mem) ? MIR_ACCESS_VOLATILE : 0) |
+                   (MEM_READONLY_P(mem) ? MIR_ACCESS_READONLY : 0);
+    access.space = attributes->addrspace;
+    access.alias_set = attributes->alias;
+    if (GET_MODE(mem) == BLKmode && attributes->size_known_p)
+        access.size = MAX(evaluate(attributes->size), 0);
+    if (attributes->expr)
+        describe_object(attributes, access);
+    else if (epilogue_completed && frame_alias_set && attributes->alias == frame_alias_set)
+        access.flags |= MIR_ACCESS_SAVE;
+    return mir_intern_access(importer.pool, &access);
+}
+
+const mir_alias_oracle *import_alias_oracle()
+{
+    static const mir_alias_oracle oracle = {are_apart, nullptr};
+    return &oracle;
+}

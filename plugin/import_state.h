@@ -1,0 +1,238 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What the parts of the importer share. A capture goes through them in this order:
+
+     import_survey   walks the insn chain, and finds what has changed since the last capture
+     import_insn     makes a mir_insn of each changed insn, with import_expr, import_memory,
+                     import_match and import_unwind
+     import_blocks   cuts the chain into blocks and links them, with import_packets
+     import_audit    checks GCC's own structures against the result
+     import_abi      adds the facts about the function, on the register file of import_machine
+
+   Any of them may call give_up, which longjmps, so nothing here may have a destructor. */
+#ifndef MIR_PLUGIN_IMPORT_STATE_H
+#define MIR_PLUGIN_IMPORT_STATE_H
+
+#include "plugin/import.h"
+
+#include "insn-config.h"
+#include "regs.h"
+#include "recog.h"
+#include "function-abi.h"
+#include "tm_p.h"
+
+/* What is known of the insn with one UID. */
+struct insn_slot {
+    uint64_t fingerprint; /* Of the RTL that `insn` was made from, or 0. */
+    const mir_insn *insn; /* Null if there is nothing to import. */
+    rtx_insn *rtl;        /* Valid only if `survey` is the current one. */
+    uint32_t survey;      /* The last survey that found it in the chain. */
+    uint32_t block;       /* The index of the block that a label starts or that an insn is in. */
+    int32_t code;         /* The insn code that it was imported under, or -1. */
+    bool sound;           /* It meets its constraints, so its attributes may be read. */
+};
+
+/* What one walk of the chain found. */
+struct survey_result {
+    uint64_t layout;      /* A hash of the order of all that is imported. */
+    uint64_t bookkeeping; /* A hash of GCC's blocks, edges and records about labels. */
+    uint32_t item_bound;  /* The capture has at most this many items, */
+    uint32_t block_bound; /* and this many blocks. */
+    rtx_insn *stop;       /* The last insn of the chain that may be followed. */
+    bool cut_short;       /* The chain goes on after `stop`, but not soundly. */
+    MIR_LIST(rtx_insn *) changed;
+};
+
+struct machine_record;
+
+struct importer_state {
+    /* For the function. */
+    mir_pool *pool;
+    const mir_target *target;
+    const char *name;
+    mir_check_set enabled;
+    machine_record *record;
+    const mir_machine *machine;
+    insn_slot *slots;
+    uint32_t slot_count;
+    uint32_t survey;
+    mir_map exemplars; /* For each insn code, an insn that matched it. */
+    mir_map owners;    /* For the address of each unshareable rtx, the UID that last had it. */
+    mir_map verdicts;  /* Of the machine description on each filled delay slot. */
+    mir_map pooled;    /* The pool entries that `data` has. */
+    MIR_LIST(mir_datum) data;
+    mir_abi abi;
+
+    /* Of the last capture. */
+    bool captured;
+    bool code_changed; /* Since then. */
+    uint32_t properties;
+    uint64_t layout, bookkeeping;
+
+    /* For the capture being made. */
+    mir_arena *arena;
+    mir_arena *scratch;
+    bool has_cfg;
+    MIR_LIST(mir_recorded) recorded;
+};
+
+extern importer_state importer;
+
+/* An instruction being put together. The lists are in the scratch arena. */
+struct insn_draft {
+    mir_insn insn;
+    mir_call call;
+    MIR_LIST(const mir_expr *) effects;
+    MIR_LIST(mir_note) notes;
+    int code;
+    bool sound;
+};
+
+/* import.cc */
+
+/* Abandons the capture. `reason` is a fixed phrase. */
+[[noreturn]] void give_up(const char *reason);
+/* Records a fault in GCC's own structures. The message completes "pass 'NAME' ...". */
+void record_fault(mir_check_id check, const rtx_insn *insn, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+inline bool check_enabled(mir_check_id check)
+{
+    return mir_check_in(&importer.enabled, check);
+}
+
+inline insn_slot &slot_of(const rtx_insn *insn)
+{
+    return importer.slots[INSN_UID(insn)];
+}
+
+inline void add_note(insn_draft &draft, const char *name, const mir_expr *value = nullptr)
+{
+    *MIR_PUSH(importer.scratch, &draft.notes) = {name, value};
+}
+
+/* The SEQUENCE that is the pattern of an insn, or null. */
+inline rtx_sequence *sequence_in(const rtx_insn *insn)
+{
+    return NONJUMP_INSN_P(insn) && PATTERN(insn) ? dyn_cast<rtx_sequence *>(PATTERN(insn))
+                                                 : nullptr;
+}
+
+inline bool is_register_stacked()
+{
+#ifdef STACK_REGS
+    return regstack_completed;
+#else
+    return false;
+#endif
+}
+
+/* Whether `x` is a stack register, once those are numbered by position. */
+inline bool is_stack_position(const_rtx x)
+{
+    return is_register_stacked() && REG_P(x) && HARD_REGISTER_P(x) &&
+           (importer.machine->registers[REGNO(x)].flags & MIR_REGISTER_STACK);
+}
+
+/* import_survey.cc */
+
+/* After this, every insn up to `stop` has a slot, a pattern and lists that end. */
+survey_result survey_chain();
+uint64_t fingerprint_insn(const rtx_insn *insn);
+/* Whether the last survey found `x`, which may be any rtx or null, in the chain. */
+bool is_in_chain(const_rtx x);
+
+inline rtx_insn *next_surveyed(const survey_result &survey, const rtx_insn *insn)
+{
+    return insn == survey.stop ? nullptr : NEXT_INSN(insn);
+}
+
+/* import_machine.cc */
+
+/* Scalable sizes are evaluated with their indeterminate at this value. The minimum is 0. */
+enum { VECTOR_LENGTH = NUM_POLY_INT_COEFFS > 1 };
+
+template <typename Poly> inline int64_t evaluate(const Poly &value)
+{
+    int64_t sum = value.coeffs[0];
+    for (unsigned i = 1; i < NUM_POLY_INT_COEFFS; i++)
+        sum += value.coeffs[i] * VECTOR_LENGTH;
+    return sum;
+}
+
+/* Sets `record` and `machine` for the current function. */
+void select_machine();
+const mir_mode *import_mode(machine_mode mode);
+const mir_convention *import_convention(const function_abi &abi);
+/* The whole of one hard register. */
+const mir_expr *import_hard_register(unsigned number);
+
+/* import_expr.cc */
+
+const mir_expr *import_expr(rtx x);
+const mir_expr *import_integer(int64_t value);
+const mir_expr *import_symbol(const char *name, machine_mode mode = VOIDmode);
+bool is_valid_subreg(const_rtx subreg);
+
+/* import_memory.cc */
+
+const mir_access *import_access(rtx mem);
+/* Lets import_access know the alias set of register saves, if this insn shows it. */
+void learn_frame_alias_set(const rtx_insn *insn);
+
+/* import_data.cc */
+
+/* Adds the pool entry that a SYMBOL_REF names, if any, to `data`. */
+void import_pool_entry(rtx symbol, const mir_expr *address);
+void attach_data(mir_function *function);
+
+/* import_insn.cc */
+
+/* Brings the slot of a changed insn up to date. */
+void import_insn(rtx_insn *insn);
+
+/* import_match.cc */
+
+/* Gives `draft`, which has its effects, an opcode, operands and the notes about matching. */
+void match_insn(rtx_insn *insn, insn_draft &draft);
+
+/* import_attributes.cc */
+
+enum { MAX_ATTRIBUTES = 16 };
+
+/* Reads the attributes that the target asks for, from an insn that meets its constraints. */
+void read_attributes(rtx_insn *insn, int (&values)[MAX_ATTRIBUTES]);
+void note_attributes(const int (&values)[MAX_ATTRIBUTES], insn_draft &draft);
+
+/* import_unwind.cc */
+
+/* Fills in the marker for a NOTE_INSN_CFI. False if the directive is of no interest. */
+bool import_directive(const rtx_insn *note, insn_draft &draft);
+
+/* import_packets.cc */
+
+/* Writes the items of an insn or a SEQUENCE, and returns their number. */
+uint32_t import_packet(rtx_insn *insn, bool with_kills, mir_item *items);
+
+/* import_blocks.cc */
+
+void import_blocks(const survey_result &survey, mir_function *function);
+/* The table that a label stands before, or null. */
+rtx_jump_table_data *table_after(const_rtx label);
+
+/* import_audit.cc */
+
+void audit_sharing(const rtx_insn *insn);
+void audit_structures(const mir_function *function);
+
+/* import_abi.cc */
+
+/* `function` has its blocks, and `gained` holds the properties that the last capture lacked. */
+void import_abi(mir_function *function, uint32_t gained);
+
+/* import_target.cc: what GCC says only in the macros of single back ends. */
+
+int32_t target_stack_bias();
+uint32_t target_red_zone();
+uint16_t target_register_flags(unsigned number);
+
+#endif

@@ -1,0 +1,417 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The walk that runs before every pass, to learn whether the last one changed anything. Each
+   insn is reduced to a fingerprint of all that its mir_insn is made from. The fingerprint may
+   change when the meaning does not, but not the other way round.
+
+   This walk is also the first to touch RTL that may be damaged. What it lets through has no null
+   operand, no code or mode out of range, and no cycle. */
+#include "plugin/import_state.h"
+
+#include "except.h"
+
+namespace
+{
+
+/* Import adds a few levels to an expression, so stay well within the IR's limit. */
+const unsigned MAX_DEPTH = MIR_MAX_DEPTH / 2;
+const unsigned MAX_LIST_LENGTH = 10000;
+
+inline uint64_t fold(uint64_t hash, uint64_t value)
+{
+    return ((hash << 23 | hash >> 41) + value) * 0x9e3779b97f4a7c15ULL;
+}
+
+inline uint64_t address_of(const void *pointer)
+{
+    return reinterpret_cast<uintptr_t>(pointer);
+}
+
+inline uint64_t code_and_mode(const_rtx x)
+{
+    return static_cast<uint64_t>(GET_CODE(x)) << 48 | static_cast<uint64_t>(GET_MODE(x)) << 32;
+}
+
+uint64_t fold_node(uint64_t hash, const_rtx x, unsigned depth);
+
+/* Half of all operands are registers or integers, which are not worth a call. */
+inline uint64_t fold_rtx(uint64_t hash, const_rtx x, unsigned depth)
+{
+    if (!x)
+        give_up("an rtx has a null operand");
+    if (REG_P(x))
+        return fold(hash, code_and_mode(x) + REGNO(x));
+    if (CONST_INT_P(x))
+        return fold(hash + 1, INTVAL(x));
+    return fold_node(hash, x, depth + 1);
+}
+
+uint64_t fold_vector(uint64_t hash, const_rtvec vector, unsigned depth)
+{
+    if (!vector || GET_NUM_ELEM(vector) < 0 || GET_NUM_ELEM(vector) > MIR_MAX_ARGUMENTS)
+        give_up("an rtx has a vector that is missing or too long");
+    for (int i = 0; i < GET_NUM_ELEM(vector); i++)
+        hash = fold_rtx(hash, vector->elem[i], depth);
+    return hash;
+}
+
+uint64_t fold_label(uint64_t hash, const_rtx label)
+{
+    if (!label || !(LABEL_P(label) || NOTE_P(label)))
+        give_up("a label_ref does not refer to a label");
+    return fold(hash, INSN_UID(label));
+}
+
+uint64_t fold_by_format(uint64_t hash, const_rtx x, unsigned depth)
+{
+    rtx_code code = GET_CODE(x);
+    if (code >= NUM_RTX_CODE || code == UNKNOWN || INSN_CHAIN_CODE_P(code))
+        give_up("an rtx has a code that cannot be in a pattern");
+    const rtunion *field = x->u.fld;
+    for (const char *format = GET_RTX_FORMAT(code); *format; format++, field++) {
+        if (*format == 'e')
+            hash = fold_rtx(hash, field->rt_rtx, depth);
+        else if (*format == 'E')
+            hash = fold_vector(hash, field->rt_rtvec, depth);
+        else if (*format == 'i')
+            hash = fold(hash, field->rt_uint);
+        else if (*format == 's')
+            hash = fold(hash, address_of(field->rt_str));
+        else if (*format == 'p')
+            hash = fold(hash, evaluate(SUBREG_BYTE(x)));
+    }
+    return hash;
+}
+
+/* The node's address counts, so that a pass which shares equal RTL is seen to change it. */
+uint64_t fold_node(uint64_t hash, const_rtx x, unsigned depth)
+{
+    if (depth > MAX_DEPTH)
+        give_up("an rtx is nested too deeply");
+    hash = fold(hash, code_and_mode(x) + address_of(x));
+    switch (GET_CODE(x)) {
+    case SET:
+    case PLUS:
+    case COMPARE:
+        return fold_rtx(fold_rtx(hash, XEXP(x, 0), depth), XEXP(x, 1), depth);
+    case MEM:
+        hash = fold(hash, address_of(MEM_ATTRS(x)) + x->volatil + x->unchanging * 2U);
+        return fold_rtx(hash, XEXP(x, 0), depth);
+    case CLOBBER:
+    case USE:
+        return fold_rtx(hash, XEXP(x, 0), depth);
+    case PARALLEL:
+        return fold_vector(hash, XVEC(x, 0), depth);
+    case LABEL_REF:
+        return fold_label(hash, XEXP(x, 0));
+    case SYMBOL_REF:
+        return hash + address_of(XSTR(x, 0));
+    case PC:
+        return hash;
+    default:
+        return fold_by_format(hash + x->volatil, x, depth);
+    }
+}
+
+inline const_rtx checked_link(const_rtx link, unsigned position)
+{
+    rtx_code code = GET_CODE(link);
+    if (position > MAX_LIST_LENGTH || (code != EXPR_LIST && code != INT_LIST && code != INSN_LIST))
+        give_up("an insn has a damaged list of notes or uses");
+    return link;
+}
+
+inline uint64_t fold_note(uint64_t hash, const_rtx note)
+{
+    reg_note kind = REG_NOTE_KIND(note);
+    if (GET_CODE(note) != EXPR_LIST)
+        return hash;
+    const_rtx value = XEXP(note, 0);
+    switch (kind) {
+    case REG_DEAD:
+    case REG_UNUSED:
+        if (!value)
+            give_up("an rtx has a null operand");
+        return is_stack_position(value) ? fold(hash + kind, REGNO(value)) : hash;
+    case REG_EQUAL:
+    case REG_EQUIV:
+        if (!value || GET_CODE(value) >= NUM_RTX_CODE)
+            give_up("an insn has a damaged list of notes or uses");
+        return CONSTANT_P(value) ? fold_rtx(hash, value, 0) : hash;
+    case REG_ARGS_SIZE:
+    case REG_EH_REGION:
+        return fold_rtx(hash + kind, value, 0);
+    case REG_CALL_DECL:
+    case REG_NORETURN:
+    case REG_NON_LOCAL_GOTO:
+    case REG_SETJMP:
+    case REG_STACK_CHECK:
+        return fold(hash + kind, address_of(value));
+    default:
+        return hash;
+    }
+}
+
+uint64_t fold_call(uint64_t hash, const rtx_insn *call)
+{
+    unsigned position = 0;
+    for (const_rtx link = CALL_INSN_FUNCTION_USAGE(call); link; link = XEXP(link, 1)) {
+        if (GET_CODE(checked_link(link, position++)) != EXPR_LIST)
+            give_up("an insn has a damaged list of notes or uses");
+        hash = fold_rtx(hash, XEXP(link, 0), 0);
+    }
+    return fold(hash, call->jump | call->unchanging << 1 | call->return_val << 2);
+}
+
+inline uint64_t fingerprint_real_insn(const rtx_insn *insn)
+{
+    uint64_t hash = fold(INSN_LOCATION(insn), insn->frame_related + 2U * reload_completed);
+    hash = fold_rtx(hash + GET_CODE(insn), PATTERN(insn), 0);
+    unsigned position = 0;
+    for (const_rtx note = REG_NOTES(insn); note; note = XEXP(note, 1))
+        hash = fold_note(hash, checked_link(note, position++));
+    if (CALL_P(insn))
+        hash = fold_call(hash, insn);
+    else if (JUMP_P(insn))
+        hash = fold(hash, CROSSING_JUMP_P(insn));
+    return hash | 1;
+}
+
+/* 0 for a debug insn that can mention no register. */
+inline uint64_t fingerprint_debug_insn(const rtx_insn *insn)
+{
+    const_rtx pattern = PATTERN(insn);
+    if (pattern && GET_CODE(pattern) == DEBUG_MARKER)
+        return 0;
+    if (!pattern || GET_CODE(pattern) != VAR_LOCATION)
+        return fold_rtx(1, pattern, 0) | 1;
+    const_rtx value = PAT_VAR_LOCATION_LOC(pattern);
+    if (value && (GET_CODE(value) == DEBUG_EXPR || CONST_INT_P(value) ||
+                  (GET_CODE(value) == CLOBBER && XEXP(value, 0) == const0_rtx)))
+        return 0;
+    return fold_rtx(2, value, 0) | 1;
+}
+
+void reserve_slots()
+{
+    uint32_t needed = get_max_uid();
+    if (needed <= importer.slot_count)
+        return;
+    uint32_t count = needed + needed / 4 + 32;
+    insn_slot *slots = MIR_NEW(&importer.pool->arena, insn_slot, count);
+    if (importer.slot_count)
+        memcpy(slots, importer.slots, importer.slot_count * sizeof *slots);
+    importer.slots = slots;
+    importer.slot_count = count;
+}
+
+/* Null if the insn cannot be told from another. */
+inline insn_slot *claim_slot(rtx_insn *insn)
+{
+    uint32_t uid = INSN_UID(insn);
+    if (uid < importer.slot_count && importer.slots[uid].survey != importer.survey) {
+        insn_slot *slot = &importer.slots[uid];
+        slot->survey = importer.survey;
+        slot->rtl = insn;
+        return slot;
+    }
+    if (uid >= importer.slot_count)
+        record_fault(MIR_CHECK_INSN_CHAIN, nullptr, "leaves an insn with UID %u, which is unissued",
+                     uid);
+    else if (importer.slots[uid].rtl == insn)
+        record_fault(MIR_CHECK_INSN_CHAIN, insn, "makes the insn chain run into insn %u twice",
+                     uid);
+    else
+        record_fault(MIR_CHECK_INSN_CHAIN, insn, "leaves two insns with UID %u", uid);
+    return nullptr;
+}
+
+inline void mark_changed(survey_result &survey, rtx_insn *insn)
+{
+    *MIR_PUSH(importer.scratch, &survey.changed) = insn;
+}
+
+inline void survey_real_insn(survey_result &survey, rtx_insn *insn, const insn_slot &slot)
+{
+    /* GCC forgets and recomputes insn codes at will, so only a different one is a change. */
+    if (fingerprint_real_insn(insn) != slot.fingerprint ||
+        (INSN_CODE(insn) != slot.code && INSN_CODE(insn) != -1))
+        mark_changed(survey, insn);
+    survey.layout = fold(survey.layout, INSN_UID(insn));
+    survey.item_bound++;
+    if (JUMP_P(insn))
+        survey.bookkeeping = fold(survey.bookkeeping, address_of(JUMP_LABEL(insn)));
+    if (!NONJUMP_INSN_P(insn) || cfun->can_throw_non_call_exceptions)
+        survey.block_bound++;
+}
+
+bool survey_sequence(survey_result &survey, const rtx_sequence *sequence)
+{
+    if (!XVEC(sequence, 0) || sequence->len() < 1 || sequence->len() > MIR_MAX_ARGUMENTS)
+        give_up("an rtx has a vector that is missing or too long");
+    for (int i = 0; i < sequence->len(); i++) {
+        rtx element = sequence->element(i);
+        if (!element || !NONDEBUG_INSN_P(element))
+            give_up("a sequence holds something that is not an insn");
+        rtx_insn *member = sequence->insn(i);
+        const insn_slot *slot = claim_slot(member);
+        if (!slot)
+            return false;
+        survey_real_insn(survey, member, *slot);
+        survey.layout = fold(survey.layout, code_and_mode(member) + member->in_struct +
+                                                member->unchanging * 2U + i * 4ULL);
+        survey.item_bound++;
+    }
+    return true;
+}
+
+void survey_table(survey_result &survey, const rtx_insn *table)
+{
+    const_rtx body = PATTERN(table);
+    if (!body || (GET_CODE(body) != ADDR_VEC && GET_CODE(body) != ADDR_DIFF_VEC))
+        give_up("a jump table is damaged");
+    const_rtvec labels = XVEC(body, GET_CODE(body) == ADDR_DIFF_VEC);
+    if (!labels)
+        give_up("a jump table is damaged");
+    for (int i = 0; i < GET_NUM_ELEM(labels); i++) {
+        const_rtx entry = labels->elem[i];
+        if (!entry || GET_CODE(entry) != LABEL_REF)
+            give_up("a jump table is damaged");
+        survey.layout = fold_label(survey.layout, XEXP(entry, 0));
+    }
+}
+
+inline void survey_note(survey_result &survey, rtx_insn *note, const insn_slot &slot)
+{
+    int kind = NOTE_KIND(note);
+    if (kind != NOTE_INSN_CFI && kind != NOTE_INSN_PROLOGUE_END &&
+        kind != NOTE_INSN_SWITCH_TEXT_SECTIONS) {
+        survey.block_bound += kind == NOTE_INSN_BASIC_BLOCK;
+        return;
+    }
+    if (slot.fingerprint != fingerprint_insn(note))
+        mark_changed(survey, note);
+    survey.layout = fold(survey.layout, INSN_UID(note));
+    survey.item_bound++;
+    survey.block_bound++;
+}
+
+/* False if the walk cannot go on. */
+inline bool survey_insn(survey_result &survey, rtx_insn *insn)
+{
+    if (!INSN_CHAIN_CODE_P(GET_CODE(insn)))
+        give_up("the insn chain holds something that is not an insn");
+    const insn_slot *slot = claim_slot(insn);
+    if (!slot)
+        return false;
+    if (BARRIER_P(insn)) {
+        survey.layout = fold(survey.layout, 0);
+        survey.block_bound++;
+        return true;
+    }
+    if (importer.has_cfg)
+        survey.bookkeeping = fold(survey.bookkeeping, address_of(BLOCK_FOR_INSN(insn)));
+    if (NOTE_P(insn)) {
+        survey_note(survey, insn, *slot);
+    } else if (DEBUG_INSN_P(insn)) {
+        uint64_t fingerprint = fingerprint_debug_insn(insn);
+        if (fingerprint != slot->fingerprint)
+            mark_changed(survey, insn);
+        if (fingerprint)
+            survey.layout = fold(survey.layout, INSN_UID(insn));
+        survey.item_bound += fingerprint != 0;
+    } else if (LABEL_P(insn)) {
+        survey.layout = fold(survey.layout, INSN_UID(insn));
+        survey.bookkeeping = fold(survey.bookkeeping, LABEL_NUSES(insn));
+        survey.block_bound++;
+    } else if (JUMP_TABLE_DATA_P(insn)) {
+        survey_table(survey, insn);
+        survey.block_bound++;
+    } else if (const rtx_sequence *sequence = sequence_in(insn)) {
+        return survey_sequence(survey, sequence);
+    } else {
+        survey_real_insn(survey, insn, *slot);
+    }
+    return true;
+}
+
+uint64_t fold_edges(uint64_t hash, const vec<edge, va_gc> *edges)
+{
+    for (unsigned i = 0; i < vec_safe_length(edges); i++) {
+        const_edge link = (*edges)[i];
+        if (!link || !link->src || !link->dest)
+            give_up("an edge of GCC's CFG has no end");
+        hash = fold(hash, address_of(link->src) * 3 + address_of(link->dest) +
+                              (link->flags & (EDGE_FALLTHRU | EDGE_COMPLEX)));
+    }
+    return hash;
+}
+
+void survey_cfg(survey_result &survey)
+{
+    int left = last_basic_block_for_fn(cfun);
+    basic_block exit = EXIT_BLOCK_PTR_FOR_FN(cfun);
+    uint64_t hash = survey.bookkeeping;
+    for (basic_block block = ENTRY_BLOCK_PTR_FOR_FN(cfun); block != exit; block = block->next_bb) {
+        if (!block || left-- == 0)
+            give_up("GCC's list of blocks does not reach the exit");
+        hash = fold_edges(fold_edges(hash, block->succs), block->preds);
+        if (block->index < NUM_FIXED_BLOCKS)
+            continue;
+        if (!(block->flags & BB_RTL) || !block->il.x.rtl)
+            give_up("one of GCC's blocks holds no RTL");
+        hash = fold(hash + BB_PARTITION(block),
+                    address_of(BB_HEAD(block)) * 3 + address_of(BB_END(block)));
+    }
+    survey.bookkeeping = fold_edges(hash, exit->preds);
+}
+
+void survey_landing_pads(survey_result &survey)
+{
+    for (unsigned i = 1; cfun->eh && i < vec_safe_length(cfun->eh->lp_array); i++)
+        if (eh_landing_pad pad = (*cfun->eh->lp_array)[i])
+            survey.layout = fold(survey.layout, address_of(pad->landing_pad));
+}
+
+} // namespace
+
+uint64_t fingerprint_insn(const rtx_insn *insn)
+{
+    if (NOTE_P(insn))
+        return NOTE_KIND(insn) * 2ULL + 1;
+    return DEBUG_INSN_P(insn) ? fingerprint_debug_insn(insn) : fingerprint_real_insn(insn);
+}
+
+bool is_in_chain(const_rtx x)
+{
+    return x && INSN_CHAIN_CODE_P(GET_CODE(x)) && import_find_insn(INSN_UID(x)) == x;
+}
+
+survey_result survey_chain()
+{
+    reserve_slots();
+    importer.survey++;
+    survey_result survey = {};
+    for (rtx_insn *insn = get_insns(); insn; insn = static_cast<rtx_insn *>(XEXP(insn, 1))) {
+        if (!survey_insn(survey, insn)) {
+            survey.cut_short = true;
+            break;
+        }
+        if (XEXP(insn, 0) != survey.stop)
+            record_fault(MIR_CHECK_INSN_CHAIN, insn,
+                         "leaves PREV_INSN of insn %d at odds with the insn before it",
+                         INSN_UID(insn));
+        survey.stop = insn;
+    }
+    if (!survey.stop)
+        give_up("the function has no insns");
+    if (!survey.cut_short && survey.stop != get_last_insn()) {
+        record_fault(MIR_CHECK_INSN_CHAIN, survey.stop,
+                     "ends the insn chain at insn %d, which is not the last insn",
+                     INSN_UID(survey.stop));
+        survey.cut_short = true;
+    }
+    if (importer.has_cfg)
+        survey_cfg(survey);
+    survey_landing_pads(survey);
+    return survey;
+}
