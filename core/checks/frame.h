@@ -1,11 +1,18 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The parts of mir_check_frame, which all read the tracker's results. docs/frames.md gives the
-   model. Each reports only the first fault that it sees, since the rest mostly follow from it. */
+/* The checks that follow values through one capture. docs/frames.md gives the model.
+   Each reports only the first fault that it sees, since the rest mostly follow from it. */
 #ifndef MIR_CHECKS_FRAME_H
 #define MIR_CHECKS_FRAME_H
 
 #include "core/checks/checks.h"
 #include "core/values/track.h"
+
+/* The entries. */
+void mir_check_frame(const mir_inspection *inspection);
+void mir_check_register_stack(const mir_inspection *inspection);
+void mir_check_undefined(const mir_inspection *inspection);
+
+/* The parts of mir_check_frame, which share the tracker's results. */
 
 /* Returns whether the stack pointer is sound. If not, what is addressed through it means little. */
 bool mir_check_stack_balance(const mir_inspection *inspection, const mir_frame_track *track);

@@ -5,7 +5,7 @@
    all of a register, since code freely moves more bytes than matter. A clobber or a call takes it
    away. States only grow, so the first bad read that a sweep meets is a real one. */
 #include "core/analysis/steps.h"
-#include "core/checks/checks.h"
+#include "core/checks/frame.h"
 #include "core/checks/source_undefined.h"
 #include "core/text/print.h"
 

@@ -2,6 +2,7 @@
 #include "core/verify/verify.h"
 
 #include "core/checks/checks.h"
+#include "core/checks/frame.h"
 #include "core/verify/history.h"
 
 /* The properties that only switch checks on, and change no check's verdict. */
@@ -215,6 +216,9 @@ static void drop_repeated_checks(verification *run)
 static void check_paths(verification *run)
 {
     drop_repeated_checks(run);
+    mir_check_register_stack(&run->inspection);
+    mir_check_frame(&run->inspection);
+    mir_check_undefined(&run->inspection);
     /*PATHS*/
 }
 
