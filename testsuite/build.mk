@@ -6,7 +6,7 @@ COMPILERS ?= mipsel
 SANITIZE ?= yes
 
 .PHONY: injector unit-tests sanitized check check-corpus check-faults check-matrix bench hunt \
-	demo lint
+	demo
 
 # Goals install what they need and then build in a fresh make, which sees the new packages.
 QUIETLY := --no-print-directory
@@ -31,8 +31,6 @@ unit-tests: $(UNIT_TESTS)
 $(UNIT_TESTS): %: %.o $(UNIT_LIBRARY_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@
 
--include $(wildcard $(COMMON)/testsuite/mirverify.unit/support/*.d)
-
 SANITIZED_BUILD := $(if $(filter yes,$(SANITIZE)),$(COMMON)/sanitized)
 
 sanitized:
@@ -43,9 +41,10 @@ sanitized:
 check:
 	@$(MAKE) $(QUIETLY) deps EXTRA_PACKAGES='dejagnu python3 $(TEST_PACKAGES)'
 	@echo "Building in $(BUILD)"
-	@$(MAKE) $(IN_PARALLEL) all injector unit-tests $(if $(SANITIZED_BUILD),sanitized)
+	@$(MAKE) $(IN_PARALLEL) plugin injector \
+		$(if $(filter yes,$(DG_ONLY)),,all unit-tests $(if $(SANITIZED_BUILD),sanitized))
 	@TOP='$(CURDIR)' BUILD='$(abspath $(BUILD))' GCC='$(GCC)' COMPILERS='$(COMPILERS)' \
-		SANITIZED='$(abspath $(SANITIZED_BUILD))' COMMON='$(COMMON)' JOBS=$(JOBS) \
+		SANITIZED='$(abspath $(SANITIZED_BUILD))' COMMON='$(COMMON)' DG_ONLY='$(DG_ONLY)' JOBS=$(JOBS) \
 		testsuite/lib/run-suite.sh $(foreach flag,$(RUNTESTFLAGS),'$(flag)')
 
 # $(call option,NAME,VALUE) passes a variable to a driver, if it is set.
@@ -55,11 +54,34 @@ SAMPLING = --jobs=$(JOBS) $(call option,sample,$(SAMPLE)) $(call option,seed,$(S
 # $(call drive,DRIVER,GOALS): builds the goals, and starts the driver's command line.
 define drive
 +@$(MAKE) $(QUIETLY) deps EXTRA_PACKAGES=python3
-+@$(MAKE) $(IN_PARALLEL) $(2)
-@JOBS=$(JOBS) python3 -B testsuite/drivers/$(1).py --gcc='$(GCC)' --build='$(BUILD)' --common='$(COMMON)'
++$(if $(ON),,@$(MAKE) $(IN_PARALLEL) $(2))
+@JOBS=$(JOBS) python3 -B testsuite/drivers/$(1).py --gcc='$(GCC)' --build='$(BUILD)' \
+	--common='$(COMMON)' $(call option,on,$(ON))
 endef
 
 check-corpus:
 	$(call drive,corpus,plugin) $(SAMPLING) $(call option,sources,$(SOURCES)) \
 		$(call option,settings,$(SETTINGS)) $(call option,flags,$(FLAGS)) \
-		$(call option,on,$(ON)) $(if $(filter no,$(PLAIN)),--no-plain)
+		$(if $(filter no,$(PLAIN)),--no-plain)
+
+check-faults:
+	$(call drive,faults,plugin injector) $(SAMPLING) $(call option,sources,$(SOURCES)) \
+		$(call option,passes,$(PASSES)) $(call option,kinds,$(KINDS))
+
+check-matrix:
+	$(call drive,matrix,plugin) $(SAMPLING) $(call option,names,$(NAMES)) \
+		$(if $(filter no,$(SUITE)),--no-suite)
+
+bench:
+	$(call drive,bench,all) $(call option,rows,$(ROWS)) $(call option,repeats,$(REPEATS)) \
+		$(call option,measures,$(MEASURES))
+
+hunt:
+	$(call drive,hunt,all) $(SAMPLING) $(call option,names,$(NAMES)) \
+		$(call option,hours,$(HOURS)) $(call option,folder,$(HUNT))
+
+demo:
+	@$(MAKE) $(QUIETLY) deps
+	@echo "Building in $(BUILD)"
+	@$(MAKE) $(IN_PARALLEL) plugin injector
+	@GCC='$(GCC)' BUILD='$(BUILD)' testsuite/demo/demo.sh

@@ -15,7 +15,7 @@ from functools import cached_property
 from pathlib import Path
 
 import outside
-from outside import CACHE, Unavailable
+from outside import CACHE, BuildFailed, Unavailable
 from processes import run
 
 
@@ -43,7 +43,9 @@ DEBIAN_TARGETS = {
     "hppa": DebianTarget("hppa-linux-gnu", "hppa", "qemu-hppa"),
 }
 CONDA_RELEASES = [f"conda-{v}" for v in ("10.3.0", "11.1.0", "13.1.0", "14", "15.1.0", "16.2.0")]
-NAMES = [*DEBIAN_TARGETS, "c6x", "debian-11", *CONDA_RELEASES]
+# The uninstalled build of the C6X compiler, which has GCC's internal checks on.
+C6X_TREE = CACHE / "c6x-obj"
+NAMES = [*DEBIAN_TARGETS, "c6x", "c6x-tree", "debian-11", *CONDA_RELEASES]
 
 
 def driver_of(name: str) -> str:
@@ -53,6 +55,8 @@ def driver_of(name: str) -> str:
         return str(CACHE / name / "bin/x86_64-conda-linux-gnu-gcc")
     if name == "c6x":
         return str(CACHE / "c6x/bin/tic6x-elf-gcc")
+    if name == "c6x-tree":
+        return str(C6X_TREE / "gcc/xgcc")
     if name == "debian-11":
         return "gcc-11"
     raise Unavailable(f"no compiler is called {name}; the names are {', '.join(NAMES)}")
@@ -109,12 +113,15 @@ class Compiler:
         """The driver for another language, such as g++ beside gcc, or the empty string."""
         path = Path(self.driver[0])
         other = str(path.with_name(program.join(path.name.rsplit("gcc", 1))))
+        if len(self.driver) > 1:
+            return ""
         return other if shutil.which(other) and self.has_front_end(front_end) else ""
 
     def plugin_flags(self, *settings: str, plugin: str = "mirverify") -> list[str]:
         arguments = (f"-fplugin-arg-{plugin}-{setting}" for setting in settings)
         return [f"-fplugin={self.build}/{plugin}.so", *arguments]
 
+    @cached_property
     def emulator(self) -> list[str]:
         """What goes before a statically linked program of this target to run it."""
         if self.cpu == platform.machine():
@@ -125,8 +132,10 @@ class Compiler:
         raise Unavailable(f"programs for {self.target} cannot be run here")
 
 
-def has_plugin_headers(driver: str) -> bool:
-    folder = run([driver, "-print-file-name=plugin"]).output.strip()
+def is_installed(name: str) -> bool:
+    if name == "c6x-tree":
+        return (C6X_TREE / "gcc/cc1").exists()
+    folder = run([driver_of(name), "-print-file-name=plugin"]).output.strip()
     return Path(folder, "include/gcc-plugin.h").exists()
 
 
@@ -139,7 +148,7 @@ def fetch(name: str) -> None:
         packages = [f"gcc_impl_linux-64={version}", f"gxx_impl_linux-64={version}", "gmp"]
         create = ["micromamba", "create", "-qy", "-p", str(CACHE / name), "-c", "conda-forge"]
         subprocess.run([*create, *packages], stdout=sys.stderr, check=False)
-    elif name == "c6x":
+    elif name.startswith("c6x"):
         outside.make("toolchain-c6x")
     elif name == "debian-11":
         outside.install("gcc-11", "g++-11", "gcc-11-plugin-dev")
@@ -152,32 +161,36 @@ def fetch(name: str) -> None:
         outside.install(f"gcc-12-{suffix}", f"gcc-12-plugin-dev-{suffix}", libc)
 
 
-class BuildFailed(Exception):
-    """The compiler is there, but the plugin does not build for it."""
+def make_settings(name: str, common: Path) -> list[str]:
+    """Tells make to build for a compiler in a folder under `common`, which holds the objects that
+    all builds share. A relative path starts at the top of the tree."""
+    choice = f"GCC_BUILD={C6X_TREE}" if name == "c6x-tree" else f"GCC={driver_of(name)}"
+    return [choice, f"BUILD={common}/for/{name}", f"COMMON={common}"]
 
 
 def prepare(name: str, common: Path, goals: tuple[str, ...] = ("plugin",)) -> Compiler:
-    """Installs the named compiler if need be, and builds for it in a folder under `common`, which
-    holds the objects that all builds share. A relative path starts at the top of the tree."""
-    driver = driver_of(name)
-    if not has_plugin_headers(driver):
+    """Installs the named compiler if need be, and makes the goals for it."""
+    if not is_installed(name):
         fetch(name)
-    if not has_plugin_headers(driver):
+    if not is_installed(name):
         raise Unavailable(f"the compiler {name} cannot be installed here")
-    build = common / "for" / name
-    if not outside.make(f"GCC={driver}", f"BUILD={build}", f"COMMON={common}", *goals):
+    if not outside.make(*make_settings(name, common), *goals):
         raise BuildFailed(f"the plugin does not build for {name}")
-    return Compiler((driver,), outside.TOP / build)
+    options = [f"-B{C6X_TREE}/gcc/"] if name == "c6x-tree" else []
+    return Compiler((driver_of(name), *options), outside.TOP / common / "for" / name)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """The options by which the Makefile names the compiler under test."""
     parser.add_argument("--gcc", default="gcc", help="the command that runs the compiler")
     parser.add_argument("--build", type=Path, required=True, help="the folder built for it")
+    parser.add_argument("--on", help="a known compiler to prepare and use instead")
     parser.add_argument("--common", type=Path, required=True, help="the folder of shared objects")
 
 
-def under_test(options: argparse.Namespace) -> Compiler:
+def chosen(options: argparse.Namespace, goals: tuple[str, ...] = ("plugin",)) -> Compiler:
+    if options.on:
+        return prepare(options.on, options.common, goals)
     driver, *rest = shlex.split(options.gcc)
     return Compiler(
         (str(Path(driver).absolute()) if "/" in driver else driver, *rest), options.build.resolve()
@@ -187,14 +200,10 @@ def under_test(options: argparse.Namespace) -> Compiler:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("action", choices=["describe"])
-    parser.add_argument("--name", help="a known compiler to prepare, instead of --gcc")
     add_arguments(parser)
     options = parser.parse_args()
     try:
-        if options.name:
-            compiler = prepare(options.name, options.common, ("plugin", "injector"))
-        else:
-            compiler = under_test(options)
+        compiler = chosen(options, ("plugin", "injector"))
     except Unavailable as error:
         print(error)
         return 0

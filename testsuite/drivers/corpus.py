@@ -94,8 +94,7 @@ class Tally:
                 yield f"\n{heading}"
             for (cause, pass_name), group in sorted(groups.items(), key=lambda g: -len(g[1])):
                 commands = {command: problem for problem, command in reversed(group)}
-                total = sum(problem.count for problem, _ in group)
-                yield f"{total:6} in {len(commands)} compiles: {pass_name or '-'}: {cause}"
+                yield f"{len(group):6} in {len(commands)} compiles: {pass_name or '-'}: {cause}"
                 for command in sorted(commands, key=len)[:examples]:
                     if commands[command].detail:
                         yield f"         {commands[command].detail}"
@@ -131,18 +130,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     compilers.add_arguments(parser)
     add_sampling(parser, 1000)
-    parser.add_argument("--on", help="a known compiler to use instead of --gcc")
     parser.add_argument("--sources", default=" ".join(sources.WEIGHTS), help="groups or paths")
     parser.add_argument("--settings", default="", help="for the plugin, as in 'disable=value'")
     parser.add_argument("--flags", default="", help="compiler flags to use instead of rotating")
     parser.add_argument("--no-plain", action="store_true", help="do not compare the assembly")
     options = parser.parse_args()
 
-    compiler = (
-        compilers.prepare(options.on, options.common)
-        if options.on
-        else compilers.under_test(options)
-    )
+    compiler = compilers.chosen(options)
     plan = Plan(
         options.seed,
         options.sources.split(),

@@ -2,7 +2,6 @@
 """Compiles one source under the plugin, and says all that came of it."""
 
 import hashlib
-import json
 import re
 import tempfile
 from collections.abc import Sequence
@@ -18,6 +17,9 @@ SECONDS = 20
 QUICK_SECONDS = SECONDS / 3
 
 FINDING = re.compile(r"^.*warning: .*?pass '([^']+)'.*\[mirverify:([-a-z0-9]+)\]", re.M)
+REASON = re.compile(
+    r"^mirverify: function '(.*)' is (skipped|undecided)(?: at pass '([^']*)')?: (.*)$", re.M
+)
 STATS = re.compile(
     r"^mirverify: (\d+) functions? checked, (\d+) skipped; (\d+) pass runs? compared, (\d+) undecided",
     re.M,
@@ -30,7 +32,6 @@ class Problem:
     pass_name: str
     cause: str  # The check, or the reason.
     detail: str = ""
-    count: int = 1
 
 
 @dataclass
@@ -48,23 +49,9 @@ def findings_in(output: str) -> list[Problem]:
     return [Problem("finding", m[1], m[2], m[0]) for m in FINDING.finditer(output)]
 
 
-def gaps_in(log: Path) -> list[Problem]:
-    """What the plugin's log says was skipped or left undecided."""
-    problems = []
-    for path in log.rglob("*.jsonl"):
-        for line in path.read_text(errors="replace").splitlines():
-            record = json.loads(line)
-            for gap in record.get("gaps", []):
-                problems.append(
-                    Problem(
-                        gap["kind"],
-                        gap["pass"],
-                        gap["reason"],
-                        gap.get("function", ""),
-                        gap["count"],
-                    )
-                )
-    return problems
+def gaps_in(output: str) -> list[Problem]:
+    """What the plugin's `reasons` setting says was skipped or left undecided."""
+    return [Problem(m[2], m[3] or "", m[4], f"in {m[1]}") for m in REASON.finditer(output)]
 
 
 def digest(content: bytes) -> str:
@@ -112,13 +99,12 @@ def observe(
         repeatable = ["-frandom-seed=0", "-fdebug-prefix-map=/proc/self/cwd=."]
         plain = ["env", "PWD=/proc/self/cwd", "SOURCE_DATE_EPOCH=0"]
         plain += [*compiler.driver, *repeatable, *flags, "-S", str(source)]
-        plugin = compiler.plugin_flags("stats", *settings)
+        plugin = compiler.plugin_flags("stats", "reasons", *settings)
         result = Observation(
             spelled([*compiler.driver, *flags, "-S", source, "-o/dev/null", *plugin])
         )
 
-        logging = "-fplugin-arg-mirverify-log=log"
-        outcome = run([*plain, *plugin, logging, "-o", "out.s"], folder, SECONDS)
+        outcome = run([*plain, *plugin, "-o", "out.s"], folder, SECONDS)
         stats = STATS.search(outcome.output)
         if outcome.status != 0 or not stats:
             if plain_digest(compiler, plain, source, folder):
@@ -128,7 +114,7 @@ def observe(
 
         result.checked, result.skipped, result.compared, result.undecided = map(int, stats.groups())
         result.compiled = result.checked + result.skipped > 0
-        result.problems = findings_in(outcome.output) + gaps_in(folder / "log")
+        result.problems = findings_in(outcome.output) + gaps_in(outcome.output)
         if result.compiled and against_plain:
             observed = digest((folder / "out.s").read_bytes())
             expected = plain_digest(compiler, plain, source, folder)

@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import TextIO
 
 TOP = Path(__file__).resolve().parents[2]
 CACHE = Path(
@@ -20,12 +21,21 @@ class Unavailable(Exception):
     """Something that a run needs cannot be had on this machine."""
 
 
-def make(*arguments: str) -> bool:
+class BuildFailed(Exception):
+    """A compiler is there, but the plugin does not build for it."""
+
+
+def make(*arguments: str, output: TextIO = sys.stderr) -> bool:
     """Runs the project's make afresh, with the caller's compiler flags but not its other settings."""
-    inherited = ("MAKEFLAGS", "MAKELEVEL", "GCC", "GCC_BUILD", "BUILD", "COMMON", "COMPILERS")
+    inherited = ("MAKEFLAGS", "MAKELEVEL", "GCC", "GCC_BUILD", "BUILD", "COMMON", "COMPILERS", "ON")
     environment = {name: value for name, value in os.environ.items() if name not in inherited}
     command = ["make", "-s", "-j" + os.environ.get("JOBS", "1"), "-C", str(TOP), *arguments]
-    return subprocess.run(command, env=environment, stdout=sys.stderr, check=False).returncode == 0
+    return (
+        subprocess.run(
+            command, env=environment, stdout=output, stderr=output, check=False
+        ).returncode
+        == 0
+    )
 
 
 def install(*packages: str) -> None:
@@ -76,7 +86,7 @@ def run_driver(main: Callable[[], int]) -> None:
     """Exits with the status of a driver's main function, or with 2 if it could not run."""
     try:
         sys.exit(main())
-    except Unavailable as error:
+    except (Unavailable, BuildFailed) as error:
         print(f"{Path(sys.argv[0]).name}: {error}", file=sys.stderr)
         sys.exit(2)
     except KeyboardInterrupt:
