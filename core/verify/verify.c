@@ -219,7 +219,6 @@ static void check_paths(verification *run)
     mir_check_register_stack(&run->inspection);
     mir_check_frame(&run->inspection);
     mir_check_undefined(&run->inspection);
-    /*PATHS*/
 }
 
 static bool is_spoiled(const mir_findings *seen)
