@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Whether an insn is well formed for its stage, whatever the machine description says of it. */
+#include "core/analysis/steps.h"
 #include "core/checks/checks.h"
 #include "core/ir/notes.h"
 
+/* Elimination passes over a bare USE or CLOBBER, which emits nothing. */
 static void check_registers(const mir_insn_site *at)
 {
     const mir_insn *insn = at->insn;
@@ -11,7 +13,7 @@ static void check_registers(const mir_insn_site *at)
         if (ref->reg >= machine->register_count)
             MIR_REPORT_AT(at, NO_PSEUDO, "leaves pseudo %s unallocated",
                           mir_name_register(at->inspection, ref->reg));
-        else if (machine->registers[ref->reg].flags & MIR_REGISTER_SOFT)
+        else if ((machine->registers[ref->reg].flags & MIR_REGISTER_SOFT) && mir_computes(insn))
             MIR_REPORT_AT(at, NO_ELIMINATED_REG, "leaves %s, which should have been eliminated",
                           mir_name_register(at->inspection, ref->reg));
     }

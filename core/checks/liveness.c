@@ -6,12 +6,16 @@
 #include "core/checks/checks.h"
 
 /* Registers that no insn mentions are left out: the compiler does not track a callee-saved register
-   that the function never touches. So are fixed ones, which it tracks by rules of its own. */
+   that the function never touches. So are fixed ones, and the frame pointer where
+   it is one or a non-local goto restores it, which it tracks by rules of its own. */
 static bool is_tracked(const mir_function *function, uint32_t reg)
 {
     const mir_machine *machine = function->machine;
     if (reg >= machine->register_count)
         return true;
+    if (reg == machine->frame_pointer &&
+        (function->abi.flags & (MIR_FUNCTION_FRAME_POINTER | MIR_FUNCTION_NONLOCAL)))
+        return false;
     unsigned flags = machine->registers[reg].flags;
     if ((flags & (MIR_REGISTER_FIXED | MIR_REGISTER_SOFT)) && !(flags & MIR_REGISTER_FLAGS))
         return false;
