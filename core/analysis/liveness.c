@@ -270,11 +270,11 @@ static const mir_lanes *find_exit_row(const solver *state)
     return row;
 }
 
-static bool is_exception_data(const mir_function *function, uint32_t column)
+bool mir_is_exception_data(const mir_function *function, uint32_t number)
 {
     for (uint32_t i = 0; i < function->abi.exception_data.count; i++) {
         const mir_expr *reg = function->abi.exception_data.items[i];
-        if (column - (uint32_t)reg->number < reg->span)
+        if (number - (uint32_t)reg->number < reg->span)
             return true;
     }
     return false;
@@ -290,7 +290,7 @@ void mir_add_live_on_edge(const mir_function *function, const mir_liveness *live
         return;
     }
     for (uint32_t column = 0; column < liveness->column_count; column++)
-        if (from[column] && !is_exception_data(function, column))
+        if (from[column] && !mir_is_exception_data(function, column))
             row[column] |= from[column];
 }
 

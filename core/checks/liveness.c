@@ -31,6 +31,15 @@ static bool is_tracked(const mir_function *function, uint32_t reg)
     return false;
 }
 
+/* A landing pad's exception data counts as defined at its top. */
+static bool is_given_on_entry(const mir_function *function, const mir_block *block, uint32_t reg)
+{
+    for (uint32_t p = 0; p < block->predecessor_count; p++)
+        if (block->predecessors[p].kind == MIR_EDGE_EXCEPTION)
+            return mir_is_exception_data(function, reg);
+    return false;
+}
+
 static void check_live_in(const mir_inspection *inspection)
 {
     const mir_function *function = inspection->function;
@@ -57,10 +66,10 @@ static void check_live_in(const mir_inspection *inspection)
                 missing[liveness->columns[reg]] = 0;
         }
         for (uint32_t column = 0; column < liveness->column_count; column++) {
-            if (!(missing[column] & open[column]))
+            uint32_t reg = liveness->registers[column];
+            if (!(missing[column] & open[column]) || is_given_on_entry(function, block, reg))
                 continue;
             open[column] = 0;
-            uint32_t reg = liveness->registers[column];
             if (is_tracked(function, reg))
                 mir_report(inspection->findings, MIR_CHECK_LIVE_IN, index, NULL,
                            "leaves %s out of the live-in set of bb%u, where it is live",
