@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# What `run`, `report` and `reduce` need beyond their sources.
+
+TOOL_LIBRARIES += -lcjson
+
+# The programs that a GCC driver starts to compile, one for each language.
+COMPILER_PROGRAMS := cc1 cc1plus cc1obj cc1objplus f951 lto1 gnat1 d21 go1 cc1gm2 crab1 cobol1
+
+$(TOOL): | $(BUILD)/launchers/launcher.sh
+
+$(BUILD)/launchers/launcher.sh: tools/logs/launcher.sh
+	install -D $< $@
+	for program in $(COMPILER_PROGRAMS); do ln -sf launcher.sh $(@D)/$$program; done
