@@ -48,7 +48,11 @@ const char *gcc_text_of(mir_arena *arena, const mir_insn *imported)
     FILE *stream = open_memstream(&bytes, &length);
     if (!stream)
         return nullptr;
+    /* Addresses would make the same finding read differently each time. */
+    const int hid_addresses = flag_dump_noaddr;
+    flag_dump_noaddr = 1;
     print_rtl_single(stream, insn);
+    flag_dump_noaddr = hid_addresses;
     char *text = fclose(stream) == 0 ? mir_format(arena, "%s", bytes) : nullptr;
     free(bytes);
     if (text)

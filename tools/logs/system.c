@@ -157,7 +157,7 @@ ending run_program(char *const *command, unsigned time_limit)
 char *shell_output(mir_arena *arena, const char *command, int *status)
 {
     MIR_LIST(char) text = {0};
-    FILE *stream = popen(command, "r"); /* NOLINT(cert-env33-c): callers quote every word. */
+    FILE *stream = popen(command, "r");
     for (int byte; stream && (byte = getc(stream)) != EOF;)
         *MIR_PUSH(arena, &text) = (char)byte;
     *MIR_PUSH(arena, &text) = '\0';
