@@ -117,9 +117,10 @@ static void report_flag(const mir_inspection *inspection, uint32_t index, uint32
     mir_finding *finding =
         ref->flags & MIR_REF_DEF
             ? mir_report(findings, MIR_CHECK_DEAD_FLAG, index, insn,
-                         "marks %s as unused after this insn, but its value is read", name)
+                         "leaves %s marked as unused after this insn, but its value is read", name)
             : mir_report(findings, MIR_CHECK_KILL_FLAG, index, insn,
-                         "marks %s as dying in this insn, but its value is read later", name);
+                         "leaves %s marked as dying in this insn, but its value is read later",
+                         name);
     const mir_insn *reader = finding ? next_reader(block, item, ref->reg) : NULL;
     if (reader)
         mir_add_remark(findings, finding, (mir_remark){"read by", reader, false});
