@@ -30,6 +30,9 @@
 #define MIR_NOTE_STACK_CHECK "stack-check"
 /* The return is that of __builtin_eh_return. */
 #define MIR_NOTE_EH_RETURN "eh-return"
+/* Of an insn that reads condition codes: a PARALLEL of that REG in each other mode that serves
+   this reader too. */
+#define MIR_NOTE_CC_SETTERS "cc-setters"
 /* Once the function is register-stacked: one for each REG_DEAD or REG_UNUSED note on a stack
    register. The REG is a position. */
 #define MIR_NOTE_DIES "dies"

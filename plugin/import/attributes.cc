@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The insn attributes that a file in targets/ asks for by name. GCC makes a function of each, and
    exports it. The names of an attribute's values come from GCC's header, when this is built. */
-#include "plugin/import_state.h"
+#include "plugin/import/state.h"
 
 namespace
 {
@@ -11,7 +11,7 @@ const struct enumeration {
     const char *name;
     const char *values;
 } enumerations[] = {
-#include "import_attributes.inc"
+#include "attribute_values.inc"
     {nullptr, nullptr}};
 
 struct attribute {

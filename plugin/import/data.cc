@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The constant memory that a function reads. */
-#include "plugin/import_state.h"
+#include "plugin/import/state.h"
 
 void import_pool_entry(rtx symbol, const mir_expr *address)
 {

@@ -3,7 +3,7 @@
    patterns and tables, exception notes and barriers. So the result is the same whether or not
    GCC still has a CFG, and can be held against that. GCC's blocks supply only names, sections,
    live-in sets, and the place where control falls out of a function that has no epilogue yet. */
-#include "plugin/import_state.h"
+#include "plugin/import/state.h"
 
 #include "df.h"
 #include "except.h"

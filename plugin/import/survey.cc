@@ -5,7 +5,7 @@
 
    This walk is also the first to touch RTL that may be damaged. What it lets through has no null
    operand, no code or mode out of range, and no cycle. */
-#include "plugin/import_state.h"
+#include "plugin/import/state.h"
 
 #include "except.h"
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The importer's entry points, and the order of work in one capture. */
-#include "plugin/import_state.h"
+#include "plugin/import/state.h"
 
 importer_state importer;
 

@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Makes the mir_insn of one insn or note. */
-#include "plugin/import_state.h"
+#include "plugin/import/state.h"
 
 #include "cgraph.h"
-#include "rtl-iter.h"
 
 namespace
 {
@@ -13,7 +12,7 @@ void add_effect(insn_draft &draft, const mir_expr *effect)
     if (draft.effects.count == MIR_MAX_ARGUMENTS)
         give_up("an rtx has a vector that is missing or too long");
     draft.insn.has |= effect->has;
-    *MIR_PUSH(importer.scratch, &draft.effects) = effect;
+    append(draft.effects, effect);
 }
 
 void add_effects(insn_draft &draft, rtx x)
@@ -112,11 +111,9 @@ void note_stack_alignment(insn_draft &draft, const rtx_insn *insn)
 
 void import_call(insn_draft &draft, const rtx_insn *insn)
 {
-    MIR_LIST(const mir_expr *) usage = {};
-    for (const_rtx link = CALL_INSN_FUNCTION_USAGE(insn); link; link = XEXP(link, 1)) {
-        const mir_expr *entry = import_expr(XEXP(link, 0));
-        *MIR_PUSH(importer.scratch, &usage) = entry;
-    }
+    expr_list usage = {};
+    for (const_rtx link = CALL_INSN_FUNCTION_USAGE(insn); link; link = XEXP(link, 1))
+        append(usage, import_expr(XEXP(link, 0)));
     mir_call &call = draft.call;
     call.usage = usage.items;
     call.usage_count = usage.count;
@@ -144,7 +141,33 @@ void import_frame_flags(insn_draft &draft, const rtx_insn *insn)
     else if (epilogue_contains(insn))
         draft.insn.flags |= MIR_INSN_EPILOGUE;
     if (draft.insn.flags & (MIR_INSN_PROLOGUE | MIR_INSN_EPILOGUE))
-        learn_frame_alias_set(insn);
+        learn_frame_alias_set(PATTERN(insn));
+}
+
+/* The condition codes that a comparison within `expr` tests, or null. */
+const mir_expr *tested_codes(const mir_expr *expr)
+{
+    if (mir_is_comparison(expr) && expr->args[0]->code == MIR_REG)
+        return expr->args[0]->mode->kind == MIR_MODE_CC ? expr->args[0] : nullptr;
+    for (unsigned i = 0; i < expr->count; i++)
+        if (expr->args[i]->count && expr->args[i]->code != MIR_MEM)
+            if (const mir_expr *codes = tested_codes(expr->args[i]))
+                return codes;
+    return nullptr;
+}
+
+void note_serving_modes(insn_draft &draft)
+{
+    const mir_expr *codes = draft.insn.predicate ? tested_codes(draft.insn.predicate) : nullptr;
+    for (unsigned i = 0; i < draft.effects.count && !codes; i++)
+        codes = tested_codes(draft.effects.items[i]);
+    if (!codes)
+        return;
+    expr_list setters = {};
+    for (const machine_mode *mode = serving_cc_modes(codes->mode); *mode != VOIDmode; mode++)
+        append(setters, mir_reg(importer.pool, import_mode(*mode), codes->number, codes->span));
+    if (setters.count)
+        add_note(draft, MIR_NOTE_CC_SETTERS, make_expr(MIR_PARALLEL, VOIDmode, setters));
 }
 
 void draft_real_insn(insn_draft &draft, rtx_insn *insn)
@@ -162,6 +185,8 @@ void draft_real_insn(insn_draft &draft, rtx_insn *insn)
             import_note(draft, note);
     if (JUMP_P(insn) && CROSSING_JUMP_P(insn))
         add_note(draft, MIR_NOTE_CROSSING);
+    if (reload_completed && check_enabled(MIR_CHECK_CC_MODE))
+        note_serving_modes(draft);
     match_insn(insn, draft);
     if (CALL_P(insn))
         import_call(draft, insn);
@@ -170,21 +195,20 @@ void draft_real_insn(insn_draft &draft, rtx_insn *insn)
 
 void use_registers(insn_draft &draft, rtx x)
 {
-    if (REG_P(x)) {
+    rtx_code code = GET_CODE(x);
+    if (code == SET || code == CALL || GET_RTX_CLASS(code) == RTX_AUTOINC) {
+        add_effect(draft, import_expr(x));
+        return;
+    }
+    if (code == REG) {
         add_effect(draft, mir_unary(importer.pool, MIR_USE, &mir_void_mode, import_expr(x)));
         return;
     }
-    const char *format = GET_RTX_FORMAT(GET_CODE(x));
-    for (int i = 0; format[i]; i++) {
-        if (format[i] == 'e')
-            use_registers(draft, XEXP(x, i));
-        for (int j = 0; format[i] == 'E' && j < XVECLEN(x, i); j++)
-            use_registers(draft, XVECEXP(x, i, j));
-    }
+    for_each_operand(x, [&](rtx operand) { use_registers(draft, operand); });
 }
 
-/* Only the registers that a binding mentions are kept. Anything but a binding is imported in
-   full, for the checks to find. */
+/* Only the registers that a binding mentions are kept. Side effects, and anything but a binding,
+   are imported in full, for the checks to find. */
 bool draft_debug_insn(insn_draft &draft, const rtx_insn *insn)
 {
     draft.insn.kind = MIR_INSN_DEBUG;

@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* What GCC knows of a memory access beyond its address, and whether two accesses can meet. */
-#include "plugin/import_state.h"
+#include "plugin/import/state.h"
 
 #include "alias.h"
 #include "gimple.h"
 #include "gimple-ssa.h"
-#include "rtl-iter.h"
 #include "tree-dfa.h"
 
 namespace
@@ -84,13 +83,10 @@ void collect_accesses(rtx x, bool written, int tag, access_list &list)
         list.items[list.count++] = {without_address(x, tag), written};
     bool passes_write = code == SUBREG || code == STRICT_LOW_PART || code == ZERO_EXTRACT;
     bool writes_first = code == SET || code == CLOBBER || (written && passes_write);
-    const char *format = GET_RTX_FORMAT(code);
-    for (int i = 0; format[i]; i++) {
-        if (format[i] == 'e')
-            collect_accesses(XEXP(x, i), writes_first && i == 0, tag, list);
-        for (int j = 0; format[i] == 'E' && j < XVECLEN(x, i); j++)
-            collect_accesses(XVECEXP(x, i, j), false, tag, list);
-    }
+    for_each_operand(x, [&](rtx operand) {
+        collect_accesses(operand, writes_first, tag, list);
+        writes_first = false;
+    });
 }
 
 /* False if the insn's pattern does not show all its accesses. */
@@ -126,17 +122,13 @@ bool are_apart(void * /*host*/, uint32_t first_uid, uint32_t second_uid)
 
 } // namespace
 
-void learn_frame_alias_set(const rtx_insn *insn)
+void learn_frame_alias_set(const_rtx x)
 {
     if (frame_alias_set)
         return;
-    subrtx_iterator::array_type stack;
-    FOR_EACH_SUBRTX(iterator, stack, PATTERN(insn), NONCONST)
-    {
-        const_rtx x = *iterator;
-        if (MEM_P(x) && MEM_ALIAS_SET(x) && !MEM_EXPR(x) && MEM_NOTRAP_P(x) && !MEM_READONLY_P(x))
-            frame_alias_set = get_frame_alias_set();
-    }
+    if (MEM_P(x) && MEM_ALIAS_SET(x) && !MEM_EXPR(x) && MEM_NOTRAP_P(x) && !MEM_READONLY_P(x))
+        frame_alias_set = get_frame_alias_set();
+    for_each_operand(x, learn_frame_alias_set);
 }
 
 const mir_access *import_access(rtx mem)

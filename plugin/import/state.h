@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* What the parts of the importer share. A capture goes through them in this order:
 
-     import_survey   walks the insn chain, and finds what has changed since the last capture
-     import_insn     makes a mir_insn of each changed insn, with import_expr, import_memory,
-                     import_match and import_unwind
-     import_blocks   cuts the chain into blocks and links them, with import_packets
-     import_audit    checks GCC's own structures against the result
-     import_abi      adds the facts about the function, on the register file of import_machine
+     survey.cc   walks the insn chain, and finds what has changed since the last capture
+     insn.cc     makes a mir_insn of each changed insn, with expr.cc, memory.cc, match.cc and
+                 unwind.cc
+     blocks.cc   cuts the chain into blocks and links them, with packets.cc
+     audit.cc    checks GCC's own structures against the result
+     abi.cc      adds the facts about the function, on the register file of machine.cc
 
    Any of them may call give_up, which longjmps, so nothing here may have a destructor. */
 #ifndef MIR_PLUGIN_IMPORT_STATE_H
@@ -77,17 +77,28 @@ struct importer_state {
 
 extern importer_state importer;
 
+/* In the scratch arena. */
+struct expr_list {
+    const mir_expr **items;
+    unsigned count, capacity;
+};
+
+inline void append(expr_list &list, const mir_expr *expr)
+{
+    *MIR_PUSH(importer.scratch, &list) = expr;
+}
+
 /* An instruction being put together. The lists are in the scratch arena. */
 struct insn_draft {
     mir_insn insn;
     mir_call call;
-    MIR_LIST(const mir_expr *) effects;
+    expr_list effects;
     MIR_LIST(mir_note) notes;
     int code;
     bool sound;
 };
 
-/* import.cc */
+/* capture.cc */
 
 /* Abandons the capture. `reason` is a fixed phrase. */
 [[noreturn]] void give_up(const char *reason);
@@ -108,6 +119,18 @@ inline insn_slot &slot_of(const rtx_insn *insn)
 inline void add_note(insn_draft &draft, const char *name, const mir_expr *value = nullptr)
 {
     *MIR_PUSH(importer.scratch, &draft.notes) = {name, value};
+}
+
+/* Calls `visit` on each rtx that is an operand of `x`. */
+template <typename Visitor> inline void for_each_operand(const_rtx x, const Visitor &visit)
+{
+    const char *format = GET_RTX_FORMAT(GET_CODE(x));
+    for (int i = 0; format[i]; i++) {
+        if (format[i] == 'e')
+            visit(XEXP(x, i));
+        for (int j = 0; format[i] == 'E' && j < XVECLEN(x, i); j++)
+            visit(XVECEXP(x, i, j));
+    }
 }
 
 /* The SEQUENCE that is the pattern of an insn, or null. */
@@ -133,7 +156,7 @@ inline bool is_stack_position(const_rtx x)
            (importer.machine->registers[REGNO(x)].flags & MIR_REGISTER_STACK);
 }
 
-/* import_survey.cc */
+/* survey.cc */
 
 /* After this, every insn up to `stop` has a slot, a pattern and lists that end. */
 survey_result survey_chain();
@@ -146,7 +169,7 @@ inline rtx_insn *next_surveyed(const survey_result &survey, const rtx_insn *insn
     return insn == survey.stop ? nullptr : NEXT_INSN(insn);
 }
 
-/* import_machine.cc */
+/* machine.cc */
 
 /* Scalable sizes are evaluated with their indeterminate at this value. The minimum is 0. */
 enum { VECTOR_LENGTH = NUM_POLY_INT_COEFFS > 1 };
@@ -163,39 +186,44 @@ template <typename Poly> inline int64_t evaluate(const Poly &value)
 void select_machine();
 const mir_mode *import_mode(machine_mode mode);
 const mir_convention *import_convention(const function_abi &abi);
+/* The other modes in which condition codes may be set for a reader that wants `mode`. The list
+   ends with VOIDmode. */
+const machine_mode *serving_cc_modes(const mir_mode *mode);
 /* The whole of one hard register. */
 const mir_expr *import_hard_register(unsigned number);
 
-/* import_expr.cc */
+/* expr.cc */
 
 const mir_expr *import_expr(rtx x);
+const mir_expr *make_expr(mir_code code, machine_mode mode, const expr_list &args = {});
 const mir_expr *import_integer(int64_t value);
 const mir_expr *import_symbol(const char *name, machine_mode mode = VOIDmode);
 bool is_valid_subreg(const_rtx subreg);
 
-/* import_memory.cc */
+/* memory.cc */
 
 const mir_access *import_access(rtx mem);
-/* Lets import_access know the alias set of register saves, if this insn shows it. */
-void learn_frame_alias_set(const rtx_insn *insn);
+/* Lets import_access know the alias set of register saves, if this pattern of a prologue or an
+   epilogue shows it. */
+void learn_frame_alias_set(const_rtx x);
 
-/* import_data.cc */
+/* data.cc */
 
 /* Adds the pool entry that a SYMBOL_REF names, if any, to `data`. */
 void import_pool_entry(rtx symbol, const mir_expr *address);
 void attach_data(mir_function *function);
 
-/* import_insn.cc */
+/* insn.cc */
 
 /* Brings the slot of a changed insn up to date. */
 void import_insn(rtx_insn *insn);
 
-/* import_match.cc */
+/* match.cc */
 
 /* Gives `draft`, which has its effects, an opcode, operands and the notes about matching. */
 void match_insn(rtx_insn *insn, insn_draft &draft);
 
-/* import_attributes.cc */
+/* attributes.cc */
 
 enum { MAX_ATTRIBUTES = 16 };
 
@@ -203,36 +231,38 @@ enum { MAX_ATTRIBUTES = 16 };
 void read_attributes(rtx_insn *insn, int (&values)[MAX_ATTRIBUTES]);
 void note_attributes(const int (&values)[MAX_ATTRIBUTES], insn_draft &draft);
 
-/* import_unwind.cc */
+/* unwind.cc */
 
 /* Fills in the marker for a NOTE_INSN_CFI. False if the directive is of no interest. */
 bool import_directive(const rtx_insn *note, insn_draft &draft);
 
-/* import_packets.cc */
+/* packets.cc */
 
 /* Writes the items of an insn or a SEQUENCE, and returns their number. */
 uint32_t import_packet(rtx_insn *insn, bool with_kills, mir_item *items);
 
-/* import_blocks.cc */
+/* blocks.cc */
 
 void import_blocks(const survey_result &survey, mir_function *function);
 /* The table that a label stands before, or null. */
 rtx_jump_table_data *table_after(const_rtx label);
 
-/* import_audit.cc */
+/* audit.cc */
 
 void audit_sharing(const rtx_insn *insn);
 void audit_structures(const mir_function *function);
 
-/* import_abi.cc */
+/* abi.cc */
 
 /* `function` has its blocks, and `gained` holds the properties that the last capture lacked. */
 void import_abi(mir_function *function, uint32_t gained);
 
-/* import_target.cc: what GCC says only in the macros of single back ends. */
+/* target.cc: what GCC says only in the macros of single back ends. */
 
 int32_t target_stack_bias();
 uint32_t target_red_zone();
 uint16_t target_register_flags(unsigned number);
+/* Whether the cc_modes_compatible hook may be asked about this mode. */
+bool target_relates_mode(machine_mode mode);
 
 #endif

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The unwind directives that the dwarf2 pass leaves in the chain as notes. */
-#include "plugin/import_state.h"
+#include "plugin/import/state.h"
 
 #include "dwarf2out.h"
 
@@ -41,14 +41,6 @@ const struct directive {
 #endif
 };
 
-const mir_expr *leaf(mir_code code)
-{
-    mir_expr draft = {};
-    draft.code = code;
-    draft.mode = &mir_void_mode;
-    return mir_intern_expr(importer.pool, &draft);
-}
-
 /* Null if the column is no register's. */
 const mir_expr *register_in_column(uint64_t column)
 {
@@ -56,7 +48,8 @@ const mir_expr *register_in_column(uint64_t column)
         if (static_cast<unsigned>(DWARF_FRAME_REGNUM(number)) == column &&
             !(importer.machine->registers[number].flags & MIR_REGISTER_SOFT))
             return import_hard_register(number);
-    return column == static_cast<unsigned>(DWARF_FRAME_RETURN_COLUMN) ? leaf(MIR_PC) : nullptr;
+    return column == static_cast<unsigned>(DWARF_FRAME_RETURN_COLUMN) ? make_expr(MIR_PC, VOIDmode)
+                                                                      : nullptr;
 }
 
 const mir_expr *displaced(const mir_expr *base, int64_t offset)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Facts that GCC has no hook for, and states only in the macros of single back ends. A target
    that is not named here gets the plain answer. */
-#include "plugin/import_state.h"
+#include "plugin/import/state.h"
 
 int32_t target_stack_bias()
 {
@@ -22,6 +22,15 @@ uint32_t target_red_zone()
     return TARGET_32BIT ? 220 : 288;
 #else
     return 0;
+#endif
+}
+
+bool target_relates_mode(machine_mode mode)
+{
+#ifdef HAVE_CCGZmode
+    return mode != CCGZmode;
+#else
+    return mode != VOIDmode;
 #endif
 }
 

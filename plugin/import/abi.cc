@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* What a function receives, returns and must preserve, and the layout of its frame. */
-#include "plugin/import_state.h"
+#include "plugin/import/state.h"
 
 #include "stringpool.h"
 #include "attribs.h"

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Translates an rtx that the survey has let through into an expression. */
-#include "plugin/import_state.h"
+#include "plugin/import/state.h"
 
 namespace
 {
@@ -33,13 +33,6 @@ mir_expr draft_of(mir_code code, const_rtx x)
     draft.code = code;
     draft.mode = import_mode(GET_MODE(x));
     return draft;
-}
-
-using expr_list = MIR_LIST(const mir_expr *);
-
-void append(expr_list &list, const mir_expr *expr)
-{
-    *MIR_PUSH(importer.scratch, &list) = expr;
 }
 
 void append_all(expr_list &list, const_rtvec vector)
@@ -261,6 +254,14 @@ const mir_expr *import_operation(const_rtx x)
 }
 
 } // namespace
+
+const mir_expr *make_expr(mir_code code, machine_mode mode, const expr_list &args)
+{
+    mir_expr draft = {};
+    draft.code = code;
+    draft.mode = import_mode(mode);
+    return finish(draft, args);
+}
 
 const mir_expr *import_integer(int64_t value)
 {

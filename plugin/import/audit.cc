@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The checks of GCC's own data structures, which the IR does not have: its blocks and edges, what
    it records about labels, and the sharing of RTL. The survey has checked the chain itself. */
-#include "plugin/import_state.h"
+#include "plugin/import/state.h"
 
 namespace
 {
@@ -38,13 +38,7 @@ template <typename Visitor> void for_each_unshareable(const_rtx x, const Visitor
     if (may_be_shared(x))
         return;
     visit(x);
-    const char *format = GET_RTX_FORMAT(GET_CODE(x));
-    for (int i = 0; format[i]; i++) {
-        if (format[i] == 'e')
-            for_each_unshareable(XEXP(x, i), visit);
-        for (int j = 0; format[i] == 'E' && j < XVECLEN(x, i); j++)
-            for_each_unshareable(XVECEXP(x, i, j), visit);
-    }
+    for_each_operand(x, [&](const_rtx operand) { for_each_unshareable(operand, visit); });
 }
 
 unsigned occurrences(const_rtx wanted, const rtx_insn *insn)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Turns insns and SEQUENCEs into the items of packets. */
-#include "plugin/import_state.h"
+#include "plugin/import/state.h"
 
 #include "insn-attr.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The register file, the modes and the calling conventions. They change only with a function's
    target options, so each variant is described once and kept until the compiler exits. */
-#include "plugin/import_state.h"
+#include "plugin/import/state.h"
 
 #include "output.h"
 
@@ -28,6 +28,7 @@ struct machine_record {
     mir_register registers[FIRST_PSEUDO_REGISTER];
     machine_mode widest[FIRST_PSEUDO_REGISTER];
     mir_mode modes[NUM_MACHINE_MODES];
+    const machine_mode *serving[NUM_MACHINE_MODES];
     mir_map conventions; /* Lists of convention_record, by hash. */
 };
 
@@ -287,6 +288,23 @@ const mir_convention *import_convention(const function_abi &abi)
         made->preserved[number] = preserved_bytes(abi, number);
     mir_map_at(&lasting, &importer.record->conventions, hash)->pointer = made;
     return &made->convention;
+}
+
+const machine_mode *serving_cc_modes(const mir_mode *mode)
+{
+    auto wanted = static_cast<machine_mode>(mode - importer.record->modes);
+    const machine_mode *&known = importer.record->serving[wanted];
+    if (known)
+        return known;
+    MIR_LIST(machine_mode) found = {};
+    machine_mode other;
+    FOR_EACH_MODE_IN_CLASS(other, MODE_CC)
+    if (other != wanted && target_relates_mode(other) &&
+        targetm.cc_modes_compatible(other, wanted) == other)
+        *MIR_PUSH(&lasting, &found) = other;
+    *MIR_PUSH(&lasting, &found) = VOIDmode;
+    known = found.items;
+    return known;
 }
 
 const mir_expr *import_hard_register(unsigned number)

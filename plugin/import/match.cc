@@ -4,7 +4,7 @@
 
    GCC's accessors trust what they are given. So operands are extracted only from a pattern that
    has been recognised, and attributes are read only once the constraints are met. */
-#include "plugin/import_state.h"
+#include "plugin/import/state.h"
 
 #include "insn-attr.h"
 #include "insn-codes.h"
@@ -144,14 +144,9 @@ rtx find_fault(rtx x, rtx_code code, bool (*sound)(const_rtx))
 {
     if (GET_CODE(x) == code && !sound(x))
         return x;
-    const char *format = GET_RTX_FORMAT(GET_CODE(x));
     rtx found = nullptr;
-    for (int i = 0; format[i] && !found; i++) {
-        if (format[i] == 'e')
-            found = find_fault(XEXP(x, i), code, sound);
-        for (int j = 0; format[i] == 'E' && j < XVECLEN(x, i) && !found; j++)
-            found = find_fault(XVECEXP(x, i, j), code, sound);
-    }
+    for_each_operand(
+        x, [&](rtx operand) { found = found ? found : find_fault(operand, code, sound); });
     return found;
 }
 
