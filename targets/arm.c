@@ -5,7 +5,8 @@
 
 /* The first register is the unspec's argument, and the others are USEs after the store. They lie
    in that order below the old stack pointer. */
-static unsigned push_multiple(const mir_insn *insn, mir_implied_effect *effects)
+static unsigned push_multiple(const mir_insn *insn, uint32_t stack_pointer,
+                              mir_implied_effect *effects)
 {
     unsigned count = 0;
     int64_t total = 0;
@@ -17,7 +18,7 @@ static unsigned push_multiple(const mir_insn *insn, mir_implied_effect *effects)
                 return 0;
             uint32_t size = reg->mode->size / reg->span;
             effects[count++] = (mir_implied_effect){MIR_IMPLIED_SAVE, (uint32_t)reg->number + part,
-                                                    0, size, total};
+                                                    stack_pointer, size, total};
             total += size;
         }
     }
@@ -39,7 +40,7 @@ static bool is_whole_epilogue(const mir_insn *insn)
 static unsigned implied_effects(const mir_function *function, const mir_insn *insn,
                                 mir_implied_effect effects[MIR_MAX_IMPLIED])
 {
-    (void)function;
+
     if (insn->kind == MIR_INSN_JUMP && is_whole_epilogue(insn)) {
         effects[0] = (mir_implied_effect){.kind = MIR_IMPLIED_RELEASE};
         return 1;
@@ -48,7 +49,7 @@ static unsigned implied_effects(const mir_function *function, const mir_insn *in
         return 0;
     const mir_expr *source = insn->effects[0]->args[1];
     if (source->code == MIR_UNSPEC && strcmp(source->name, "UNSPEC_PUSH_MULT") == 0)
-        return push_multiple(insn, effects);
+        return push_multiple(insn, function->machine->stack_pointer, effects);
     return 0;
 }
 

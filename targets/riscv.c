@@ -2,7 +2,7 @@
 /* RISC-V. With -msave-restore, library routines save and restore the registers. */
 #include "core/ir/frame_rules.h"
 
-enum { STACK_ALIGNMENT = 16 };
+enum { STACK_POINTER = 2, STACK_ALIGNMENT = 16 };
 
 /* In the order in which the routines store them: ra, then s0 to s11. */
 static const uint8_t saved[] = {1, 8, 9, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27};
@@ -24,10 +24,10 @@ static unsigned implied_effects(const mir_function *function, const mir_insn *in
     for (unsigned i = 0; i < count; i++) {
         int64_t offset = (saves ? 0 : size) - (int64_t)(i + 1) * word;
         effects[i] = (mir_implied_effect){saves ? MIR_IMPLIED_SAVE : MIR_IMPLIED_RESTORE, saved[i],
-                                          0, word, offset};
+                                          STACK_POINTER, word, offset};
     }
-    effects[count] =
-        (mir_implied_effect){.kind = MIR_IMPLIED_ADJUST, .offset = saves ? -size : size};
+    effects[count] = (mir_implied_effect){MIR_IMPLIED_COPY, STACK_POINTER, STACK_POINTER,
+                                          .offset = saves ? -size : size};
     return count + 1;
 }
 

@@ -14,9 +14,11 @@ static mir_implied_effect copy(uint32_t to, uint32_t from)
 static unsigned open_window(const mir_expr *size, mir_implied_effect *effects)
 {
     if (size->code == MIR_REG && size->span)
-        effects[0] = (mir_implied_effect){.kind = MIR_IMPLIED_ADD, .from = (uint32_t)size->number};
+        effects[0] =
+            (mir_implied_effect){MIR_IMPLIED_ADD, STACK_POINTER, .from = (uint32_t)size->number};
     else
-        effects[0] = (mir_implied_effect){.kind = MIR_IMPLIED_ADJUST, .offset = size->number};
+        effects[0] = (mir_implied_effect){MIR_IMPLIED_COPY, STACK_POINTER, STACK_POINTER,
+                                          .offset = size->number};
     effects[1] = copy(FRAME_POINTER, STACK_POINTER);
     effects[2] = copy(SAVED_LINK, LINK);
     return 3;

@@ -10,7 +10,7 @@ typedef struct survey {
     mir_pool *pool;
     const mir_function *function;
     const mir_liveness *liveness;
-    bool *suspect; /* For each virtual register: it may be read while undefined. */
+    bool *suspect; /* For each register: it may be read while undefined. */
     bool any_suspect;
     mir_lanes *missing; /* For each register: the lanes not written since a CLOBBER. */
     MIR_LIST(mir_note) notes;
@@ -46,51 +46,95 @@ static bool is_bare_clobber(const mir_insn *insn)
     return insn->effect_count == 1 && insn->effects[0]->code == MIR_CLOBBER;
 }
 
-static void survey_refs(survey *into, const mir_insn *insn)
+static bool reads_value(const mir_insn *insn, const mir_ref *ref)
 {
-    const mir_ref *end = insn->refs + insn->ref_count;
-    for (const mir_ref *ref = insn->refs; ref < end; ref++)
-        if ((ref->flags & MIR_REF_USE) && (into->missing[ref->reg] & ref->lanes) &&
-            !(ref->flags & MIR_REF_MARKER && !insn->call))
-            suspect(into, ref->reg);
-    for (const mir_ref *ref = insn->refs; ref < end; ref++) {
-        if (!(ref->flags & MIR_REF_DEF))
-            continue;
-        if (is_bare_clobber(insn))
-            into->missing[ref->reg] |= ref->lanes;
-        else
-            into->missing[ref->reg] &= (mir_lanes)~ref->lanes;
-    }
+    return (ref->flags & MIR_REF_USE) && (insn->call || !(ref->flags & MIR_REF_MARKER));
 }
 
-static bool is_live_out(const survey *from, const mir_block *block, uint32_t reg, mir_lanes lanes)
+static bool is_live_out(const survey *from, const mir_block *block, uint32_t reg)
 {
-    for (uint32_t s = 0; s < block->successor_count; s++)
-        if (block->successors[s].block != MIR_EXIT &&
-            (mir_live_in(from->liveness, block->successors[s].block, reg) & lanes))
+    for (uint32_t s = 0; s < block->successor_count; s++) {
+        mir_edge edge = block->successors[s];
+        if (edge.block != MIR_EXIT &&
+            (mir_live_in(from->liveness, edge.block, reg) & from->missing[reg]))
             return true;
+    }
     return false;
 }
 
 /* A bare CLOBBER starts a value that is built in pieces, and some may never come. */
-static void survey_clobbers(survey *into, const mir_block *block)
+static void survey_clobbers(survey *into, const mir_block *block, uint32_t first)
 {
-    uint32_t first = 0;
-    while (first < block->item_count && !is_bare_clobber(block->items[first].insn))
-        first++;
-    for (uint32_t i = first; i < block->item_count; i++)
-        if (mir_insn_runs(block->items[i].insn))
-            survey_refs(into, block->items[i].insn);
+    for (uint32_t i = first; i < block->item_count; i++) {
+        const mir_insn *insn = block->items[i].insn;
+        const mir_ref *end = insn->refs + (mir_insn_runs(insn) ? insn->ref_count : 0);
+        for (const mir_ref *ref = insn->refs; ref < end; ref++)
+            if (reads_value(insn, ref) && (into->missing[ref->reg] & ref->lanes))
+                suspect(into, ref->reg);
+        for (const mir_ref *ref = insn->refs; ref < end; ref++) {
+            if ((ref->flags & MIR_REF_DEF) && is_bare_clobber(insn))
+                into->missing[ref->reg] |= ref->lanes;
+            else if (ref->flags & MIR_REF_DEF)
+                into->missing[ref->reg] &= (mir_lanes)~ref->lanes;
+        }
+    }
     for (uint32_t i = first; i < block->item_count; i++) {
         const mir_insn *insn = block->items[i].insn;
         for (uint32_t r = 0; is_bare_clobber(insn) && r < insn->ref_count; r++) {
             uint32_t reg = insn->refs[r].reg;
-            if (into->missing[reg] && is_live_out(into, block, reg, into->missing[reg]) &&
-                reg >= into->function->machine->register_count)
+            if (reg >= into->function->machine->register_count && is_live_out(into, block, reg))
                 suspect(into, reg);
             into->missing[reg] = 0;
         }
     }
+}
+
+/* Whether the last call in its block before item `end` leaves nothing in hard register `reg`. */
+static bool is_lost_in_call(const mir_block *block, uint32_t end, uint32_t reg)
+{
+    for (uint32_t i = end; i-- > 0;) {
+        const mir_insn *insn = block->items[i].insn;
+        for (uint32_t r = 0; r < insn->ref_count; r++)
+            if (insn->refs[r].reg == reg &&
+                (insn->refs[r].flags & (MIR_REF_DEF | MIR_REF_CLOBBER)) == MIR_REF_DEF)
+                return false;
+        if (insn->call)
+            return !insn->call->convention->preserved[reg];
+    }
+    return false;
+}
+
+static bool is_allocated(const mir_machine *machine, uint32_t reg)
+{
+    return reg < machine->register_count && !(machine->registers[reg].flags & MIR_REGISTER_FIXED);
+}
+
+/* __builtin_apply reads every register that might hold a result, and a register variable may be
+   read after a call too. */
+static void survey_block(survey *into, const mir_block *block)
+{
+    const mir_machine *machine = into->function->machine;
+    uint32_t first_clobber = MIR_NONE;
+    bool called = false;
+    for (uint32_t i = 0; i < block->item_count; i++) {
+        const mir_insn *insn = block->items[i].insn;
+        if (first_clobber == MIR_NONE && is_bare_clobber(insn))
+            first_clobber = i;
+        for (uint32_t r = 0; called && mir_insn_runs(insn) && r < insn->ref_count; r++) {
+            const mir_ref *ref = &insn->refs[r];
+            if (is_allocated(machine, ref->reg) && reads_value(insn, ref) &&
+                !into->suspect[ref->reg] && is_lost_in_call(block, i, ref->reg))
+                suspect(into, ref->reg);
+        }
+        called |= insn->call != NULL;
+    }
+    uint32_t next = called ? mir_successor(block, MIR_EDGE_FALLTHROUGH) : MIR_NONE;
+    for (uint32_t reg = 0; next < MIR_EXIT && reg < machine->register_count; reg++)
+        if (mir_live_in_row(into->liveness, next)[reg] && is_allocated(machine, reg) &&
+            is_lost_in_call(block, block->item_count, reg))
+            suspect(into, reg);
+    if (first_clobber != MIR_NONE)
+        survey_clobbers(into, block, first_clobber);
 }
 
 static bool reads_suspect(const survey *from, const mir_insn *insn)
@@ -153,7 +197,7 @@ mir_source_facts mir_source_facts_of(mir_pool *pool, mir_subject *before_allocat
     all.missing = MIR_NEW(before_allocation->arena, mir_lanes, function->register_limit);
     survey_entry(&all);
     for (uint32_t b = 0; b < function->block_count; b++)
-        survey_clobbers(&all, &function->blocks[b]);
+        survey_block(&all, &function->blocks[b]);
     if (all.any_suspect)
         add_note(&all, MIR_NOTE_READS_UNDEFINED, NULL);
     uint32_t lasting_count = all.notes.count;

@@ -110,7 +110,7 @@ static bool check_exit(const mir_inspection *inspection, uint32_t index,
     return false;
 }
 
-bool mir_check_stack_balance(const mir_inspection *inspection, const mir_frame_track *track)
+static bool is_balanced(const mir_inspection *inspection, const mir_frame_track *track)
 {
     const mir_function *function = inspection->function;
     if (!check_joins(inspection, track))
@@ -124,4 +124,20 @@ bool mir_check_stack_balance(const mir_inspection *inspection, const mir_frame_t
             !check_exit(inspection, b, track->blocks[b].exit))
             return false;
     return true;
+}
+
+bool mir_check_stack_balance(const mir_inspection *inspection, const mir_frame_track *track)
+{
+    const mir_machine *machine = inspection->function->machine;
+    if (!(machine->registers[machine->stack_pointer].flags & MIR_REGISTER_GLOBAL))
+        return is_balanced(inspection, track);
+    /* The source has a variable in the stack pointer, so an imbalance may be what it asked for. */
+    mir_findings unwanted = {.arena = inspection->scratch};
+    mir_inspection silent = *inspection;
+    silent.findings = &unwanted;
+    if (is_balanced(&silent, track))
+        return true;
+    mir_add_doubt(inspection->findings, MIR_CHECK_SP_BALANCE,
+                  "the source may assign to the stack pointer");
+    return false;
 }

@@ -152,6 +152,9 @@ static void read_block(unwind_check *check, uint32_t index)
     for (; i < block->item_count; i++) {
         const mir_item *item = &block->items[i];
         if (!mir_insn_runs(item->insn)) {
+            /* What follows a change of section belongs to the next block. */
+            if (strcmp(item->insn->opcode, "cfi_startproc") == 0)
+                break;
             mir_run_directive(&check->unwinder, item->insn);
         } else if (judges && !check->mismatch) {
             while (cursor.index < i && mir_step_end(block, cursor.index) <= i)
@@ -160,6 +163,8 @@ static void read_block(unwind_check *check, uint32_t index)
         }
     }
     check->ends[index] = check->unwinder.row;
+    for (; i < block->item_count; i++)
+        mir_run_directive(&check->unwinder, block->items[i].insn);
 }
 
 static const char *difference(const unwind_check *check, const mir_unwind_row *left,

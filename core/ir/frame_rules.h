@@ -16,13 +16,11 @@ typedef struct mir_stack_motion {
 } mir_stack_motion;
 
 typedef enum mir_implied_kind {
-    MIR_IMPLIED_ADJUST,   /* The stack pointer becomes its old value plus `offset`. */
-    MIR_IMPLIED_ADD,      /* The stack pointer becomes its old value plus register `from`. */
-    MIR_IMPLIED_SUBTRACT, /* Or minus it. */
-    MIR_IMPLIED_SAVE,     /* `size` bytes of `reg` go to the old stack pointer plus `offset`. */
-    MIR_IMPLIED_RESTORE,  /* Or come from there. */
-    MIR_IMPLIED_COPY,     /* `reg` gets the value of `from`. */
-    MIR_IMPLIED_RELEASE,  /* The insn is a whole epilogue, made up when it is printed. */
+    MIR_IMPLIED_COPY,    /* `reg` becomes register `from` plus `offset`. */
+    MIR_IMPLIED_ADD,     /* `reg` becomes its old value plus register `from`. */
+    MIR_IMPLIED_SAVE,    /* `size` bytes of `reg` go to the address `from` plus `offset`. */
+    MIR_IMPLIED_RESTORE, /* Or come from there. */
+    MIR_IMPLIED_RELEASE, /* The insn is a whole epilogue, made up when it is printed. */
 } mir_implied_kind;
 
 typedef struct mir_implied_effect {
@@ -37,7 +35,8 @@ struct mir_frame_hooks {
     mir_stack_motion (*stack_motion)(const mir_machine *machine, const mir_insn *insn);
     /* Writes the effects that `insn` has on the frame besides those that it spells out, and returns
        their number. They happen in parallel with those, and win over them. It is asked only about
-       insns that are opaque or leave the function, once the frame is laid out. */
+       insns that belong to an epilogue, are opaque or leave the function, once the frame is laid
+       out. */
     unsigned (*implied_effects)(const mir_function *function, const mir_insn *insn,
                                 mir_implied_effect effects[MIR_MAX_IMPLIED]);
 };

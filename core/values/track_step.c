@@ -70,8 +70,7 @@ static void write_register(step *now, uint32_t reg, mir_tracked value)
         value = unknown;
     if (reg == now->machine->stack_pointer && value.kind != MIR_TRACKED_STACK)
         value = new_base(now, MIR_BASE_OTHER);
-    if (value.kind != MIR_TRACKED_UNKNOWN)
-        *MIR_PUSH(now->track->arena, &now->writes) = (pending_write){.reg = reg, .value = value};
+    *MIR_PUSH(now->track->arena, &now->writes) = (pending_write){.reg = reg, .value = value};
 }
 
 static void write_slot(step *now, mir_tracked address, uint32_t size, mir_tracked value)
@@ -419,32 +418,22 @@ static void run_effect(step *now, const mir_expr *effect)
 
 static void run_implied_effect(step *now, const mir_implied_effect *effect)
 {
-    uint32_t stack_pointer = now->machine->stack_pointer;
-    mir_tracked place = mir_tracked_plus(now->cursor->state.stack_pointer, effect->offset);
-    mir_tracked from;
+    mir_tracked from = mir_tracked_plus(value_of(now, effect->from), effect->offset);
     switch (effect->kind) {
-    case MIR_IMPLIED_ADJUST:
-        write_register(now, stack_pointer, place);
+    case MIR_IMPLIED_COPY:
+        write_register(now, effect->reg, from);
         break;
     case MIR_IMPLIED_ADD:
-    case MIR_IMPLIED_SUBTRACT:
-        from = value_of(now, effect->from);
-        if (effect->kind == MIR_IMPLIED_SUBTRACT)
-            from.offset = mir_tracked_distance(unknown, from);
-        write_register(now, stack_pointer,
-                       from.kind == MIR_TRACKED_CONSTANT ? mir_tracked_plus(place, from.offset)
-                                                         : unknown);
+        write_register(now, effect->reg,
+                       from.kind == MIR_TRACKED_CONSTANT
+                           ? mir_tracked_plus(value_of(now, effect->reg), from.offset)
+                           : unknown);
         break;
     case MIR_IMPLIED_SAVE:
-        write_slot(now, place, effect->size, value_of(now, effect->reg));
+        write_slot(now, from, effect->size, value_of(now, effect->reg));
         break;
     case MIR_IMPLIED_RESTORE:
-        from = read_slot(now, place, effect->size);
-        *MIR_PUSH(now->track->arena, &now->writes) =
-            (pending_write){.reg = effect->reg, .value = from};
-        break;
-    case MIR_IMPLIED_COPY:
-        write_register(now, effect->reg, value_of(now, effect->from));
+        write_register(now, effect->reg, read_slot(now, from, effect->size));
         break;
     case MIR_IMPLIED_RELEASE:
         now->cursor->released = true;
@@ -464,8 +453,8 @@ static void run_implied_effects(step *now)
     if (!hooks || !hooks->implied_effects || !(now->function->properties & MIR_FRAME_LAID_OUT))
         return;
     const mir_expr *target = insn->kind == MIR_INSN_JUMP ? mir_jump_target(insn) : NULL;
-    if (!(insn->has & MIR_HAS_OPAQUE) && !is_sibling_call(insn) &&
-        !(target && !(target->has & MIR_HAS_LABEL)))
+    if (!(insn->has & MIR_HAS_OPAQUE) && !(insn->flags & MIR_INSN_EPILOGUE) &&
+        !is_sibling_call(insn) && !(target && !(target->has & MIR_HAS_LABEL)))
         return;
     mir_implied_effect effects[MIR_MAX_IMPLIED];
     unsigned count = hooks->implied_effects(now->function, insn, effects);
@@ -492,7 +481,8 @@ static void read_item(step *now, const mir_item *item)
     if (item->phase != MIR_TRANSFER && !is_sibling_call(insn))
         for (unsigned i = 0; i < insn->effect_count; i++)
             run_effect(now, insn->effects[i]);
-    if (item->phase != MIR_ISSUE && ((insn->has & MIR_HAS_OPAQUE) || insn->kind != MIR_INSN_PLAIN))
+    if (item->phase != MIR_ISSUE &&
+        ((insn->has & MIR_HAS_OPAQUE) || insn->flags || insn->kind != MIR_INSN_PLAIN))
         run_implied_effects(now);
 }
 
