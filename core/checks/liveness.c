@@ -5,20 +5,24 @@
 #include "core/analysis/steps.h"
 #include "core/checks/checks.h"
 
-/* Registers that no insn mentions are left out: the compiler does not track a callee-saved register
-   that the function never touches. So are fixed ones, and the frame pointer where
-   it is one or a non-local goto restores it, which it tracks by rules of its own. */
+/* The compiler tracks by rules of its own the registers that it does not allocate, the flags aside,
+   and the frame pointer where a non-local goto restores it. */
 static bool is_tracked(const mir_function *function, uint32_t reg)
 {
     const mir_machine *machine = function->machine;
     if (reg >= machine->register_count)
         return true;
-    if (reg == machine->frame_pointer &&
-        (function->abi.flags & (MIR_FUNCTION_FRAME_POINTER | MIR_FUNCTION_NONLOCAL)))
+    if (reg == machine->pic_register ||
+        (reg == machine->frame_pointer &&
+         (function->abi.flags & (MIR_FUNCTION_FRAME_POINTER | MIR_FUNCTION_NONLOCAL))))
         return false;
     unsigned flags = machine->registers[reg].flags;
-    if ((flags & (MIR_REGISTER_FIXED | MIR_REGISTER_SOFT)) && !(flags & MIR_REGISTER_FLAGS))
-        return false;
+    return !(flags & (MIR_REGISTER_FIXED | MIR_REGISTER_SOFT)) || (flags & MIR_REGISTER_FLAGS);
+}
+
+/* A callee-saved register that the function never touches is in no live-in set. */
+static bool is_mentioned(const mir_function *function, uint32_t reg)
+{
     for (uint32_t b = 0; b < function->block_count; b++) {
         const mir_block *block = &function->blocks[b];
         for (uint32_t i = 0; i < block->item_count; i++) {
@@ -70,7 +74,7 @@ static void check_live_in(const mir_inspection *inspection)
             if (!(missing[column] & open[column]) || is_given_on_entry(function, block, reg))
                 continue;
             open[column] = 0;
-            if (is_tracked(function, reg))
+            if (is_tracked(function, reg) && is_mentioned(function, reg))
                 mir_report(inspection->findings, MIR_CHECK_LIVE_IN, index, NULL,
                            "leaves %s out of the live-in set of bb%u, where it is live",
                            mir_name_register(inspection, reg), block->id);
@@ -152,7 +156,8 @@ static void check_flags(const mir_inspection *inspection)
                     inspection->findings, MIR_CHECK_DEBUG_INSN, b, item->insn,
                     "keeps a value alive until a debug insn, which is marked as its last use");
             for (uint32_t r = 0; wrong && r < mir_flaggable_refs(item->insn); r++)
-                if ((wrong >> r & 1) && !is_idle(item, &item->insn->refs[r]))
+                if ((wrong >> r & 1) && !is_idle(item, &item->insn->refs[r]) &&
+                    is_tracked(function, item->insn->refs[r].reg))
                     report_flag(inspection, b, i, &item->insn->refs[r]);
         }
     }
