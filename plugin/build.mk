@@ -17,7 +17,7 @@ PLUGIN_CXXFLAGS = -I. $(GCC_INCLUDES) -DMIR_VERSION='"$(VERSION)"' $(WARNINGS) -
 # The objects of a list of C++ sources, which see the chosen compiler's headers.
 gcc_objects = $(patsubst %.cc,$(PART_BUILD)/%.o,$(1))
 
-LOADER_SOURCES := plugin/loader.c plugin/settings.c plugin/log.c plugin/json.c core/findings/files.c \
+LOADER_SOURCES := plugin/loader.c plugin/settings.c plugin/log.c plugin/json.c plugin/files.c \
 	core/findings/words.c core/findings/log_format.c core/ir/arena.c
 PART_OBJECTS := $(call gcc_objects,$(wildcard plugin/*.cc plugin/*/*.cc)) $(CORE_OBJECTS) \
 	$(call objects,$(filter-out plugin/loader.c,$(wildcard plugin/*.c plugin/*/*.c)))

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "core/text/print.h"
-#include "core/findings/files.h"
+#include "plugin/files.h"
 
 bool mir_write_capture(mir_arena *scratch, const char *path, const mir_function *function)
 {

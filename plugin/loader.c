@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/findings/files.h"
+#include "plugin/files.h"
 #include "plugin/log.h"
 #include "plugin/part.h"
 

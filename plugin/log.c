@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "core/findings/log_format.h"
-#include "core/findings/files.h"
+#include "plugin/files.h"
 
 /* The first word of the nearest debian/changelog at or above `directory`, or null. */
 static const char *debian_package(mir_arena *arena, const char *directory)

@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/findings/files.h"
+#include "plugin/files.h"
 #include "plugin/settings.h"
 
 enum { MAX_SOURCE_BYTES = 256 << 20 };

@@ -5,7 +5,7 @@
 
 #include "core/text/print.h"
 #include "plugin/dump.h"
-#include "core/findings/files.h"
+#include "plugin/files.h"
 
 /* One bug can strike every function of a file, and must not fill the builder's disk. */
 enum { FINDINGS_WITH_CAPTURES = 20 };

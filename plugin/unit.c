@@ -5,7 +5,7 @@
 #include <fnmatch.h>
 #include <inttypes.h>
 
-#include "core/findings/files.h"
+#include "plugin/files.h"
 
 static bool starts_group(const mir_check *check)
 {

@@ -2,6 +2,7 @@
 # What `run`, `report` and `reduce` need beyond their sources.
 
 TOOL_LIBS += -lcjson
+$(TOOL): $(call objects,plugin/files.c)
 
 # The programs that a GCC driver starts to compile, one for each language.
 COMPILER_PROGRAMS := cc1 cc1plus cc1obj cc1objplus f951 lto1 gnat1 d21 go1 cc1gm2 crab1 cobol1

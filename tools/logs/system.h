@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "core/findings/files.h"
+#include "plugin/files.h"
 #include "core/findings/suppression.h"
 
 /* Runs a command with an arena of its own, and with an error if memory runs out. */

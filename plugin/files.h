@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Whole files: logs, their evidence and suppressions. Whatever fails, these return with errno set:
    not even a limit on the size of files raises a signal. */
-#ifndef MIR_FINDINGS_FILES_H
-#define MIR_FINDINGS_FILES_H
+#ifndef MIR_PLUGIN_FILES_H
+#define MIR_PLUGIN_FILES_H
 
 #include <stdbool.h>
 

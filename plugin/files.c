@@ -1,8 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#ifndef _GNU_SOURCE
-#define _GNU_SOURCE
-#endif
-#include "core/findings/files.h"
+#include "plugin/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
