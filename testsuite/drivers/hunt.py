@@ -43,7 +43,7 @@ def hunt(hunted: dict[str, Compiler], folder: Path, options: argparse.Namespace)
     progress = json.loads(record.read_text()) if record.exists() else {}
     done = progress.setdefault(options.seed, {"seconds": 0, "batches": {}})
     while done["seconds"] < 3600 * options.hours:
-        name = min(hunted, key=lambda name: done["batches"].get(name, 0))
+        name = min(hunted, key=lambda name: int(done["batches"].get(name, 0)))
         batch = done["batches"].get(name, 0) + 1
         settings = [f"log={folder}/log", f"package={name}"]
         plan = corpus.Plan(f"{options.seed}/{name}/{batch}", GROUPS, settings, against_plain=False)

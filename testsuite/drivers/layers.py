@@ -29,8 +29,8 @@ MAY_INCLUDE = {
     "tools": ("core", "targets", "tools", "plugin"),
     "plugin": ("core", "targets", "plugin"),
 }
-STANDARD_HEADERS = """assert ctype errno float inttypes limits math setjmp stdalign stdarg stdbool
-    stddef stdint stdio stdlib stdnoreturn string""".split()
+LIBC_HEADERS = """assert ctype errno float fnmatch inttypes limits math setjmp stdalign stdarg
+    stdbool stddef stdint stdio stdlib stdnoreturn string""".split()
 TARGET_NAME = re.compile(
     r'"(x86|i[36]86|aarch64|arm|riscv|mips|sparc|s390|powerpc|(ti)?c6x|hexagon|spirv)\w*"', re.I
 )
@@ -41,9 +41,9 @@ SOURCE_SUFFIXES = (".c", ".cc", ".h", ".def", ".mk", ".py", ".sh", ".exp")
 def include_fault(path: Path, system: bool, header: Path) -> str:
     layer = path.parts[0]
     if system or not (TOP / header).exists():
-        standard = system and header.stem in STANDARD_HEADERS and len(header.parts) == 1
+        standard = system and header.stem in LIBC_HEADERS and len(header.parts) == 1
         needs_standard = layer in ("core", "targets")
-        return f"{layer}/ may include only standard C" if needs_standard and not standard else ""
+        return f"{layer}/ may include only libc" if needs_standard and not standard else ""
     if header.parts[0] not in MAY_INCLUDE[layer]:
         return f"{layer}/ may not include {header.parts[0]}/"
     if layer == "plugin" and header.parts[:2] == ("core", "passes"):
