@@ -103,7 +103,7 @@ def miss_of(fault: Fault, output: str) -> str:
         blamed = findings[0].pass_name
         return "" if blamed == fault.pass_name else f"blamed {blamed}"
     gaps = [gap for gap in gaps_in(output) if gap.detail == f"in {fault.function}"]
-    gaps = [gap for gap in gaps if gap.kind == "skipped" or gap.pass_name == fault.pass_name]
+    gaps = [gap for gap in gaps if gap.kind != "undecided" or gap.pass_name == fault.pass_name]
     return f"{gaps[0].kind}: {gaps[0].cause}" if gaps else "silent"
 
 

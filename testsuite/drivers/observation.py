@@ -17,6 +17,8 @@ SECONDS = 20
 QUICK_SECONDS = SECONDS / 3
 
 FINDING = re.compile(r"^.*warning: .*?pass '([^']+)'.*\[mirverify:([-a-z0-9]+)\]", re.M)
+# The plugin survives a fault in its own code, and skips the function for this reason.
+CAUGHT_CRASH = "the plugin crashed"
 REASON = re.compile(
     r"^mirverify: function '(.*)' is (skipped|undecided)(?: at pass '([^']*)')?: (.*)$", re.M
 )
@@ -51,7 +53,10 @@ def findings_in(output: str) -> list[Problem]:
 
 def gaps_in(output: str) -> list[Problem]:
     """What the plugin's `reasons` setting says was skipped or left undecided."""
-    return [Problem(m[2], m[3] or "", m[4], f"in {m[1]}") for m in REASON.finditer(output)]
+    return [
+        Problem("crash" if m[4] == CAUGHT_CRASH else m[2], m[3] or "", m[4], f"in {m[1]}")
+        for m in REASON.finditer(output)
+    ]
 
 
 def digest(content: bytes) -> str:

@@ -2,8 +2,6 @@
 /* Faults in the stack frame and its unwind information. */
 #include "testsuite/injector/injector.h"
 
-#include "expr.h"
-
 static bool release_too_much(site &at)
 {
     rtx *amount = stack_adjustment(at.insn);
@@ -55,11 +53,14 @@ static bool misalign_call(site &at)
     return true;
 }
 
+/* Drops the first directive that dwarf2 put after a stack adjustment. */
 static bool hide_from_unwinder(site &at)
 {
-    if (!RTX_FRAME_RELATED_P(at.insn) || !reg_set_p(stack_pointer_rtx, at.insn) || !at.take())
+    rtx_insn *note = NEXT_INSN(at.insn);
+    if (!reg_set_p(stack_pointer_rtx, at.insn) || !note || !NOTE_P(note) ||
+        NOTE_KIND(note) != NOTE_INSN_CFI || !at.take())
         return false;
-    RTX_FRAME_RELATED_P(at.insn) = false;
+    remove_insn(note);
     return true;
 }
 
@@ -79,6 +80,6 @@ const fault_table frame_faults = {
     {"callee-saved", restore_elsewhere, "the epilogue restores into the wrong register"},
     {"frame-bounds", sink_slot, "a stack slot moves 1,024 bytes down"},
     {"call-align", misalign_call, "the stack pointer is one word lower during a call"},
-    {"cfi-match", hide_in_prologue, "a stack adjustment in the prologue is not frame-related"},
-    {"cfi-join", hide_in_epilogue, "a stack adjustment in the epilogue is not frame-related"},
+    {"cfi-match", hide_in_prologue, "a stack adjustment in the prologue has no CFI (dwarf2)"},
+    {"cfi-join", hide_in_epilogue, "a stack adjustment in the epilogue has no CFI (dwarf2)"},
 };

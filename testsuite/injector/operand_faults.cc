@@ -156,15 +156,25 @@ static bool narrow_source(site &at)
            at.force(source, gen_raw_REG(QImode, REGNO(*source)));
 }
 
-/* Adds a copy of a pair of registers to itself, which machines split into two. */
-static bool add_unsplit_copy(site &at)
+/* Adds the negation of a pair of registers, which machines split in two. */
+static bool add_unsplit_negation(site &at)
 {
     machine_mode pair_mode = GET_MODE_2XWIDER_MODE(word_mode).require();
-    std::vector<rtx *> inputs = is_plain(at.insn) ? register_inputs(at.insn) : std::vector<rtx *>();
-    if (inputs.empty() || !targetm.hard_regno_mode_ok(REGNO(*inputs[0]), pair_mode) || !at.take())
+    rtx set = is_plain(at.insn) ? register_set(at.insn) : nullptr;
+    if (!set || !targetm.hard_regno_mode_ok(REGNO(SET_DEST(set)), pair_mode))
         return false;
-    rtx pair = gen_raw_REG(pair_mode, REGNO(*inputs[0]));
-    recog_memoized(emit_insn_before(gen_rtx_SET(pair, pair), at.insn));
+    rtx pair = gen_raw_REG(pair_mode, REGNO(SET_DEST(set)));
+    rtx pattern = gen_rtx_SET(pair, gen_rtx_NEG(pair_mode, pair));
+    int clobbers = 0, code = recog(pattern, at.insn, &clobbers);
+    if (code < 0 || !at.take())
+        return false;
+    if (clobbers) {
+        rtx whole = gen_rtx_PARALLEL(VOIDmode, rtvec_alloc(1 + clobbers));
+        XVECEXP(whole, 0, 0) = pattern;
+        add_clobbers(whole, code);
+        pattern = whole;
+    }
+    emit_insn_after(pattern, at.insn);
     return true;
 }
 
@@ -245,7 +255,7 @@ const fault_table operand_faults = {
     {"hard-reg-mode", use_unfit_register, "an output is in a register that cannot hold its mode"},
     {"subreg-form", misalign_subreg, "a subreg starts at byte 1"},
     {"mode-agree", narrow_source, "a copy's source is narrower than its destination"},
-    {"must-split", add_unsplit_copy, "a double-word copy appears (after the last split)"},
+    {"must-split", add_unsplit_negation, "a double-word negation appears (after the last split)"},
     {"address-form", use_illegitimate_address, "an address is an exclusive or"},
     {"auto-inc", load_into_incremented, "a load writes the register that it increments"},
     {"parallel-write", write_twice, "two sets of one insn write one register"},
