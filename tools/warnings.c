@@ -58,6 +58,13 @@ void print_about_function(const input *file, const char *kind, const char *forma
     print_line(file, file->source.start, kind, message);
 }
 
+void print_about_insn(session *self, const input *file, const mir_insn *insn, const char *kind,
+                      char *message)
+{
+    directory places = make_directory(&self->scratch, file);
+    print_line(file, position_of(&places, insn, file->source.start), kind, message);
+}
+
 static char *describe_place(mir_arena *arena, const mir_function *function,
                             const mir_finding *finding)
 {

@@ -14,4 +14,8 @@ void print_findings(session *self, const input *earlier, const input *file,
 void print_about_function(const input *file, const char *kind, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* The same at the line of the insn with that UID, if `insn` is not null and the file has one. */
+void print_about_insn(session *self, const input *file, const mir_insn *insn, const char *kind,
+                      char *message);
+
 #endif

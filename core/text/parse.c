@@ -27,7 +27,8 @@ static void read_file(mir_parser *in)
         in->cursor.at = in->cursor.line_start = in->text += strlen(byte_order_mark);
     mir_function *function = in->function = MIR_NEW(in->arena, mir_function, 1);
     function->name = "unnamed";
-    function->target = in->reader->targets[0];
+    function->target =
+        in->reader->default_target ? in->reader->default_target : in->reader->targets[0];
     read_version(in);
     mir_read_header(in);
     mir_read_blocks(in);

@@ -18,11 +18,12 @@ typedef struct mir_position {
     uint32_t line, column;
 } mir_position;
 
-/* Reads any number of files into one pool. To make one, set the first three members and zero the
+/* Reads any number of files into one pool. To make one, set the first four members and zero the
    rest. It dies with the pool. */
 typedef struct mir_reader {
     mir_pool *pool;
-    const mir_target *const *targets; /* Ends with null. The first is the default. */
+    const mir_target *const *targets; /* Ends with null. */
+    const mir_target *default_target; /* For a file that names none. Null for the first. */
     /* Files with equal machines are to share the machine, and each insn that is equal too. */
     bool shares;
     const mir_machine *machine;

@@ -2,72 +2,28 @@
 /* Reads modes, registers and expressions. */
 #include "core/text/parser.h"
 
-mir_map_value *mir_find_named(mir_parser *in, mir_map *map, mir_span name,
-                              const char *(*name_of)(const mir_parser *, mir_map_value))
+static const char *register_name(const void *registers, mir_map_value value)
 {
-    for (uint64_t key = mir_hash_text(name.text, name.length);; key++) {
-        mir_map_value *slot = mir_map_at(in->arena, map, key);
-        if (!slot->number)
-            return slot;
-        const char *known = name_of(in, *slot);
-        size_t same = 0;
-        while (same < name.length && known[same] == name.text[same])
-            same++;
-        if (same == name.length && !known[same])
-            return slot;
-    }
+    return ((const mir_register *)registers)[value.number - 1].name;
 }
 
-static const char *mode_name(const mir_parser *in, mir_map_value value)
+static const char *code_name(const void *unused, mir_map_value value)
 {
-    (void)in;
-    return ((const mir_mode *)value.constant)->name;
-}
-
-static const char *register_name(const mir_parser *in, mir_map_value value)
-{
-    return in->registers.items[value.number - 1].name;
-}
-
-static const char *code_name(const mir_parser *in, mir_map_value value)
-{
-    (void)in;
+    (void)unused;
     return mir_code_name((mir_code)(value.number - 1));
-}
-
-mir_map_value *mir_find_mode(mir_parser *in, mir_span name)
-{
-    return mir_find_named(in, &in->pool->modes, name, mode_name);
 }
 
 mir_map_value *mir_find_register(mir_parser *in, mir_span name)
 {
-    return mir_find_named(in, &in->register_numbers, name, register_name);
-}
-
-/* Null if there is none. */
-static const mir_mode *mode_named(mir_parser *in, mir_span name)
-{
-    mir_map_value *slot = mir_find_mode(in, name);
-    if (slot->constant)
-        return slot->constant;
-    const mir_mode *standard = mir_standard_mode(name.text, name.length);
-    slot->constant = standard;
-    if (!standard || !standard->element)
-        return standard;
-    /* The file may have its own idea of the element. */
-    mir_mode *vector = MIR_COPY(in->arena, mir_mode, standard, 1);
-    slot->constant = vector;
-    vector->element =
-        mode_named(in, (mir_span){vector->element->name, strlen(vector->element->name)});
-    return vector;
+    return mir_find_named(in->arena, &in->register_numbers, name, register_name,
+                          in->registers.items);
 }
 
 const mir_mode *mir_read_mode(mir_parser *in)
 {
     const char *at = mir_here(in);
     mir_span name = mir_read_name(in, "a mode");
-    const mir_mode *mode = mode_named(in, name);
+    const mir_mode *mode = mir_mode_named(in->pool, name);
     if (!mode)
         mir_fail_unknown(in, at, "mode", name, NULL);
     return mode;
@@ -75,12 +31,10 @@ const mir_mode *mir_read_mode(mir_parser *in)
 
 static const mir_mode *integer_mode(mir_parser *in, uint32_t size, const char *at)
 {
-    static const mir_word names[] = {{"QI", 1},  {"HI", 2},  {"SI", 4}, {"DI", 8},
-                                     {"TI", 16}, {"OI", 32}, {NULL, 0}};
-    const char *name = mir_word_for(names, size);
-    if (!name)
+    const mir_mode *mode = mir_integer_mode(in->pool, size);
+    if (!mode)
         MIR_FAIL(in, at, "this needs a mode, since no integer mode has %u bytes", size);
-    return mode_named(in, (mir_span){name, 2});
+    return mode;
 }
 
 uint32_t mir_read_hard_register(mir_parser *in)
@@ -113,7 +67,7 @@ static const mir_mode *implied_mode(mir_parser *in, uint32_t number, const char 
     const mir_machine *machine = in->machine;
     if (number < machine->register_count) {
         if (machine->registers[number].flags & MIR_REGISTER_FLAGS)
-            return mode_named(in, (mir_span){"CC", 2});
+            return mir_mode_named(in->pool, (mir_span){"CC", 2});
         return integer_mode(in, machine->registers[number].size, at);
     }
     const char *spelled =
@@ -123,7 +77,7 @@ static const mir_mode *implied_mode(mir_parser *in, uint32_t number, const char 
     mir_span name = {spelled, 0};
     while (mir_name_bytes[(unsigned char)spelled[name.length]])
         name.length++;
-    const mir_mode *mode = mode_named(in, name);
+    const mir_mode *mode = mir_mode_named(in->pool, name);
     if (!mode)
         mir_fail_unknown(in, at, "mode, given elsewhere to this register,", name, NULL);
     return mode;
@@ -184,7 +138,7 @@ static const mir_expr *read_leaf(mir_parser *in)
 static mir_code read_code(mir_parser *in)
 {
     mir_span word = mir_read_word(in);
-    mir_map_value *slot = mir_find_named(in, &in->reader->codes, word, code_name);
+    mir_map_value *slot = mir_find_named(in->arena, &in->reader->codes, word, code_name, NULL);
     if (slot->number)
         return (mir_code)(slot->number - 1);
     mir_code code = mir_code_named(word.text, word.length);

@@ -57,7 +57,7 @@ static void read_mode(mir_parser *in)
         mode.element = mir_read_mode(in);
     if (mode.element && mode.element->element)
         MIR_FAIL(in, at, "the element of mode %s has elements of its own", mode.name);
-    mir_map_value *slot = mir_find_mode(in, (mir_span){mode.name, strlen(mode.name)});
+    mir_map_value *slot = mir_find_mode(in->pool, (mir_span){mode.name, strlen(mode.name)});
     if (!slot->constant && strcmp(mode.name, mir_void_mode.name) == 0)
         slot->constant = &mir_void_mode;
     if (!slot->constant)

@@ -5,12 +5,8 @@
 #define MIR_TEXT_PARSER_H
 
 #include "core/text/parse.h"
+#include "core/text/parse_modes.h"
 #include "core/text/spelling.h"
-
-typedef struct mir_span {
-    const char *text;
-    size_t length;
-} mir_span;
 
 typedef struct mir_cursor {
     const char *at, *line_start, *end;
@@ -180,10 +176,6 @@ uint32_t mir_label_of_block(mir_parser *in, uint32_t id, const char *at);
 
 /* parse_expr.c */
 
-/* Finds the slot for a name in a map whose values lead to their names through `name_of`. */
-mir_map_value *mir_find_named(mir_parser *in, mir_map *map, mir_span name,
-                              const char *(*name_of)(const mir_parser *, mir_map_value));
-mir_map_value *mir_find_mode(mir_parser *in, mir_span name);
 mir_map_value *mir_find_register(mir_parser *in, mir_span name);
 const mir_mode *mir_read_mode(mir_parser *in);
 /* `$NAME` or `%N`, with no mode. */
