@@ -10,7 +10,9 @@ static bool release_too_much(site &at)
 
 static bool misstate_argument_size(site &at)
 {
-    rtx note = find_reg_note(at.insn, REG_ARGS_SIZE, nullptr);
+    rtx note = nullptr;
+    for (rtx_insn *insn = at.insn; CALL_P(at.insn) && insn && !note; insn = prev_real_insn(insn))
+        note = find_reg_note(insn, REG_ARGS_SIZE, nullptr);
     return note && at.force(&XEXP(note, 0), plus_constant(Pmode, XEXP(note, 0), 32));
 }
 
@@ -53,33 +55,33 @@ static bool misalign_call(site &at)
     return true;
 }
 
-/* Drops the first directive that dwarf2 put after a stack adjustment. */
-static bool hide_from_unwinder(site &at)
+/* Drops the first unwind directive between this instruction and the next. */
+static bool drop_directive(site &at)
 {
-    rtx_insn *note = NEXT_INSN(at.insn);
-    if (!reg_set_p(stack_pointer_rtx, at.insn) || !note || !NOTE_P(note) ||
-        NOTE_KIND(note) != NOTE_INSN_CFI || !at.take())
-        return false;
-    remove_insn(note);
-    return true;
+    for (rtx_insn *next = NEXT_INSN(at.insn); next && !INSN_P(next); next = NEXT_INSN(next))
+        if (NOTE_P(next) && NOTE_KIND(next) == NOTE_INSN_CFI && at.take()) {
+            remove_insn(next);
+            return true;
+        }
+    return false;
 }
 
-static bool hide_in_prologue(site &at)
+static bool hide_adjustment(site &at)
 {
-    return prologue_contains(at.insn) && hide_from_unwinder(at);
+    return reg_set_p(stack_pointer_rtx, at.insn) && drop_directive(at);
 }
 
-static bool hide_in_epilogue(site &at)
+static bool keep_state_after_return(site &at)
 {
-    return epilogue_contains(at.insn) && hide_from_unwinder(at);
+    return returnjump_p(at.insn) && drop_directive(at);
 }
 
 const fault_table frame_faults = {
     {"sp-balance", release_too_much, "16 bytes too many are popped"},
-    {"args-size", misstate_argument_size, "a REG_ARGS_SIZE note is 32 too high"},
+    {"args-size", misstate_argument_size, "the REG_ARGS_SIZE note before a call is 32 too high"},
     {"callee-saved", restore_elsewhere, "the epilogue restores into the wrong register"},
     {"frame-bounds", sink_slot, "a stack slot moves 1,024 bytes down"},
     {"call-align", misalign_call, "the stack pointer is one word lower during a call"},
-    {"cfi-match", hide_in_prologue, "a stack adjustment in the prologue has no CFI (dwarf2)"},
-    {"cfi-join", hide_in_epilogue, "a stack adjustment in the epilogue has no CFI (dwarf2)"},
+    {"cfi-match", hide_adjustment, "a stack adjustment has no CFI (dwarf2)"},
+    {"cfi-join", keep_state_after_return, "the CFI state is not restored after a return (dwarf2)"},
 };

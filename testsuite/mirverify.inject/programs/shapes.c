@@ -52,15 +52,6 @@ long with_buffer(long index)
     return buffer[index];
 }
 
-void early_return(long wanted, volatile long *done)
-{
-    if (wanted) {
-        long buffer[8];
-        fill(buffer);
-    }
-    *done = 1;
-}
-
 long volatile_local(long a)
 {
     volatile long local = a;
@@ -123,13 +114,6 @@ long guarded(long a, long b, long *out)
     *out = b + 7;
     return visit(b + 7) + 1;
 }
-
-#ifdef __SIZEOF_INT128__
-unsigned __int128 wide_sum(unsigned __int128 a, unsigned __int128 b)
-{
-    return a + b;
-}
-#endif
 
 void scale(int *restrict out, const int *restrict in, int factor)
 {
