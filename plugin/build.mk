@@ -19,8 +19,8 @@ gcc_objects = $(patsubst %.cc,$(PART_BUILD)/%.o,$(1))
 
 LOADER_SOURCES := plugin/loader.c plugin/settings.c plugin/log.c plugin/json.c plugin/files.c \
 	core/findings/words.c core/findings/log_format.c core/ir/arena.c
-PART_OBJECTS := $(call gcc_objects,$(wildcard plugin/*.cc plugin/*/*.cc)) $(CORE_OBJECTS) \
-	$(call objects,$(filter-out plugin/loader.c,$(wildcard plugin/*.c plugin/*/*.c)))
+PART_OBJECTS := $(call gcc_objects,$(wildcard plugin/*.cc)) $(PART_BUILD)/plugin/importer.o \
+	$(CORE_OBJECTS) $(call objects,$(filter-out plugin/loader.c,$(wildcard plugin/*.c)))
 
 .PHONY: plugin usable-compiler deps
 all: plugin
