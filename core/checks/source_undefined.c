@@ -12,6 +12,7 @@ typedef struct survey {
     const mir_liveness *liveness;
     bool *suspect; /* For each register: it may be read while undefined. */
     bool any_suspect;
+    uint32_t widest_register;
     mir_lanes *missing; /* For each register: the lanes not written since a CLOBBER. */
     MIR_LIST(mir_note) notes;
 } survey;
@@ -109,6 +110,21 @@ static bool is_allocated(const mir_machine *machine, uint32_t reg)
     return reg < machine->register_count && !(machine->registers[reg].flags & MIR_REGISTER_FIXED);
 }
 
+/* A paradoxical subreg that takes more registers than its value reads some that hold nothing. */
+static void survey_operands(survey *into, const mir_insn *insn)
+{
+    for (unsigned i = 0; i < insn->operand_count; i++) {
+        const mir_expr *value = insn->operands[i].value;
+        if (value->code != MIR_SUBREG || value->args[0]->code != MIR_REG ||
+            value->mode->size <= value->args[0]->mode->size)
+            continue;
+        if (value->mode->size > (value->mode->kind == MIR_MODE_VECTOR
+                                     ? into->widest_register
+                                     : into->function->machine->word_size))
+            suspect(into, (uint32_t)value->args[0]->number);
+    }
+}
+
 /* __builtin_apply reads every register that might hold a result, and a register variable may be
    read after a call too. */
 static void survey_block(survey *into, const mir_block *block)
@@ -127,6 +143,7 @@ static void survey_block(survey *into, const mir_block *block)
                 suspect(into, ref->reg);
         }
         called |= insn->call != NULL;
+        survey_operands(into, insn);
     }
     uint32_t next = called ? mir_successor(block, MIR_EDGE_FALLTHROUGH) : MIR_NONE;
     for (uint32_t reg = 0; next < MIR_EXIT && reg < machine->register_count; reg++)
@@ -195,6 +212,9 @@ mir_source_facts mir_source_facts_of(mir_pool *pool, mir_subject *before_allocat
     all.liveness = mir_liveness_of(before_allocation);
     all.suspect = MIR_NEW(before_allocation->arena, bool, function->register_limit);
     all.missing = MIR_NEW(before_allocation->arena, mir_lanes, function->register_limit);
+    for (uint32_t reg = 0; reg < function->machine->register_count; reg++)
+        if (function->machine->registers[reg].size > all.widest_register)
+            all.widest_register = function->machine->registers[reg].size;
     survey_entry(&all);
     for (uint32_t b = 0; b < function->block_count; b++)
         survey_block(&all, &function->blocks[b]);

@@ -534,10 +534,12 @@ static void deepen_accesses(step *now, unsigned first)
 {
     mir_tracked after = now->cursor->state.stack_pointer;
     for (unsigned i = first; i < now->track->accesses.count; i++) {
-        mir_tracked *before = &now->track->accesses.items[i].stack_pointer;
-        if (before->base != after.base ||
-            (after.offset < before->offset) != now->machine->stack_grows_up)
-            *before = after;
+        mir_stack_access *access = &now->track->accesses.items[i];
+        mir_tracked before = access->stack_pointer;
+        if (before.base == after.base
+                ? (after.offset < before.offset) != now->machine->stack_grows_up
+                : access->stores)
+            access->stack_pointer = after;
     }
 }
 
