@@ -43,6 +43,7 @@ CORE_OBJECTS := $(call objects,$(CORE_SOURCES))
 
 .PHONY: all clean dist print-build
 .DELETE_ON_ERROR:
+.SUFFIXES:
 all:
 
 $(COMMON)/%.o: %.c

@@ -107,9 +107,9 @@ BUILDS = [
     ),
     Build(
         "meson",
-        lambda: debian_source("libinih"),
-        "meson ninja-build g++",
-        'meson setup --buildtype=debugoptimized . "$SOURCE" && ninja -j$JOBS',
+        lambda: debian_source("fribidi"),
+        "meson ninja-build",
+        'meson setup --buildtype=debugoptimized -Ddocs=false . "$SOURCE" && ninja -j$JOBS',
     ),
     Build(
         "lto",
