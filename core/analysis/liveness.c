@@ -270,10 +270,10 @@ static const mir_lanes *find_exit_row(const solver *state)
     return row;
 }
 
-bool mir_is_exception_data(const mir_function *function, uint32_t number)
+bool mir_list_holds(mir_expr_list registers, uint32_t number)
 {
-    for (uint32_t i = 0; i < function->abi.exception_data.count; i++) {
-        const mir_expr *reg = function->abi.exception_data.items[i];
+    for (uint32_t i = 0; i < registers.count; i++) {
+        const mir_expr *reg = registers.items[i];
         if (number - (uint32_t)reg->number < reg->span)
             return true;
     }
@@ -290,7 +290,7 @@ void mir_add_live_on_edge(const mir_function *function, const mir_liveness *live
         return;
     }
     for (uint32_t column = 0; column < liveness->column_count; column++)
-        if (from[column] && !mir_is_exception_data(function, column))
+        if (from[column] && !mir_list_holds(function->abi.exception_data, column))
             row[column] |= from[column];
 }
 

@@ -45,8 +45,8 @@ static inline mir_lanes mir_live_in(const mir_liveness *liveness, uint32_t block
 void mir_add_live_on_edge(const mir_function *function, const mir_liveness *liveness, mir_edge edge,
                           mir_lanes *row);
 
-/* Whether an exception edge gives this register its value. */
-bool mir_is_exception_data(const mir_function *function, uint32_t number);
+/* Whether one of a list of REGs covers this hard register. */
+bool mir_list_holds(mir_expr_list registers, uint32_t number);
 
 /* For each block, what phis read at its end; null if the function has no phis. */
 const mir_phi_use *const *mir_find_phi_uses(mir_arena *arena, const mir_function *function);

@@ -21,7 +21,7 @@ static bool serves(const mir_expr *set, const mir_insn *reader, const mir_expr *
 {
     if (set->mode == read->mode)
         return true;
-    const mir_note *note = mir_insn_note(reader, "cc-setters");
+    const mir_note *note = mir_insn_note(reader, MIR_NOTE_CC_SETTERS);
     for (unsigned i = 0; note && note->value && i < note->value->count; i++)
         if (note->value->args[i]->mode == set->mode)
             return true;

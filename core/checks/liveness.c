@@ -40,7 +40,7 @@ static bool is_given_on_entry(const mir_function *function, const mir_block *blo
 {
     for (uint32_t p = 0; p < block->predecessor_count; p++)
         if (block->predecessors[p].kind == MIR_EDGE_EXCEPTION)
-            return mir_is_exception_data(function, reg);
+            return mir_list_holds(function->abi.exception_data, reg);
     return false;
 }
 
@@ -93,17 +93,60 @@ static const mir_insn *next_reader(const mir_block *block, uint32_t item, uint32
     return NULL;
 }
 
-/* A flag on these claims nothing about a value that anything could read. */
-static bool is_idle(const mir_item *item, const mir_ref *ref)
+typedef enum last_write { NO_WRITE, GIVES_VALUE, CLOBBERS } last_write;
+
+static last_write write_before(const mir_block *block, uint32_t end, uint32_t reg)
 {
-    if (!mir_item_has_ref(item, ref) || (ref->flags & (MIR_REF_UNDEF | MIR_REF_NEW)))
-        return true;
-    const mir_insn *insn = item->insn;
-    for (uint32_t r = 0; (ref->flags & MIR_REF_CLOBBER) && r < insn->ref_count; r++)
-        if (insn->refs[r].reg == ref->reg &&
-            (insn->refs[r].flags & (MIR_REF_DEF | MIR_REF_CLOBBER)) == MIR_REF_DEF)
+    last_write found = NO_WRITE;
+    while (end-- > 0 && found == NO_WRITE) {
+        const mir_insn *insn = block->items[end].insn;
+        for (const mir_ref *ref = insn->refs; ref < insn->refs + insn->ref_count; ref++) {
+            if (ref->reg != reg || !(ref->flags & MIR_REF_DEF))
+                continue;
+            if (!(ref->flags & MIR_REF_CLOBBER))
+                return GIVES_VALUE;
+            if (ref->killed == MIR_ALL_LANES)
+                found = CLOBBERS;
+        }
+    }
+    return found;
+}
+
+/* Whether some path gives a hard register a value before an item. */
+static bool may_have_value(const mir_inspection *inspection, uint32_t index, uint32_t item,
+                           uint32_t reg)
+{
+    const mir_function *function = inspection->function;
+    MIR_LIST(uint32_t) waiting = {0};
+    mir_map queued = {0};
+    for (;; index = waiting.items[--waiting.count], item = function->blocks[index].item_count) {
+        const mir_block *block = &function->blocks[index];
+        last_write found = write_before(block, item, reg);
+        bool given = index == 0 && (mir_list_holds(function->abi.arguments, reg) ||
+                                    function->abi.convention->preserved[reg]);
+        if (found == GIVES_VALUE ||
+            (found == NO_WRITE && (given || is_given_on_entry(function, block, reg))))
             return true;
-    return false;
+        for (uint32_t p = 0; found == NO_WRITE && p < block->predecessor_count; p++)
+            if (!mir_map_at(inspection->scratch, &queued, block->predecessors[p].block)->number++)
+                *MIR_PUSH(inspection->scratch, &waiting) = block->predecessors[p].block;
+        if (!waiting.count)
+            return false;
+    }
+}
+
+/* The compiler calls a register dead wherever it has no value, though valid code may read it. */
+static bool claims_a_value(const mir_inspection *inspection, uint32_t block, uint32_t item,
+                           const mir_ref *ref)
+{
+    const mir_function *function = inspection->function;
+    if (!mir_item_has_ref(&function->blocks[block].items[item], ref) ||
+        (ref->flags & (MIR_REF_UNDEF | MIR_REF_NEW | MIR_REF_CLOBBER)) ||
+        !is_tracked(function, ref->reg))
+        return false;
+    return (ref->flags & MIR_REF_DEF) || mir_is_virtual(ref->expr) ||
+           !(function->properties & MIR_NO_VREGS) ||
+           may_have_value(inspection, block, item, ref->reg);
 }
 
 static void report_flag(const mir_inspection *inspection, uint32_t index, uint32_t item,
@@ -156,8 +199,7 @@ static void check_flags(const mir_inspection *inspection)
                     inspection->findings, MIR_CHECK_DEBUG_INSN, b, item->insn,
                     "keeps a value alive until a debug insn, which is marked as its last use");
             for (uint32_t r = 0; wrong && r < mir_flaggable_refs(item->insn); r++)
-                if ((wrong >> r & 1) && !is_idle(item, &item->insn->refs[r]) &&
-                    is_tracked(function, item->insn->refs[r].reg))
+                if ((wrong >> r & 1) && claims_a_value(inspection, b, i, &item->insn->refs[r]))
                     report_flag(inspection, b, i, &item->insn->refs[r]);
         }
     }
