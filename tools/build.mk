@@ -2,7 +2,8 @@
 # The `mirverify` command. Another *.mk file may add prerequisites to $(TOOL), and set TOOL_LIBS.
 
 TOOL := $(BUILD)/mirverify
-TOOL_OBJECTS := $(call objects,$(wildcard tools/*.c tools/*/*.c) $(TOOL_ONLY_SOURCES))
+TOOL_OBJECTS := $(call objects,$(wildcard tools/*.c tools/*/*.c) $(TOOL_ONLY_SOURCES)) \
+	$(COMMON)/tools/examples.o
 
 .PHONY: tool
 all: tool
@@ -11,3 +12,15 @@ tool: $(TOOL)
 $(TOOL): $(TOOL_OBJECTS) $(CORE_OBJECTS)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TOOL_LIBS) -o $@
+
+# The examples that `explain` shows are the tests that are named for their checks.
+CHECK_IDS := $(shell sed -n 's/^MIR_CHECK_ID(.*"\(.*\)")/\1/p' core/findings/check_ids.def)
+EXAMPLES := $(wildcard $(foreach id,$(CHECK_IDS), \
+	$(addprefix testsuite/*/$(id),.mir .before.mir .after.mir)))
+
+$(COMMON)/tools/examples.c: tools/embed-examples.sh $(EXAMPLES)
+	@mkdir -p $(@D)
+	@$^ >$@
+
+$(COMMON)/tools/examples.o: $(COMMON)/tools/examples.c tools/examples.h
+	$(CC) $(C_FLAGS) -c $< -o $@

@@ -16,19 +16,24 @@
 /* Each arena may hold this much, and this much more for each byte of input. */
 enum { BASE_MEMORY = 1 << 30, MEMORY_PER_BYTE = 32 };
 
+void complain_of_check(const char *name, size_t length)
+{
+    fprintf(stderr, "mirverify: unknown check '%.*s'; the valid ones are, by group:", (int)length,
+            name);
+    for (int id = 0; id < MIR_CHECK_COUNT; id++) {
+        if (id == 0 || strcmp(mir_checks[id].group, mir_checks[id - 1].group) != 0)
+            fprintf(stderr, "\n  %s:", mir_checks[id].group);
+        fprintf(stderr, " %s", mir_check_name(id));
+    }
+    fputc('\n', stderr);
+}
+
 static bool switch_checks(mir_options *options, const char *list, bool on)
 {
     for (;;) {
         size_t length = strcspn(list, ",");
         if (!mir_switch_checks(options, list, length, on)) {
-            fprintf(stderr, "mirverify: unknown check '%.*s'; the valid ones are all", (int)length,
-                    list);
-            for (int id = 0; id < MIR_CHECK_COUNT; id++) {
-                if (id == 0 || strcmp(mir_checks[id].group, mir_checks[id - 1].group) != 0)
-                    fprintf(stderr, "\n  %s:", mir_checks[id].group);
-                fprintf(stderr, " %s", mir_check_name(id));
-            }
-            fputc('\n', stderr);
+            complain_of_check(list, length);
             return false;
         }
         if (!list[length])

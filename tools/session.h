@@ -42,6 +42,9 @@ typedef struct session_command {
 /* Reads the arguments and runs the command, with an error if memory runs out. */
 int run_session(const session_command *command, int argc, char **argv);
 
+/* Says that there is no such check, and lists those that there are. */
+void complain_of_check(const char *name, size_t length);
+
 /* Reads a file, or standard input for "-". If it cannot, says why and returns false. */
 bool load_input(session *self, const char *path, input *file);
 /* Forgets every file that has been read. */

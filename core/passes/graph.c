@@ -154,14 +154,14 @@ static const mir_expr *rename_read(void *context, const mir_expr *value)
     return value == change->old ? change->new : NULL;
 }
 
-void mir_replace_uses(mir_graph *graph, const mir_expr *old, const mir_expr *new)
+void mir_replace_uses(mir_graph *graph, const mir_expr *old, const mir_expr *new, bool in_phis)
 {
     mir_editor *editor = graph->editor;
     renaming change = {old, new};
     mir_node_list users = mir_value_of(graph, (uint32_t)old->number)->users;
     for (unsigned i = 0; i < users.count; i++) {
         mir_node *user = users.items[i];
-        if (user->erased || editor->phis->is_phi(user->insn))
+        if (user->erased || (!in_phis && editor->phis->is_phi(user->insn)))
             continue;
         const mir_insn *insn =
             mir_rewrite_insn(&(mir_rewriter){editor, &change, rename_read, NULL}, user->insn);

@@ -53,8 +53,8 @@ mir_node *mir_definition_of(mir_graph *graph, const mir_expr *value);
 mir_node *mir_insert_before(mir_graph *graph, mir_node *next, const mir_insn *insn);
 void mir_change_node(mir_graph *graph, mir_node *node, const mir_insn *insn);
 void mir_erase_node(mir_graph *graph, mir_node *node);
-/* Changes the users of a virtual register, but for phis, which are costly to remake. */
-void mir_replace_uses(mir_graph *graph, const mir_expr *old, const mir_expr *new);
+/* Changes the users of a virtual register. Phis are costly to remake, so they may be left out. */
+void mir_replace_uses(mir_graph *graph, const mir_expr *old, const mir_expr *new, bool in_phis);
 
 /* Where an insn goes to be the first after a block's phis, or the last before its terminator. */
 mir_node *mir_after_phis(mir_graph *graph, uint32_t block);

@@ -254,7 +254,9 @@ static void define(legalizer *work, value result, value a)
             change_operand(work, source, 0, result);
             return;
         }
-        mir_replace_uses(&work->graph, result, a);
+        /* A phi can make do with a copy, unless that is illegal and would come back here. */
+        mir_replace_uses(&work->graph, result, a,
+                         !mir_width_in(work->table->widths[MIR_OP_COPY], a->mode->size));
         enlist(work, source);
         if (mir_value_of(&work->graph, (uint32_t)result->number)->use_count == 0)
             return;

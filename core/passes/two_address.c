@@ -41,11 +41,16 @@ static bool is_free(const mir_insn *insn, const mir_expr *def)
     return mir_is_virtual(def) && count == 1 && !(insn->flags & MIR_INSN_MAY_THROW);
 }
 
+static const mir_expr *without_low_part(const mir_expr *value)
+{
+    return value->code == MIR_SUBREG && value->number == 0 ? value->args[0] : value;
+}
+
 static bool is_open(const mir_insn *insn, unsigned index)
 {
     const mir_operand *use = &insn->operands[index];
     return (use->flags & (MIR_OPERAND_TIED | MIR_OPERAND_DEF)) == MIR_OPERAND_TIED &&
-           use->value != insn->operands[use->tied_to].value;
+           without_low_part(use->value) != without_low_part(insn->operands[use->tied_to].value);
 }
 
 static tie choose_register(mir_editor *editor, const mir_insn *insn, unsigned index)
