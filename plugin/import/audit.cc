@@ -3,6 +3,8 @@
    it records about labels, and the sharing of RTL. The survey has checked the chain itself. */
 #include "plugin/import/state.h"
 
+#include "insn-attr.h"
+
 namespace
 {
 
@@ -16,6 +18,7 @@ bool may_be_shared(const_rtx x)
     case REG:
     case SYMBOL_REF:
     case LABEL_REF:
+    case CODE_LABEL:
     case PC:
     case RETURN:
     case SIMPLE_RETURN:
@@ -83,9 +86,15 @@ const mir_expr *direct_target(const mir_expr *target)
     return target && (target->code == MIR_LABEL || target->code == MIR_RETURN) ? target : nullptr;
 }
 
-void audit_jump(const rtx_insn *jump)
+/* Once the CFG is gone, only the filling of delay slots deletes labels by their counts. */
+bool trusts_label_counts()
 {
-    const mir_insn *insn = slot_of(jump).insn;
+    return importer.has_cfg || DELAY_SLOTS;
+}
+
+void audit_jump(const mir_insn *insn)
+{
+    const rtx_insn *jump = importer.slots[insn->uid].rtl;
     const_rtx recorded = JUMP_LABEL(jump);
     bool names_label = recorded && !ANY_RETURN_P(recorded);
     const mir_expr *target = direct_target(mir_jump_target(insn));
@@ -107,7 +116,7 @@ void audit_jump(const rtx_insn *jump)
         record_fault(MIR_CHECK_JUMP_LABEL, jump,
                      "leaves JUMP_LABEL of insn %d at odds with its pattern, which has label %d",
                      INSN_UID(jump), label);
-    else if (LABEL_NUSES(recorded) <= 0 && !LABEL_PRESERVE_P(recorded))
+    else if (trusts_label_counts() && LABEL_NUSES(recorded) <= 0 && !LABEL_PRESERVE_P(recorded))
         record_fault(MIR_CHECK_LABEL_USES, jump,
                      "leaves LABEL_NUSES of label %d at %d, though insn %d jumps to it", label,
                      LABEL_NUSES(recorded), INSN_UID(jump));
@@ -121,7 +130,7 @@ void audit_jumps(const mir_function *function)
         for (uint32_t i = block.item_count; i-- > 0;) {
             const mir_item &item = block.items[i];
             if (item.insn->kind == MIR_INSN_JUMP && item.phase != MIR_ISSUE)
-                audit_jump(importer.slots[item.insn->uid].rtl);
+                audit_jump(item.insn);
             if (item.bond == MIR_NEW_PACKET && mir_insn_runs(item.insn))
                 break;
         }

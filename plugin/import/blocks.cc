@@ -7,6 +7,7 @@
 
 #include "df.h"
 #include "except.h"
+#include "insn-attr.h"
 #include "output.h"
 
 namespace
@@ -14,15 +15,16 @@ namespace
 
 /* What the cut learned of a block, for the linking that follows. */
 struct block_end {
-    rtx_insn *branch; /* The insn with edges of its own that ends it, or null. */
-    uint32_t next;    /* Where it falls: a block, MIR_EXIT or MIR_NONE. */
+    const mir_insn *branch; /* The insn with edges of its own that ends it, or null. */
+    uint32_t next;          /* Where it falls: a block, MIR_EXIT or MIR_NONE. */
 };
 
 struct cutter {
     mir_function *function;
     block_end *ends;
     mir_item *free_item;
-    bool closed; /* No further insn can join the last block. */
+    cycle_state *cycles; /* Null unless the code is laid out in cycles. */
+    bool closed;         /* No further insn can join the last block. */
     bool cold;
     bool with_live_in;
     const rtx_insn *falls_out; /* The insn after which control leaves the function, or null. */
@@ -82,56 +84,57 @@ bool may_reach_handlers(const rtx_insn *insn)
     return !note || !CONST_INT_P(XEXP(note, 0)) || INTVAL(XEXP(note, 0)) != INT_MIN;
 }
 
-bool has_edges(const rtx_insn *rtl, const mir_insn *insn)
+bool has_edges(const mir_insn *insn)
 {
     if (insn->kind == MIR_INSN_JUMP || (insn->flags & MIR_INSN_MAY_THROW))
         return true;
-    return insn->call && ((insn->call->flags & MIR_CALL_SIBLING) || may_reach_handlers(rtl));
+    return insn->call && ((insn->call->flags & MIR_CALL_SIBLING) ||
+                          may_reach_handlers(importer.slots[insn->uid].rtl));
 }
 
-void add_member(cutter &cut, rtx_insn *member)
+inline void add_item(cutter &cut, mir_item &item)
 {
-    insn_slot &slot = slot_of(member);
-    slot.block = cut.function->block_count - 1;
-    block_end &end = last_end(cut);
-    if (!slot.insn || end.branch || !has_edges(member, slot.insn))
-        return;
-    end.branch = member;
+    /* What does not run stays behind a block's end if there is no path on to put it on. */
+    bool is_same_step = item.bond == MIR_SAME_STEP && !cut.cycles;
+    if (cut.closed && !is_same_step && (mir_insn_runs(item.insn) || last_block_falls(cut)))
+        open_block(cut);
+    cut.free_item++;
+    if (last_block(cut).item_count++ == 0)
+        item.bond = MIR_NEW_PACKET;
+    if (item.bond != MIR_NEW_PACKET)
+        cut.function->properties |= MIR_PACKETIZED;
+    importer.slots[item.insn->uid].block = cut.function->block_count - 1;
+}
+
+void end_block_at(cutter &cut, const mir_insn *branch)
+{
+    last_end(cut).branch = branch;
     cut.closed = true;
-    if (!may_fall_through(slot.insn))
-        end.next = MIR_NONE;
+    if (!may_fall_through(branch))
+        last_end(cut).next = MIR_NONE;
 }
 
 void add_insn(cutter &cut, rtx_insn *insn)
 {
-    bool with_kills = cut.function->properties & MIR_TRACKS_KILLS;
-    uint32_t count = import_packet(insn, with_kills, cut.free_item);
-    /* What does not run stays behind a block's end if there is no path on to put it on. */
-    if (count && cut.closed && (NONDEBUG_INSN_P(insn) || last_block_falls(cut)))
-        open_block(cut);
-    cut.free_item += count;
-    last_block(cut).item_count += count;
-    if (!NONDEBUG_INSN_P(insn))
-        return;
-    const rtx_sequence *sequence = sequence_in(insn);
-    if (!sequence) {
-        add_member(cut, insn);
-        return;
+    mir_item *items = cut.free_item;
+    uint32_t count = TARGET_EXPOSES_CYCLES && cut.cycles && NONDEBUG_INSN_P(insn)
+                         ? import_cycles(*cut.cycles, insn, items)
+                         : import_packet(insn, cut.function->properties & MIR_TRACKS_KILLS, items);
+    for (mir_item *item = items; item != items + count; item++) {
+        add_item(cut, *item);
+        /* A branch in a delay slot is a fault for the checks to find, and ends nothing. */
+        bool is_in_slot = DELAY_SLOTS && item + 1 != items + count;
+        if (item->phase != MIR_ISSUE && !is_in_slot && !cut.closed && has_edges(item->insn))
+            end_block_at(cut, item->insn);
     }
-    cut.function->properties |= MIR_PACKETIZED;
-    for (int i = 0; i < sequence->len(); i++)
-        add_member(cut, sequence->insn(i));
 }
 
 /* A conditional jump keeps both its ways: one of them leads to __builtin_unreachable. */
 void add_barrier(cutter &cut)
 {
-    const rtx_insn *branch = last_end(cut).branch;
-    if (branch && last_block_falls(cut)) {
-        const mir_insn *insn = slot_of(branch).insn;
-        if (insn->predicate || (JUMP_P(branch) && mir_jump_target(insn)))
-            open_block(cut);
-    }
+    const mir_insn *branch = last_end(cut).branch;
+    if (branch && last_block_falls(cut) && (branch->predicate || mir_jump_target(branch)))
+        open_block(cut);
     last_block(cut).flags |= MIR_BLOCK_BARRIER;
     if (last_end(cut).next != MIR_EXIT)
         last_end(cut).next = MIR_NONE;
@@ -140,6 +143,11 @@ void add_barrier(cutter &cut)
 
 void add_label(cutter &cut, const rtx_insn *label)
 {
+    /* This is a return address, which may stand before the shadow of its call. */
+    if (cut.cycles && cut.cycles->in_flight && !cut.closed) {
+        slot_of(label).block = MIR_NONE;
+        return;
+    }
     open_block(cut);
     last_block(cut).label = INSN_UID(label);
     if (LABEL_ALT_ENTRY_P(label))
@@ -245,6 +253,8 @@ void start_cut(cutter &cut, const survey_result &survey)
     cut.ends = MIR_NEW_RAW(importer.scratch, block_end, most_blocks);
     cut.free_item = MIR_NEW_RAW(importer.arena, mir_item, survey.item_bound + 1);
     cut.named = MIR_NEW(importer.scratch, bool, last_basic_block_for_fn(cfun));
+    if (TARGET_EXPOSES_CYCLES && importer.reorganized)
+        cut.cycles = pair_shadows(survey);
     cut.falls_out = find_fall_out();
     cut.with_live_in = has_current_live_in();
     if (cut.with_live_in)
@@ -353,9 +363,9 @@ const_rtx landing_pad_of(const rtx_insn *insn)
     return pad ? pad->landing_pad : nullptr;
 }
 
-void link_branch(linker &link, rtx_insn *branch)
+void link_branch(linker &link, const mir_insn *insn)
 {
-    const mir_insn *insn = slot_of(branch).insn;
+    rtx_insn *branch = importer.slots[insn->uid].rtl;
     if (JUMP_P(branch))
         link_jump(link, branch, insn);
     if (insn->call && (insn->call->flags & MIR_CALL_SIBLING)) {

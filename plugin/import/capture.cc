@@ -12,7 +12,8 @@ jmp_buf escape;
 const char *skip_reason;
 
 /* The properties whose arrival calls for a capture even of unchanged code. */
-const uint32_t MILESTONES = MIR_NO_VREGS | MIR_FRAME_LAID_OUT | MIR_TRACKS_KILLS | MIR_FINAL;
+const uint32_t MILESTONES =
+    MIR_NO_VREGS | MIR_FRAME_LAID_OUT | MIR_PACKETIZED | MIR_TRACKS_KILLS | MIR_FINAL;
 
 /* The passes that read REG_DEAD or REG_UNUSED notes without computing them first. */
 bool trusts_kill_notes(const char *pass)
@@ -31,6 +32,8 @@ uint32_t current_properties(const char *next_pass)
         properties |= MIR_NO_VREGS | MIR_TIED_OPS_REWRITTEN;
     if (reload_completed && epilogue_completed)
         properties |= MIR_FRAME_LAID_OUT;
+    if (TARGET_EXPOSES_CYCLES && importer.reorganized)
+        properties |= MIR_PACKETIZED;
     if (is_register_stacked())
         properties |= MIR_REGISTER_STACKED;
     if (trusts_kill_notes(next_pass))
@@ -38,6 +41,33 @@ uint32_t current_properties(const char *next_pass)
     if (strcmp(next_pass, "final") == 0)
         properties |= MIR_FINAL;
     return properties;
+}
+
+/* Matching insns overwrites the operands that GCC last extracted, which it may still rely on. */
+struct {
+    bool held;
+    recog_data_d data;
+    int alternative;
+    int volatile_ok;
+} recog_state;
+
+void hold_recog_state()
+{
+    if (recog_state.held)
+        return;
+    recog_state = {true, recog_data, which_alternative, volatile_ok};
+    recog_data.insn = nullptr;
+    volatile_ok = 1;
+}
+
+void restore_recog_state()
+{
+    if (!recog_state.held)
+        return;
+    recog_data = recog_state.data;
+    which_alternative = recog_state.alternative;
+    volatile_ok = recog_state.volatile_ok;
+    recog_state.held = false;
 }
 
 mir_function *build_function(const survey_result &survey, uint32_t properties)
@@ -59,6 +89,8 @@ mir_function *build_function(const survey_result &survey, uint32_t properties)
 /* Null if nothing has changed. */
 mir_function *capture_changes(const survey_result &survey, uint32_t properties)
 {
+    if (survey.changed.count)
+        hold_recog_state();
     for (unsigned i = 0; i < survey.changed.count; i++)
         import_insn(survey.changed.items[i]);
     uint32_t gained = properties & ~importer.properties;
@@ -67,6 +99,7 @@ mir_function *capture_changes(const survey_result &survey, uint32_t properties)
     if (same_code && survey.bookkeeping == importer.bookkeeping && !importer.recorded.count)
         return nullptr;
 
+    hold_recog_state();
     mir_function *function = build_function(survey, properties);
     importer.bookkeeping = survey.bookkeeping;
     if (same_code && !importer.recorded.count)
@@ -82,31 +115,6 @@ mir_function *capture_changes(const survey_result &survey, uint32_t properties)
     return function;
 }
 
-/* Matching insns overwrites the operands that GCC last extracted, which it may still rely on. */
-struct {
-    bool held;
-    recog_data_d data;
-    int alternative;
-    int volatile_ok;
-} recog_state;
-
-void hold_recog_state()
-{
-    recog_state = {true, recog_data, which_alternative, volatile_ok};
-    recog_data.insn = nullptr;
-    volatile_ok = 1;
-}
-
-void restore_recog_state()
-{
-    if (!recog_state.held)
-        return;
-    recog_data = recog_state.data;
-    which_alternative = recog_state.alternative;
-    volatile_ok = recog_state.volatile_ok;
-    recog_state.held = false;
-}
-
 mir_function *capture(const char *next_pass)
 {
     if (!importer.machine) {
@@ -118,8 +126,6 @@ mir_function *capture(const char *next_pass)
         give_up("the function is in cfglayout mode");
     importer.recorded = {};
     survey_result survey = survey_chain();
-    if (survey.changed.count || survey.layout != importer.layout || importer.code_changed)
-        hold_recog_state();
     return capture_changes(survey, current_properties(next_pass));
 }
 
@@ -189,6 +195,7 @@ import_result import_capture(mir_arena *arena, const char *next_pass)
     mir_arena_mark mark = mir_arena_here(arena);
 
     import_result result = capture_or_skip(next_pass);
+    importer.reorganized = importer.reorganized || strcmp(next_pass, "mach") == 0;
 
     restore_recog_state();
     mir_arena_reset(&scratch);

@@ -1,20 +1,113 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The constant memory that a function reads. */
+/* The constant memory that a function reads: entries of GCC's constant pool, and the literal
+   pools that some back ends lay out among the insns. */
 #include "plugin/import/state.h"
+
+#include "insn-attr.h"
+
+namespace
+{
+
+/* A block is shared by the whole file. The current function's constants are its latest. */
+const unsigned ANCHORED_OBJECTS_SEARCHED = 64;
+
+void add_pool_entry(rtx symbol, const mir_expr *address)
+{
+    mir_datum datum = {address, import_expr(get_pool_constant(symbol)),
+                       import_mode(get_pool_mode(symbol))};
+    *MIR_PUSH(&importer.pool->arena, &importer.data) = datum;
+}
+
+void add_anchored_entries(const_rtx anchor, const mir_expr *address)
+{
+    const object_block *block = SYMBOL_REF_BLOCK(anchor);
+    unsigned count = block ? vec_safe_length(block->objects) : 0;
+    for (unsigned i = count - MIN(count, ANCHORED_OBJECTS_SEARCHED); i < count; i++) {
+        rtx symbol = (*block->objects)[i];
+        int64_t offset = SYMBOL_REF_BLOCK_OFFSET(symbol) - SYMBOL_REF_BLOCK_OFFSET(anchor);
+        if (CONSTANT_POOL_ADDRESS_P(symbol))
+            add_pool_entry(symbol, displaced(address, offset));
+    }
+}
+
+/* The mode of the literal that an insn lays down, or VOIDmode. Back ends name these patterns
+   alike, after the size of what they hold. */
+machine_mode literal_mode(const rtx_insn *rtl, const mir_insn *insn)
+{
+    const char prefix[] = "consttable_";
+    const_rtx pattern = PATTERN(rtl);
+    if (GET_CODE(pattern) != UNSPEC_VOLATILE || XVECLEN(pattern, 0) == 0)
+        return VOIDmode;
+    if (strcmp(insn->opcode, "*pool_entry") == 0)
+        return GET_MODE(pattern);
+    if (strncmp(insn->opcode, prefix, strlen(prefix)) != 0)
+        return VOIDmode;
+    const_rtx value = XVECEXP(pattern, 0, 0);
+    if (CONST_DOUBLE_AS_FLOAT_P(value) || GET_CODE(value) == CONST_VECTOR)
+        return GET_MODE(value);
+    unsigned long size = strtoul(insn->opcode + strlen(prefix), nullptr, 10);
+    scalar_int_mode mode;
+    return size && int_mode_for_size(size * BITS_PER_UNIT, 0).exists(&mode) ? machine_mode(mode)
+                                                                            : VOIDmode;
+}
+
+int64_t length_of(rtx_insn *insn)
+{
+    int cached = INSN_CODE(insn);
+    INSN_CODE(insn) = slot_of(insn).code;
+    int length = insn_default_length(insn);
+    INSN_CODE(insn) = cached;
+    return length;
+}
+
+using datum_list = MIR_LIST(mir_datum);
+
+/* Several labels may stand before one literal. Later literals are found from the last. */
+void add_literals(const mir_function *function, uint32_t index, datum_list &data)
+{
+    const mir_block &block = function->blocks[index];
+    int64_t offset = 0;
+    for (uint32_t i = 0; i < block.item_count; i++) {
+        const mir_insn *insn = block.items[i].insn;
+        if (!mir_insn_runs(insn))
+            continue;
+        const insn_slot &slot = importer.slots[insn->uid];
+        machine_mode mode = slot.sound ? literal_mode(slot.rtl, insn) : VOIDmode;
+        if (mode == VOIDmode)
+            return;
+        for (const mir_block *named = &block; named->label; named--) {
+            const mir_expr *label = import_expr(importer.slots[named->label].rtl);
+            mir_datum datum = {displaced(label, offset), insn->effects[0]->args[0],
+                               import_mode(mode)};
+            *MIR_PUSH(importer.arena, &data) = datum;
+            if (offset || named[-1].item_count || (named[-1].flags & MIR_BLOCK_BARRIER))
+                break;
+        }
+        offset += length_of(slot.rtl);
+    }
+}
+
+} // namespace
 
 void import_pool_entry(rtx symbol, const mir_expr *address)
 {
-    if (!CONSTANT_POOL_ADDRESS_P(symbol) || mir_map_get(&importer.pooled, address->hash).number)
+    bool is_anchor = SYMBOL_REF_ANCHOR_P(symbol);
+    if ((!is_anchor && !CONSTANT_POOL_ADDRESS_P(symbol)) ||
+        mir_map_get(&importer.pooled, address->hash).number)
         return;
-    mir_arena *arena = &importer.pool->arena;
-    mir_map_at(arena, &importer.pooled, address->hash)->number = 1;
-    mir_datum datum = {address, import_expr(get_pool_constant(symbol)),
-                       import_mode(get_pool_mode(symbol))};
-    *MIR_PUSH(arena, &importer.data) = datum;
+    mir_map_at(&importer.pool->arena, &importer.pooled, address->hash)->number = 1;
+    if (is_anchor)
+        add_anchored_entries(symbol, address);
+    else
+        add_pool_entry(symbol, address);
 }
 
 void attach_data(mir_function *function)
 {
-    function->data = importer.data.items;
-    function->datum_count = importer.data.count;
+    /* The list is full, so the first literal moves it into this capture's arena. */
+    datum_list data = {importer.data.items, importer.data.count, importer.data.count};
+    for (uint32_t b = 1; importer.reorganized && b < function->block_count; b++)
+        add_literals(function, b, data);
+    function->data = data.items;
+    function->datum_count = data.count;
 }

@@ -67,7 +67,6 @@ const mir_expr *import_subreg(rtx x)
 {
     mir_expr draft = draft_of(MIR_SUBREG, x);
     const mir_expr *inner = import_expr(SUBREG_REG(x));
-    machine_mode inner_mode = GET_MODE(SUBREG_REG(x));
     int64_t byte = evaluate(SUBREG_BYTE(x));
     int64_t outer_size = draft.mode->size;
     int64_t inner_size = inner->mode->size;
@@ -77,20 +76,28 @@ const mir_expr *import_subreg(rtx x)
         draft.number = evaluate(subreg_size_lsb(outer_size, inner_size, byte)) / BITS_PER_UNIT;
     else
         draft.number = byte;
-    draft.span = evaluate(poly_uint64(REGMODE_NATURAL_SIZE(inner_mode)));
+    draft.span = evaluate(poly_uint64(REGMODE_NATURAL_SIZE(GET_MODE(SUBREG_REG(x)))));
     draft.args = &inner;
+    draft.count = 1;
+    return mir_intern_expr(importer.pool, &draft);
+}
+
+const mir_expr *make_memory(machine_mode mode, const mir_expr *address, const mir_access *access)
+{
+    mir_expr draft = {};
+    draft.code = MIR_MEM;
+    draft.mode = import_mode(mode);
+    draft.access = access;
+    draft.args = &address;
     draft.count = 1;
     return mir_intern_expr(importer.pool, &draft);
 }
 
 const mir_expr *import_memory(rtx x)
 {
-    mir_expr draft = draft_of(MIR_MEM, x);
-    const mir_expr *address = import_expr(XEXP(x, 0));
-    draft.access = import_access(x);
-    draft.args = &address;
-    draft.count = 1;
-    return mir_intern_expr(importer.pool, &draft);
+    /* GCC looks up default attributes by the mode, so that is checked first. */
+    import_mode(GET_MODE(x));
+    return make_memory(GET_MODE(x), import_expr(XEXP(x, 0)), import_access(x));
 }
 
 void append_float_bits(expr_list &words, const_rtx x)
@@ -275,6 +282,19 @@ const mir_expr *import_symbol(const char *name, machine_mode mode)
     draft.mode = import_mode(mode);
     draft.name = intern(name);
     return mir_intern_expr(importer.pool, &draft);
+}
+
+const mir_expr *displaced(const mir_expr *base, int64_t offset)
+{
+    if (!base || !offset)
+        return base;
+    return mir_binary(importer.pool, MIR_PLUS, import_mode(Pmode), base, import_integer(offset));
+}
+
+const mir_expr *plain_memory(machine_mode mode, const mir_expr *address)
+{
+    const mir_access plain = {};
+    return make_memory(mode, address, mir_intern_access(importer.pool, &plain));
 }
 
 bool is_valid_subreg(const_rtx subreg)

@@ -124,6 +124,22 @@ const char *pattern_name(int code)
     return name && *name ? name : "unknown";
 }
 
+/* A pattern may name one mode for the value of a call, and be used for all. */
+bool is_call_of_code(rtx_insn *insn, int code)
+{
+    if (!CALL_P(insn))
+        return false;
+    rtx pattern = PATTERN(insn);
+    rtx set = GET_CODE(pattern) == PARALLEL ? XVECEXP(pattern, 0, 0) : pattern;
+    if (GET_CODE(set) != SET || !REG_P(SET_DEST(set)))
+        return false;
+    rtx value = SET_DEST(set);
+    SET_DEST(set) = gen_raw_REG(word_mode, REGNO(value));
+    bool matches = recog(pattern, insn, nullptr) == code;
+    SET_DEST(set) = value;
+    return matches;
+}
+
 int recognize(rtx_insn *insn, insn_draft &draft)
 {
     int cached = INSN_CODE(insn);
@@ -132,7 +148,7 @@ int recognize(rtx_insn *insn, insn_draft &draft)
     /* Combine marks a move that does nothing with a code of its own. */
     if (cached == code || cached == -1 || cached == NOOP_MOVE_INSN_CODE)
         return code;
-    if (keeps_cached_code(insn, draft))
+    if (keeps_cached_code(insn, draft) || is_call_of_code(insn, cached))
         return cached;
     if (code >= 0)
         add_note(draft, MIR_NOTE_STALE_CODE, import_symbol(pattern_name(cached)));
@@ -277,9 +293,13 @@ uint8_t operand_role(const char *constraint)
     return role;
 }
 
+/* A register variable is where the source put it. */
 bool holds_its_mode(const_rtx x)
 {
-    return !REG_P(x) || !HARD_REGISTER_P(x) || targetm.hard_regno_mode_ok(REGNO(x), GET_MODE(x));
+    if (!REG_P(x) || !HARD_REGISTER_P(x) || targetm.hard_regno_mode_ok(REGNO(x), GET_MODE(x)))
+        return true;
+    tree decl = REG_EXPR(x);
+    return decl && VAR_P(decl) && DECL_HARD_REGISTER(decl);
 }
 
 void import_operands(const answers &said, int code, insn_draft &draft)

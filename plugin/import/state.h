@@ -4,7 +4,7 @@
      survey.cc   walks the insn chain, and finds what has changed since the last capture
      insn.cc     makes a mir_insn of each changed insn, with expr.cc, memory.cc, match.cc and
                  unwind.cc
-     blocks.cc   cuts the chain into blocks and links them, with packets.cc
+     blocks.cc   cuts the chain into blocks and links them, with packets.cc or cycles.cc
      audit.cc    checks GCC's own structures against the result
      abi.cc      adds the facts about the function, on the register file of machine.cc
 
@@ -58,9 +58,11 @@ struct importer_state {
     mir_map exemplars; /* For each insn code, an insn that matched it. */
     mir_map owners;    /* For the address of each unshareable rtx, the UID that last had it. */
     mir_map verdicts;  /* Of the machine description on each filled delay slot. */
+    mir_map joined;    /* For each pair of a real insn and its shadow, the whole. */
     mir_map pooled;    /* The pool entries that `data` has. */
     MIR_LIST(mir_datum) data;
     mir_abi abi;
+    bool reorganized; /* Machine reorg has run. */
 
     /* Of the last capture. */
     bool captured;
@@ -140,6 +142,14 @@ inline rtx_sequence *sequence_in(const rtx_insn *insn)
                                                  : nullptr;
 }
 
+/* Calls `visit` on each insn of a SEQUENCE, or on any other insn itself. */
+template <typename Visitor> inline void for_each_member(rtx_insn *insn, const Visitor &visit)
+{
+    const rtx_sequence *sequence = sequence_in(insn);
+    for (int i = 0; i < (sequence ? sequence->len() : 1); i++)
+        visit(sequence ? sequence->insn(i) : insn);
+}
+
 inline bool is_register_stacked()
 {
 #ifdef STACK_REGS
@@ -198,6 +208,10 @@ const mir_expr *import_expr(rtx x);
 const mir_expr *make_expr(mir_code code, machine_mode mode, const expr_list &args = {});
 const mir_expr *import_integer(int64_t value);
 const mir_expr *import_symbol(const char *name, machine_mode mode = VOIDmode);
+/* Null if `base` is. */
+const mir_expr *displaced(const mir_expr *base, int64_t offset);
+/* An access of which nothing is known. */
+const mir_expr *plain_memory(machine_mode mode, const mir_expr *address);
 bool is_valid_subreg(const_rtx subreg);
 
 /* memory.cc */
@@ -241,6 +255,20 @@ bool import_directive(const rtx_insn *note, insn_draft &draft);
 /* Writes the items of an insn or a SEQUENCE, and returns their number. */
 uint32_t import_packet(rtx_insn *insn, bool with_kills, mir_item *items);
 
+/* cycles.cc */
+
+/* Where a walk along the chain has got to. */
+struct cycle_state {
+    const mir_insn **wholes; /* By the UID of either half. */
+    unsigned in_flight;      /* The branches that have been issued and not yet taken. */
+    bool awaits_wait;        /* The last insn was a branch whose delay is the next insn. */
+    MIR_LIST(const mir_insn *) due;
+};
+
+cycle_state *pair_shadows(const survey_result &survey);
+/* Like import_packet, for each real insn of the chain in turn. */
+uint32_t import_cycles(cycle_state &state, rtx_insn *insn, mir_item *items);
+
 /* blocks.cc */
 
 void import_blocks(const survey_result &survey, mir_function *function);
@@ -258,6 +286,13 @@ void audit_structures(const mir_function *function);
 void import_abi(mir_function *function, uint32_t gained);
 
 /* target.cc: what GCC says only in the macros of single back ends. */
+
+/* Whether machine reorg lays the code out in cycles, as cycles.cc describes. */
+#ifdef C6X_DEFAULT_ARCH
+const bool TARGET_EXPOSES_CYCLES = true;
+#else
+const bool TARGET_EXPOSES_CYCLES = false;
+#endif
 
 int32_t target_stack_bias();
 uint32_t target_red_zone();

@@ -15,6 +15,11 @@ namespace
 /* Import adds a few levels to an expression, so stay well within the IR's limit. */
 const unsigned MAX_DEPTH = MIR_MAX_DEPTH / 2;
 const unsigned MAX_LIST_LENGTH = 10000;
+/* Shared RTL can have far more paths than nodes. */
+const int MAX_NODES = 50000;
+
+/* Of the insn being walked. */
+int nodes_left;
 
 inline uint64_t fold(uint64_t hash, uint64_t value)
 {
@@ -85,8 +90,8 @@ uint64_t fold_by_format(uint64_t hash, const_rtx x, unsigned depth)
 /* The node's address counts, so that a pass which shares equal RTL is seen to change it. */
 uint64_t fold_node(uint64_t hash, const_rtx x, unsigned depth)
 {
-    if (depth > MAX_DEPTH)
-        give_up("an rtx is nested too deeply");
+    if (depth > MAX_DEPTH || --nodes_left < 0)
+        give_up("an rtx is too deep or too large");
     hash = fold(hash, code_and_mode(x) + address_of(x));
     switch (GET_CODE(x)) {
     case SET:
@@ -103,6 +108,8 @@ uint64_t fold_node(uint64_t hash, const_rtx x, unsigned depth)
         return fold_vector(hash, XVEC(x, 0), depth);
     case LABEL_REF:
         return fold_label(hash, XEXP(x, 0));
+    case CODE_LABEL:
+        return fold_label(hash, x);
     case SYMBOL_REF:
         return hash + address_of(XSTR(x, 0));
     case PC:
@@ -164,6 +171,7 @@ uint64_t fold_call(uint64_t hash, const rtx_insn *call)
 
 inline uint64_t fingerprint_real_insn(const rtx_insn *insn)
 {
+    nodes_left = MAX_NODES;
     uint64_t hash = fold(INSN_LOCATION(insn), insn->frame_related + 2U * reload_completed);
     hash = fold_rtx(hash + GET_CODE(insn), PATTERN(insn), 0);
     unsigned position = 0;
@@ -179,6 +187,7 @@ inline uint64_t fingerprint_real_insn(const rtx_insn *insn)
 /* 0 for a debug insn that can mention no register. */
 inline uint64_t fingerprint_debug_insn(const rtx_insn *insn)
 {
+    nodes_left = MAX_NODES;
     const_rtx pattern = PATTERN(insn);
     if (pattern && GET_CODE(pattern) == DEBUG_MARKER)
         return 0;
@@ -238,6 +247,10 @@ inline void survey_real_insn(survey_result &survey, rtx_insn *insn, const insn_s
         mark_changed(survey, insn);
     survey.layout = fold(survey.layout, INSN_UID(insn));
     survey.item_bound++;
+    if (TARGET_EXPOSES_CYCLES) {
+        survey.layout += importer.reorganized && GET_MODE(insn) == TImode;
+        survey.item_bound++;
+    }
     if (JUMP_P(insn))
         survey.bookkeeping = fold(survey.bookkeeping, address_of(JUMP_LABEL(insn)));
     if (!NONJUMP_INSN_P(insn) || cfun->can_throw_non_call_exceptions)

@@ -52,25 +52,6 @@ const mir_expr *register_in_column(uint64_t column)
                                                                       : nullptr;
 }
 
-const mir_expr *displaced(const mir_expr *base, int64_t offset)
-{
-    if (!base || !offset)
-        return base;
-    return mir_binary(importer.pool, MIR_PLUS, import_mode(Pmode), base, import_integer(offset));
-}
-
-const mir_expr *loaded_from(const mir_expr *address)
-{
-    const mir_access plain = {};
-    mir_expr draft = {};
-    draft.code = MIR_MEM;
-    draft.mode = import_mode(Pmode);
-    draft.access = mir_intern_access(importer.pool, &plain);
-    draft.args = &address;
-    draft.count = 1;
-    return mir_intern_expr(importer.pool, &draft);
-}
-
 /* Null unless it is a register with offsets and loads. */
 const mir_expr *import_expression(const dw_loc_descr_node *step)
 {
@@ -85,7 +66,7 @@ const mir_expr *import_expression(const dw_loc_descr_node *step)
         else if (value && operation == OP_PLUS_UCONST)
             value = displaced(value, first);
         else if (value && operation == OP_DEREF)
-            value = loaded_from(value);
+            value = plain_memory(Pmode, value);
         else
             return nullptr;
         if (!value || value->depth > MIR_MAX_DEPTH / 2)
