@@ -38,11 +38,7 @@ static unsigned implied_effects(const mir_function *function, const mir_insn *in
     if (!leaves || !mir_function_note(function, MIR_NOTE_REGISTER_WINDOW))
         return 0;
     /* A leaf opens no window, and its return pops whatever frame it has. */
-    if (mir_function_note(function, MIR_NOTE_LEAF_REGISTERS)) {
-        effects[0] = (mir_implied_effect){.kind = MIR_IMPLIED_RELEASE};
-        return 1;
-    }
-    effects[0] = copy(STACK_POINTER, FRAME_POINTER);
+    effects[0] = (mir_implied_effect){MIR_IMPLIED_UNWIND, STACK_POINTER, .from = FRAME_POINTER};
     effects[1] = copy(LINK, SAVED_LINK);
     return 2;
 }

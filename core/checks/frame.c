@@ -107,12 +107,12 @@ static void check_call_alignment(const mir_inspection *inspection, const mir_fra
     }
 }
 
-/* How far an access reaches beyond the top of the stack. Probes go there on purpose. */
+/* How far an access reaches beyond the top of the stack. */
 static int64_t overreach(const mir_function *function, const mir_stack_access *access)
 {
     if (access->address.kind != MIR_TRACKED_STACK ||
         access->address.base != access->stack_pointer.base ||
-        (access->mem->access->flags & (MIR_ACCESS_VOLATILE | MIR_ACCESS_OUTSIDE)) ||
+        (access->mem->access->flags & MIR_ACCESS_OUTSIDE) ||
         access->mem->mode->kind == MIR_MODE_BLOCK)
         return 0;
     mir_tracked top = mir_tracked_plus(access->stack_pointer, function->abi.stack_bias);
@@ -122,11 +122,13 @@ static int64_t overreach(const mir_function *function, const mir_stack_access *a
     return mir_tracked_distance(top, access->address);
 }
 
-/* Whether the compiler chose the address. The source may take a pointer anywhere. */
+/* Whether the compiler put data there. The source may take a pointer anywhere, and probes go beyond
+ * the stack on purpose. */
 static bool is_in_frame_object(const mir_stack_access *access)
 {
     const mir_access *facts = access->mem->access;
-    if (mir_insn_note(access->insn, MIR_NOTE_STACK_CHECK))
+    if (mir_insn_note(access->insn, MIR_NOTE_STACK_CHECK) ||
+        ((facts->flags & MIR_ACCESS_VOLATILE) && !facts->object))
         return false;
     return (facts->flags & (MIR_ACCESS_SPILL | MIR_ACCESS_SAVE)) ||
            (facts->object && (facts->flags & MIR_ACCESS_OFFSET_KNOWN)) ||

@@ -12,7 +12,7 @@ typedef struct survey {
     const mir_liveness *liveness;
     bool *suspect; /* For each register: it may be read while undefined. */
     bool any_suspect;
-    uint32_t widest_register;
+    uint32_t widest_register, last_uid;
     mir_lanes *missing; /* For each register: the lanes not written since a CLOBBER. */
     MIR_LIST(mir_note) notes;
 } survey;
@@ -144,6 +144,8 @@ static void survey_block(survey *into, const mir_block *block)
         }
         called |= insn->call != NULL;
         survey_operands(into, insn);
+        if (insn->uid > into->last_uid)
+            into->last_uid = insn->uid;
     }
     uint32_t next = called ? mir_successor(block, MIR_EDGE_FALLTHROUGH) : MIR_NONE;
     for (uint32_t reg = 0; next < MIR_EXIT && reg < machine->register_count; reg++)
@@ -189,18 +191,12 @@ static void list_excused(survey *into)
     for (unsigned sweeps = 0; spread_suspicion(into); sweeps++)
         if (sweeps == MAX_SWEEPS)
             return;
-    int64_t limit = 0;
     for (uint32_t b = 0; b < into->function->block_count; b++) {
         const mir_block *block = &into->function->blocks[b];
-        for (uint32_t i = 0; i < block->item_count; i++) {
-            const mir_insn *insn = block->items[i].insn;
-            if (insn->uid >= limit)
-                limit = (int64_t)insn->uid + 1;
-            if (reads_suspect(into, insn))
-                add_note(into, MIR_NOTE_EXCUSED, mir_const(into->pool, insn->uid));
-        }
+        for (uint32_t i = 0; i < block->item_count; i++)
+            if (reads_suspect(into, block->items[i].insn))
+                add_note(into, MIR_NOTE_EXCUSED, mir_const(into->pool, block->items[i].insn->uid));
     }
-    add_note(into, MIR_NOTE_JUDGED_BELOW, mir_const(into->pool, limit));
 }
 
 mir_source_facts mir_source_facts_of(mir_pool *pool, mir_subject *before_allocation)
@@ -218,6 +214,7 @@ mir_source_facts mir_source_facts_of(mir_pool *pool, mir_subject *before_allocat
     survey_entry(&all);
     for (uint32_t b = 0; b < function->block_count; b++)
         survey_block(&all, &function->blocks[b]);
+    add_note(&all, MIR_NOTE_FIRST_NEW_UID, mir_const(pool, (int64_t)all.last_uid + 1));
     if (all.any_suspect)
         add_note(&all, MIR_NOTE_READS_UNDEFINED, NULL);
     uint32_t lasting_count = all.notes.count;

@@ -7,11 +7,12 @@
 
 #include "core/analysis/subject.h"
 
+/* Insns with this CONST UID or a higher one were made by the allocator or after it. */
+#define MIR_NOTE_FIRST_NEW_UID "first-new-uid"
 /* The source may read an undefined value. */
 #define MIR_NOTE_READS_UNDEFINED "reads-undefined"
-/* With that, just after allocation: insns with a UID below this CONST read only defined values, */
-#define MIR_NOTE_JUDGED_BELOW "judged-below"
-/* except each one whose UID is such a CONST. */
+/* With that, just after allocation: the CONST UID of an old insn that may be the one. If any is
+   named, all are. */
 #define MIR_NOTE_EXCUSED "excused"
 /* The source reads this hard REG before it writes it, so it is taken to have a value on entry. */
 #define MIR_NOTE_GIVEN "given"

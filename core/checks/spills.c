@@ -36,7 +36,8 @@ static int compare_places(const void *left, const void *right)
 static bool is_reload(const mir_stack_access *access)
 {
     return !access->stores && (access->mem->access->flags & MIR_ACCESS_SPILL) &&
-           access->address.origin != MIR_BASE_JOINED && access->mem->mode->size <= LARGEST_SLOT;
+           access->address.origin != MIR_BASE_JOINED && mir_mem_size(access->mem) > 0 &&
+           mir_mem_size(access->mem) <= LARGEST_SLOT;
 }
 
 /* False if some spill goes to an unknown place. */
@@ -52,7 +53,8 @@ static bool collect_places(spill_flow *flow)
                 return false;
             if (!is_reload(access))
                 continue;
-            place at = {access->address.base, access->mem->mode->size, access->address.offset};
+            place at = {access->address.base, (uint32_t)mir_mem_size(access->mem),
+                        access->address.offset};
             uint64_t *index =
                 &mir_map_at(arena, &seen, mir_mix(at.base, (uint64_t)at.offset))->number;
             if (*index == 0) {

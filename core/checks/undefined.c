@@ -20,6 +20,11 @@ typedef struct definedness {
     mir_map clobbers; /* The row that each convention destroys. */
     bool *waiting;    /* For each block. */
     bool again;       /* A block that the sweep has passed is waiting. */
+    /* What the notes say of the source. */
+    bool reads_undefined;
+    int64_t first_new_uid;
+    mir_map excused;
+    MIR_LIST(const mir_expr *) given;
 } definedness;
 
 static uint64_t *new_row(const definedness *flow)
@@ -45,13 +50,29 @@ static void define_all(const definedness *flow, uint64_t *row, const mir_expr_li
         define(flow, row, list->items[i]);
 }
 
+static void read_notes(definedness *flow)
+{
+    mir_arena *arena = flow->inspection->scratch;
+    flow->first_new_uid = INT64_MAX;
+    for (uint32_t i = 0; i < flow->function->note_count; i++) {
+        const mir_note *note = &flow->function->notes[i];
+        if (!note->value)
+            flow->reads_undefined |= strcmp(note->name, MIR_NOTE_READS_UNDEFINED) == 0;
+        else if (note->value->code == MIR_REG && strcmp(note->name, MIR_NOTE_GIVEN) == 0)
+            *MIR_PUSH(arena, &flow->given) = note->value;
+        else if (strcmp(note->name, MIR_NOTE_EXCUSED) == 0)
+            mir_map_at(arena, &flow->excused, (uint64_t)note->value->number)->number = 1;
+        else if (strcmp(note->name, MIR_NOTE_FIRST_NEW_UID) == 0)
+            flow->first_new_uid = note->value->number;
+    }
+}
+
 /* Fixed registers are kept up by conventions that insns do not show; flags are not. Where the
    source may read undefined variables, only flags can be judged once the excuses have lapsed. */
 static void choose_registers(definedness *flow)
 {
     const mir_function *function = flow->function;
-    bool only_flags = mir_function_note(function, MIR_NOTE_READS_UNDEFINED) &&
-                      !mir_function_note(function, MIR_NOTE_JUDGED_BELOW);
+    bool only_flags = flow->reads_undefined && flow->excused.count == 0;
     unsigned ignored = MIR_REGISTER_GLOBAL | MIR_REGISTER_SOFT | MIR_REGISTER_ZERO;
     if (function->properties & MIR_REGISTER_STACKED)
         ignored |= MIR_REGISTER_STACK;
@@ -77,9 +98,7 @@ static void fill_entry(const definedness *flow, uint64_t *row)
     define(flow, row, function->abi.return_address);
     if (function->machine->pic_register != MIR_NONE)
         lanes_of(row)[function->machine->pic_register] = 0;
-    for (uint32_t i = 0; i < function->note_count; i++)
-        if (strcmp(function->notes[i].name, MIR_NOTE_GIVEN) == 0)
-            define(flow, row, function->notes[i].value);
+    define_all(flow, row, &(mir_expr_list){flow->given.items, flow->given.count});
     for (uint32_t reg = 0; (function->properties & MIR_FRAME_LAID_OUT) && reg < flow->count; reg++)
         if (function->abi.convention->preserved[reg])
             lanes_of(row)[reg] = 0;
@@ -183,16 +202,15 @@ static bool report(definedness *flow, uint32_t block, uint32_t index, const mir_
     return finding != NULL;
 }
 
-static bool is_excused(const mir_function *function, const mir_insn *insn)
+static bool is_excused(const definedness *flow, const mir_insn *insn, const mir_ref *read)
 {
-    for (const mir_note *note = function->notes; note < function->notes + function->note_count;
-         note++) {
-        if (!note->value)
-            continue;
-        if ((insn->uid >= note->value->number && strcmp(note->name, MIR_NOTE_JUDGED_BELOW) == 0) ||
-            (insn->uid == note->value->number && strcmp(note->name, MIR_NOTE_EXCUSED) == 0))
+    bool is_new = insn->uid >= flow->first_new_uid;
+    if (flow->excused.count && (is_new || mir_map_get(&flow->excused, insn->uid).number))
+        return true;
+    /* A split builds a value in its destination, piece by piece, on top of whatever was there. */
+    for (uint32_t r = 0; is_new && r < insn->ref_count; r++)
+        if (insn->refs[r].reg == read->reg && is_write(&insn->refs[r]))
             return true;
-    }
     return false;
 }
 
@@ -216,14 +234,16 @@ static bool needs_value(const definedness *flow, const mir_insn *insn, const mir
                                     flow->function->abi.convention->preserved[read->reg]);
     /* A USE computes nothing, and prologues save registers whatever they hold. */
     if (((read->flags & MIR_REF_MARKER) && !argument) ||
-        (insn->flags & (MIR_INSN_PROLOGUE | MIR_INSN_EPILOGUE)) || is_excused(flow->function, insn))
+        (insn->flags & (MIR_INSN_PROLOGUE | MIR_INSN_EPILOGUE)) || is_excused(flow, insn, read))
         return false;
     /* Scalar work is done in whole vector registers, so upper lanes count only where they escape.
      */
     const mir_expr *memory = stored_in(insn, read);
     if (!(missing & 1))
         return argument || (memory && !(memory->access->flags & MIR_ACCESS_SPILL));
-    return true;
+    /* A push of any register at all is a short way to move the stack pointer. */
+    return !memory || !mir_is_auto_modify(memory->args[0]) ||
+           memory->args[0]->args[0]->number != flow->function->machine->stack_pointer;
 }
 
 /* Returns false after a finding. */
@@ -352,6 +372,7 @@ void mir_check_undefined(const mir_inspection *inspection)
     flow.starts = MIR_NEW(inspection->scratch, uint64_t, flow.words * function->block_count);
     flow.waiting = MIR_NEW_RAW(inspection->scratch, bool, function->block_count);
     memset(flow.waiting, true, function->block_count);
+    read_notes(&flow);
     choose_registers(&flow);
     fill_entry(&flow, flow.starts);
     uint64_t *row = new_row(&flow);

@@ -40,7 +40,8 @@ static mir_tracked evaluate(const unwind_check *check, const mir_track_state *st
     return slot ? slot->value : (mir_tracked){0};
 }
 
-static const char *judge_frame_address(const unwind_check *check, const mir_track_state *state)
+static const char *judge_frame_address(const unwind_check *check, const mir_track_state *state,
+                                       bool throws)
 {
     const mir_unwind_row *row = &check->unwinder.row;
     mir_arena *arena = check->inspection->scratch;
@@ -55,7 +56,8 @@ static const char *judge_frame_address(const unwind_check *check, const mir_trac
                           error < 0 ? "low" : "high");
     bool varies = said.kind == MIR_TRACKED_STACK &&
                   (said.origin == MIR_BASE_ALIGNED || said.origin == MIR_BASE_GROWN);
-    if (row->reg != MIR_NONE && (varies || said.kind == MIR_TRACKED_ENTRY))
+    /* Several back ends restore the frame pointer an insn before they say so. */
+    if (throws && row->reg != MIR_NONE && (varies || said.kind == MIR_TRACKED_ENTRY))
         return mir_format(arena,
                           "take the call frame address from %s, which is not at a fixed "
                           "distance from it",
@@ -130,7 +132,7 @@ static void judge_item(unwind_check *check, uint32_t block, const mir_item *item
                  !(insn->call->flags & (MIR_CALL_SIBLING | MIR_CALL_FAKE));
     bool throws = calls || (!insn->call && (insn->flags & MIR_INSN_MAY_THROW));
     if (throws || (check->asynchronous && item->bond == MIR_NEW_PACKET))
-        check->mismatch = judge_frame_address(check, state);
+        check->mismatch = judge_frame_address(check, state, throws);
     if (throws && !check->mismatch)
         check->mismatch = judge_registers(check, state);
     check->insn = insn;
@@ -185,12 +187,19 @@ static const char *difference(const unwind_check *check, const mir_unwind_row *l
     return NULL;
 }
 
-/* A slot that runs on one edge only has no directives of its own. */
+/* The directives of a jump's delay slot come after the jump, and those of an annulled slot never.
+ */
 static bool has_one_end(const mir_block *block)
 {
-    for (uint32_t i = 0; i < block->item_count; i++)
-        if (block->items[i].when != MIR_ALWAYS)
+    bool in_slots = false;
+    for (uint32_t i = 0; i < block->item_count; i++) {
+        const mir_item *item = &block->items[i];
+        if (item->phase == MIR_ISSUE && item->insn->kind == MIR_INSN_JUMP)
+            in_slots = true;
+        else if (in_slots &&
+                 (item->when != MIR_ALWAYS || (item->insn->flags & MIR_INSN_FRAME_RELATED)))
             return false;
+    }
     return true;
 }
 
@@ -212,6 +221,17 @@ static bool check_edges(const unwind_check *check, uint32_t index)
     return true;
 }
 
+/* Some back ends give their epilogues no directives, whatever was asked for. */
+static bool describes_epilogue(const mir_function *function)
+{
+    unsigned seen = 0;
+    for (uint32_t b = 0; b < function->block_count; b++)
+        for (uint32_t i = 0; i < function->blocks[b].item_count; i++)
+            if (function->blocks[b].items[i].insn->flags & MIR_INSN_EPILOGUE)
+                seen |= function->blocks[b].items[i].insn->flags;
+    return !seen || (seen & MIR_INSN_FRAME_RELATED);
+}
+
 void mir_check_unwind(const mir_inspection *inspection, const mir_frame_track *track)
 {
     const mir_function *function = inspection->function;
@@ -221,7 +241,8 @@ void mir_check_unwind(const mir_inspection *inspection, const mir_frame_track *t
     check.unwinder = mir_start_unwinder(inspection->scratch, function);
     check.starts = MIR_NEW_RAW(inspection->scratch, mir_unwind_row, function->block_count);
     check.ends = MIR_NEW_RAW(inspection->scratch, mir_unwind_row, function->block_count);
-    check.asynchronous = mir_function_note(function, MIR_NOTE_ASYNC_UNWIND) != NULL;
+    check.asynchronous =
+        mir_function_note(function, MIR_NOTE_ASYNC_UNWIND) && describes_epilogue(function);
     for (uint32_t b = 0; b < function->block_count; b++)
         read_block(&check, b);
     for (uint32_t b = 0; b < function->block_count; b++)

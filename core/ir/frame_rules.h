@@ -21,6 +21,8 @@ typedef enum mir_implied_kind {
     MIR_IMPLIED_SAVE,    /* `size` bytes of `reg` go to the address `from` plus `offset`. */
     MIR_IMPLIED_RESTORE, /* Or come from there. */
     MIR_IMPLIED_RELEASE, /* The insn is a whole epilogue, made up when it is printed. */
+    /* `reg` becomes register `from` if that holds a stack address. If not, the same as RELEASE. */
+    MIR_IMPLIED_UNWIND,
 } mir_implied_kind;
 
 typedef struct mir_implied_effect {

@@ -204,6 +204,10 @@ static mir_tracked arithmetic(step *now, const mir_expr *expr)
         right = left;
         left = other;
     }
+    /* Guards against speculation mask the stack pointer with what is all ones on any true path. */
+    if (expr->code == MIR_AND && right.kind == MIR_TRACKED_UNKNOWN &&
+        mir_same_tracked(left, now->cursor->state.stack_pointer))
+        return left;
     if (right.kind != MIR_TRACKED_CONSTANT || left.kind == MIR_TRACKED_UNKNOWN ||
         left.kind > MIR_TRACKED_ENTRY || expr->mode->kind != MIR_MODE_INT || expr->mode->size > 8)
         return unknown;
@@ -434,6 +438,10 @@ static void run_implied_effect(step *now, const mir_implied_effect *effect)
         break;
     case MIR_IMPLIED_RESTORE:
         write_register(now, effect->reg, read_slot(now, from, effect->size));
+        break;
+    case MIR_IMPLIED_UNWIND:
+        write_register(now, effect->reg, from);
+        now->cursor->released = from.kind != MIR_TRACKED_STACK;
         break;
     case MIR_IMPLIED_RELEASE:
         now->cursor->released = true;
