@@ -105,6 +105,11 @@ void on_pass_execution(void *pass, void *)
     observe_before_pass(static_cast<const opt_pass *>(pass));
 }
 
+void on_parsing_done(void *, void *)
+{
+    count_unstarted_functions();
+}
+
 void on_finish(void *, void *)
 {
     stop_observing();
@@ -131,10 +136,10 @@ extern "C" __attribute__((visibility("default"))) int MIR_PART_ENTRY(plugin_name
         return 0;
     }
     hide_own_options();
-    static plugin_info about = {MIR_VERSION, "see -fplugin-arg-mirverify-help"};
-    register_callback(plugin->base_name, PLUGIN_INFO, nullptr, &about);
+    /* No PLUGIN_INFO is registered, since -fverbose-asm would print it. */
     register_callback(plugin->base_name, PLUGIN_START_UNIT, on_start_unit, nullptr);
     register_callback(plugin->base_name, PLUGIN_PASS_EXECUTION, on_pass_execution, nullptr);
+    register_callback(plugin->base_name, PLUGIN_ALL_IPA_PASSES_START, on_parsing_done, nullptr);
     register_callback(plugin->base_name, PLUGIN_FINISH, on_finish, nullptr);
     return 0;
 }

@@ -10,6 +10,8 @@ extern "C" {
 #include "plugin/observer.h"
 #include "plugin/import.h"
 
+#include "cgraph.h"
+
 namespace
 {
 
@@ -92,20 +94,26 @@ const char *plain_name_of(tree function)
     return name ? IDENTIFIER_POINTER(name) : symbol_of(function);
 }
 
+/* Returns whether the function is wanted. */
+bool name_function(tree function)
+{
+    state.progress = OVER;
+    state.symbol = symbol_of(function);
+    state.name = plain_name_of(function);
+    return mir_unit_wants(unit, state.name, state.symbol);
+}
+
 /* Returns whether the function is to be followed. */
 bool begin_function()
 {
-    state.progress = OVER;
-    state.symbol = symbol_of(current_function_decl);
-    state.name = plain_name_of(current_function_decl);
-    if (!mir_unit_wants(unit, state.name, state.symbol))
+    if (!name_function(current_function_decl))
         return false;
-    state.progress = FOLLOWING;
     if (crashed) {
         skip_function(nullptr, "the plugin crashed earlier in the compile");
         count_function();
         return false;
     }
+    state.progress = FOLLOWING;
     mir_pool_reset(&pool);
     import_begin_function(&pool, target, state.symbol, &unit->options.enabled);
     return true;
@@ -267,15 +275,6 @@ bool starts_at(const opt_pass *next)
     return !cfun->pass_startwith && (reload_completed || strcmp(next->name, "ira") == 0);
 }
 
-void count_unreached_function()
-{
-    if (!begin_function())
-        return;
-    skip_function(nullptr, cfun->pass_startwith ? "the pass that it starts with never runs"
-                                                : "the target has no register allocation");
-    count_function();
-}
-
 void follow(void *next_pass)
 {
     const auto *next = static_cast<const opt_pass *>(next_pass);
@@ -321,11 +320,17 @@ void recover(mir_guarded failure)
     guard(abandon_function, crashed ? "the plugin crashed" : "out of memory");
 }
 
+void count_unreached_function(tree function, const char *reason)
+{
+    if (unit && !seen_error() && name_function(function))
+        guard(abandon_function, reason);
+    state = {};
+}
+
 void end_function()
 {
-    if (state.progress == AWAITING && cfun && !seen_error() &&
-        (cfun->pass_startwith || targetm.no_register_allocation))
-        guard([](void *) { count_unreached_function(); }, nullptr);
+    if (state.progress == AWAITING && targetm.no_register_allocation)
+        count_unreached_function(current_function_decl, "the target has no register allocation");
     stop_observing();
     state = {};
 }
@@ -357,6 +362,15 @@ void observe_before_pass(const opt_pass *next)
     const mir_guarded outcome = guard(follow, next);
     if (outcome != MIR_FINISHED)
         recover(outcome);
+}
+
+void count_unstarted_functions()
+{
+    for (cgraph_node *node = symtab->first_function(); node; node = symtab->next_function(node)) {
+        const function *body = DECL_STRUCT_FUNCTION(node->decl);
+        if (body && (body->curr_properties & PROP_rtl) && body->pass_startwith)
+            count_unreached_function(node->decl, "the pass that it starts with never runs");
+    }
 }
 
 void stop_observing()

@@ -12,6 +12,10 @@ void start_observing(mir_unit *unit);
 /* GCC is about to run `next`, so the pass before it has ended. */
 void observe_before_pass(const opt_pass *next);
 
+/* GCC drops a __RTL function in silence if the pass that it starts with is switched off. Call this
+   once the source is parsed. */
+void count_unstarted_functions();
+
 /* Counts a function that the compiler gave up on. */
 void stop_observing();
 

@@ -25,7 +25,7 @@ expect "reasons are kept" 2 '2  a pass that changed it is in skip=' report skips
 mkdir tree && echo '#define SECOND second' >tree/names.h
 { echo '#include <names.h>' && sed s/second/SECOND/ two.c; } >tree/main.c
 SOURCE=tree/main.c compile FAULT quiet log=kept -Itree -MD -MFtree/main.d
-check "keeping the source writes nothing else" test "$(wc -w <tree/main.d)" -le 6
+check "keeping the source writes nothing else" test ! -e tree/main.d
 rm -r tree && mv kept moved
 check "the source is preprocessed" grep -q '^int second' moved/evidence/*/source.i
 expect "the capture replays" 1 'mirverify:no-pseudo' "$MIRVERIFY_TOOL" check moved/evidence/*/1.after.mir

@@ -19,7 +19,7 @@ expect "no part" 0 '^mirverify: GCC [0-9.]+ .* is not checked: no part' compile 
 check "it is said once" test "$(wc -l <output)" = 1
 "$GCC" -O2 -g -S two.c -o plain.s
 check "the assembly is the same" cmp two.s plain.s
-SOURCE=- check "standard input is still read" silent compile quiet -xc -E </dev/null
+expect "standard input is still read" 0 '^second:' "$GCC" "-fplugin=$MIRVERIFY_PLUGIN" -S -o - -xc - <two.c
 check "quiet" silent compile quiet log=log
 expect "the report lists the compiler" 2 '1  GCC [0-9.]+ .*: no part' "$MIRVERIFY_TOOL" report log
 expect "arguments are still checked" 1 "unknown argument 'stat'" compile stat
