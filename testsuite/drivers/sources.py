@@ -103,7 +103,7 @@ def group_files(compiler: Compiler, group: str) -> list[Path]:
     """The files of a group other than csmith. A path names the C files under it."""
     if group == "zlib":
         return zlib_files()
-    tests = outside.gcc_source() / "gcc/testsuite"
+    tests = Path() if Path(group).is_absolute() else outside.gcc_source() / "gcc/testsuite"
     folder, pattern = tests / group, "*.c"
     if group == "torture":
         folder = tests / "gcc.c-torture"

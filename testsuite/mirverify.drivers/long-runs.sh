@@ -1,0 +1,52 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+. "$TESTSUITE/lib/script.sh"
+
+export MIRVERIFY_CACHE=$PWD/cache
+mkdir build
+ln -s "$BUILD"/{mirverify.so,inject.so,parts} build/
+
+# drive DRIVER COMPILER OPTION...
+drive() {
+    local driver=$1 compiler=$2
+    shift 2
+    python3 -B "$TESTSUITE/drivers/$driver.py" --gcc="$compiler" --build=build --common=build \
+        --sources="$HERE/programs" "$@"
+}
+
+# meddler NAME COMMAND: makes a compiler that runs the shell command when it is given the plugin.
+meddler() {
+    printf '#!/bin/sh\ncase "$*" in *-fplugin=*) %s ;; esac\nexec %s "$@"\n' "$2" "$GCC" >"$1"
+    chmod +x "$1"
+}
+
+expect "sound code passes" 0 '3 compiles: 0 findings, 0 crashes, 0 changed; 6 functions' \
+    drive corpus "$GCC" --sample=3 --flags=-O2
+expect "a finding fails the run" 1 'in 1 compiles: reload: no-pseudo' \
+    drive corpus "$GCC" --sample=1 --flags="-O2 $(inject reload no-pseudo)"
+check "the finding's command reproduces it" \
+    grep -q no-pseudo <(sed -n 's/^ *\$ //p' output | head -n 1 | sh 2>&1)
+expect "a skipped function fails the run" 1 '0 findings, .* 1 skipped' \
+    drive corpus "$GCC" --sample=1 --flags="-O2 $(inject reload mangle-deep)"
+
+meddler changing 'set -- "$@" -O0'
+expect "changed assembly fails the run" 1 '0 crashes, 1 changed' \
+    drive corpus ./changing --sample=1 --flags=-O2
+meddler crashing 'exit 4'
+expect "a crash fails the run" 1 '1 crashes' drive corpus ./crashing --sample=1 --flags=-O2
+expect "compiles that fail anyway are not counted" 2 'nothing compiles' \
+    drive corpus "$GCC" --sample=1 --flags=-fno-such-option
+
+drive corpus "$GCC" --sample=6 --seed=5 --jobs=1 >alone
+drive corpus "$GCC" --sample=6 --seed=5 --jobs=2 >together
+check "a seed gives one sample, however many jobs run" cmp alone together
+
+if ! $GCC "$HERE/programs/checksum.c" -o native || ! ./native; then
+    unsupported "the score of planted faults"
+    exit
+fi
+expect "planted faults are caught" 0 '\| all .* 100\.0% ' \
+    drive faults "$GCC" --sample=3 --kinds=wrong-operator
+meddler blind 'export MIRVERIFY=disable=all'
+expect "a verifier that sees nothing scores nothing" 1 '\| all .* 0 \| +0\.0% ' \
+    drive faults ./blind --sample=3 --kinds=wrong-operator
