@@ -136,7 +136,8 @@ extern "C" __attribute__((visibility("default"))) int MIR_PART_ENTRY(plugin_name
         return 0;
     }
     hide_own_options();
-    /* No PLUGIN_INFO is registered, since -fverbose-asm would print it. */
+    static plugin_info about = {MIR_VERSION, "see -fplugin-arg-mirverify-help"};
+    register_callback(plugin->base_name, PLUGIN_INFO, nullptr, &about);
     register_callback(plugin->base_name, PLUGIN_START_UNIT, on_start_unit, nullptr);
     register_callback(plugin->base_name, PLUGIN_PASS_EXECUTION, on_pass_execution, nullptr);
     register_callback(plugin->base_name, PLUGIN_ALL_IPA_PASSES_START, on_parsing_done, nullptr);

@@ -102,7 +102,6 @@ static void add_context(mir_json *record, const char *key, const mir_finding *fi
         const char *text = mir_show_insn(record->arena, list->machine, insn);
         mir_json_open(record, NULL, '{');
         mir_json_number(record, "index", i);
-        mir_json_number(record, "uid", insn->uid);
         mir_json_string(record, "text", text);
         if (other->machine &&
             (twin == MIR_NONE || strcmp(text, mir_show_insn(record->arena, other->machine,

@@ -3,9 +3,11 @@
 # Neither the plugin nor its options leave a trace in what the compiler writes.
 . "$TESTSUITE/lib/compiles.sh"
 
+# With -fverbose-asm, GCC lists its plugins in a comment that none can prevent.
 same_as_plain() {
     "$GCC" -O2 -S two.c -o two.s "$@" && mv two.s plain.s &&
-        compile log=log dump=dump "$@" && cmp two.s plain.s
+        compile log=log dump=dump "$@" &&
+        sed '/Versions of loaded plugins:/,+1d' two.s | cmp - plain.s
 }
 
 check "debug information" same_as_plain -g

@@ -26,7 +26,8 @@ static const char head[] =
     "section{border:1px solid var(--line);border-radius:6px;padding:0 1rem 1rem;margin:1rem 0}\n"
     ".verdict{font-size:1.2rem;font-weight:600}.verdict::first-letter{text-transform:uppercase}\n"
     ".sides{display:grid;grid-template-columns:repeat(auto-fit,minmax(20rem,1fr));gap:1rem}\n"
-    ".insns{width:100%;background:var(--faint)}.insns td{border:0}.insns .count{width:1%}\n"
+    ".insns{width:100%;background:var(--faint)}.insns "
+    "td{border:0;padding-left:3rem;text-indent:-2.4rem}\n"
     ".before .changed{background:#e5484d33}.after .changed{background:#30a46c33}\n"
     ".named{font-weight:700;box-shadow:inset 4px 0 #e08a00}\n"
     "dl{display:grid;grid-template-columns:max-content 1fr;gap:.2rem 1rem}dd{margin:0}"
@@ -70,11 +71,10 @@ static void print_side(mir_arena *arena, const char *side, const char *title, co
     cJSON_ArrayForEach(insn, insns)
     {
         if (count_of(insn, "index") != expected)
-            puts("<tr><td></td><td>&vellip;</td></tr>");
+            puts("<tr><td>&vellip;</td></tr>");
         expected = count_of(insn, "index") + 1;
         printf("<tr class=\"%s %s\">", flag_of(insn, "changed") ? "changed" : "kept",
                flag_of(insn, "named") ? "named" : "other");
-        count_cell(count_of(insn, "uid"));
         element(arena, "td", text_of(insn, "text", "?"));
         puts("</tr>");
     }
