@@ -50,8 +50,15 @@ $(COMMON)/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(C_FLAGS) -MMD -MP -c $< -o $@
 
+# A BUILD that was given may hold other things too.
 clean:
-	rm -rf $(if $(filter $(BUILD),$(COMMON)),$(BUILD),build)
+ifeq ($(origin BUILD),file)
+	rm -rf build
+else
+	rm -rf $(addprefix $(BUILD)/,mirverify mirverify.so inject.so parts launchers objects-*)
+	rm -f $(foreach folder,core targets plugin tools testsuite, \
+		$(BUILD)/$(folder)/*.[od] $(BUILD)/$(folder)/*/*.[od])
+endif
 
 print-build:
 	@echo $(BUILD)

@@ -17,7 +17,7 @@ LDCONFIG ?= PATH="$$PATH:/sbin" ldconfig
 
 SYSTEM_PREFIX = $(filter /usr /usr/local,$(patsubst %/,%,$(prefix)))
 # Where the compiler looks for -fplugin=NAME. A private prefix writes nothing outside itself.
-plugindir ?= $(filter $(if $(SYSTEM_PREFIX),/usr,$(prefix))/%, \
+plugindir ?= $(filter $(if $(SYSTEM_PREFIX),,$(prefix))/%, \
 	$(abspath $(filter /%,$(shell $(GCC) -print-file-name=plugin))))
 # The dynamic loader finds -fplugin=mirverify.so by its cache, which lists the soname of lib*.so.
 REFRESH_CACHE = $(if $(DESTDIR),,$(if $(SYSTEM_PREFIX),$(LDCONFIG)))

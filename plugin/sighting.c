@@ -8,7 +8,7 @@
 #include "plugin/files.h"
 
 /* One bug can strike every function of a file, and must not fill the builder's disk. */
-enum { FINDINGS_WITH_CAPTURES = 20 };
+enum { FINDINGS_WITH_CAPTURES = 20, FINDINGS_WITH_CONTEXT = 200 };
 /* The insns logged on each side of the one concerned. */
 enum { CONTEXT = 6 };
 
@@ -190,7 +190,8 @@ void mir_log_sighting(mir_unit *unit, mir_arena *scratch, const mir_sighting *si
         mir_json_string(&record, NULL,
                         mir_remark_line(scratch, sighting, &finding->remarks.items[i]));
     mir_json_close(&record, ']');
-    add_contexts(&record, sighting);
+    if (!suppressed && unit->coverage.findings <= FINDINGS_WITH_CONTEXT)
+        add_contexts(&record, sighting);
     mir_add_command(&unit->log, &record);
     if (suppressed)
         mir_json_true(&record, "suppressed");

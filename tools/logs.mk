@@ -4,6 +4,12 @@
 TOOL_LIBS += -lcjson
 $(TOOL): $(call objects,plugin/files.c)
 
+.PHONY: usable-json
+$(call objects,$(wildcard tools/logs/*.c)): | usable-json
+usable-json:
+	@$(CC) $(CPPFLAGS) -include cjson/cJSON.h -x c -M /dev/null >/dev/null 2>&1 || { \
+		echo 'mirverify: the tool needs cJSON; install libcjson-dev (make deps does)' >&2; exit 1; }
+
 # The programs that a GCC driver starts to compile, one for each language.
 COMPILER_PROGRAMS := cc1 cc1plus cc1obj cc1objplus f951 lto1 gnat1 d21 go1 cc1gm2 crab1 cobol1
 

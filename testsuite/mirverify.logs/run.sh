@@ -45,6 +45,11 @@ echo 'void record(int x) { (void)x; } int second(int, int); int main(int c) { re
 if "$GCC" -O2 -flto -c two.c main.c 2>/dev/null && "$GCC" -O2 -flto two.o main.o -o plain 2>/dev/null; then
     expect "an LTO link" 0 ' 1 functions checked' run "$GCC" -O2 -flto two.o main.o -o linked
     check "gives the same program" cmp plain linked
+    read -ra in_main <<<"$(inject cprop_hardreg no-pseudo function=main)"
+    run "$GCC" -O2 -flto two.o main.o -o linked "${in_main[@]}" >output 2>&1
+    check "a link-time finding keeps its input" test -s log/*/evidence/*/source.o
+    expect "which cannot be reduced" 2 'from a link-time compile' "$MIRVERIFY_TOOL" reduce log \
+        "$("$MIRVERIFY_TOOL" report log | sed -n 's/^bug \([0-9a-f]*\):.*/\1/p')"
 else
     unsupported "an LTO link"
 fi

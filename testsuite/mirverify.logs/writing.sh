@@ -36,6 +36,9 @@ if [ -n "$GFORTRAN" ]; then
     printf 'subroutine second(a, b)\ninteger a, b\na = a - b\nend\n' >second.f90
     GCC=$GFORTRAN SOURCE=second.f90 compile FAULT quiet log=fortran -fno-underscoring
     check "plain Fortran is copied" cmp second.f90 fortran/evidence/*/source.f90
+    { echo '#define NAME second' && sed s/second/NAME/ second.f90; } >macros.F90
+    GCC=$GFORTRAN SOURCE=macros.F90 compile FAULT quiet log=macros -fno-underscoring
+    check "other Fortran is preprocessed" grep -q 'subroutine second' macros/evidence/*/source.f90
 fi
 
 echo '#include "missing.h"' >fatal.c
