@@ -137,18 +137,33 @@ const mir_expr *import_bits(const_rtx x)
     return finish(draft, words);
 }
 
-const mir_expr *import_vector(rtx x)
+/* GCC cannot extend a series whose step is scalable, so the evaluated elements are extended. */
+const mir_expr *next_in_series(const_rtx x, const expr_list &elements)
+{
+    unsigned patterns = CONST_VECTOR_NPATTERNS(x);
+    const mir_expr *last = elements.items[elements.count - patterns];
+    if (!CONST_VECTOR_STEPPED_P(x))
+        return last;
+    uint64_t next = 2 * static_cast<uint64_t>(last->number) -
+                    elements.items[elements.count - 2 * patterns]->number;
+    return import_integer(
+        sext_hwi(static_cast<int64_t>(next),
+                 MIN(GET_MODE_UNIT_BITSIZE(GET_MODE(x)), HOST_BITS_PER_WIDE_INT)));
+}
+
+/* A vector of scalable length holds only the start of its elements. */
+const mir_expr *import_vector(const_rtx x)
 {
     mir_expr draft = draft_of(MIR_VECTOR, x);
     expr_list elements = {};
-    if (!VECTOR_MODE_P(GET_MODE(x)))
+    append_all(elements, XVEC(x, 0));
+    if (!VECTOR_MODE_P(GET_MODE(x)) || !CONST_VECTOR_NPATTERNS(x) ||
+        elements.count < CONST_VECTOR_NPATTERNS(x) * CONST_VECTOR_NELTS_PER_PATTERN(x))
         give_up("a constant has a mode that does not suit it");
-    if (GET_MODE_NUNITS(GET_MODE(x)).is_constant()) {
-        append_all(elements, XVEC(x, 0));
-        return finish(draft, elements);
-    }
-    for (int64_t i = 0; i < evaluate(GET_MODE_NUNITS(GET_MODE(x))); i++)
-        append(elements, import_expr(CONST_VECTOR_ELT(x, i)));
+    unsigned count = evaluate(GET_MODE_NUNITS(GET_MODE(x)));
+    while (elements.count < count)
+        append(elements, next_in_series(x, elements));
+    elements.count = count;
     return finish(draft, elements);
 }
 
