@@ -1,28 +1,106 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/compare/compare.h"
 
-static bool same_code(const mir_function *before, const mir_function *after)
+#include "core/compare/anchors.h"
+#include "core/compare/entry.h"
+#include "core/compare/explain.h"
+#include "core/compare/identity.h"
+#include "core/compare/refute.h"
+
+enum { BASE_STEPS = 200000, STEPS_FOR_EACH_ITEM = 200, ATTEMPTS = 3 };
+
+/* What the first tier supposes cannot be true across a change of any of these. */
+static const uint32_t stages = MIR_NO_VREGS | MIR_FRAME_LAID_OUT | MIR_REGISTER_STACKED;
+
+static bool same_machine(const mir_machine *a, const mir_machine *b)
 {
-    if (before->block_count != after->block_count)
+    if (a == b)
+        return true;
+    if (a->register_count != b->register_count || a->stack_pointer != b->stack_pointer ||
+        a->frame_pointer != b->frame_pointer || a->pointer_size != b->pointer_size ||
+        a->big_endian != b->big_endian)
         return false;
-    for (uint32_t b = 0; b < after->block_count; b++) {
-        const mir_block *old = &before->blocks[b];
-        const mir_block *new = &after->blocks[b];
-        if (old->item_count != new->item_count)
+    for (uint32_t i = 0; i < a->register_count; i++)
+        if (a->registers[i].size != b->registers[i].size)
             return false;
-        for (uint32_t i = 0; i < new->item_count; i++)
-            if (old->items[i].insn != new->items[i].insn)
-                return false;
-    }
     return true;
+}
+
+static void prepare(mir_walk *walk)
+{
+    mir_world *world = &walk->world;
+    const mir_machine *machine = world->functions[MIR_BEFORE]->machine;
+    world->terms.arena = world->arena;
+    world->terms.big_endian = machine->big_endian;
+    world->bench.terms = &world->terms;
+    world->constant_memory = mir_intern_term(
+        &world->terms, &(mir_term){.op = MIR_TERM_VARIABLE, .width = 64, .invariant = true});
+    world->step_limit = BASE_STEPS;
+    for (int side = MIR_BEFORE; side <= MIR_AFTER; side++) {
+        world->step_limit += (uint64_t)STEPS_FOR_EACH_ITEM * world->functions[side]->item_count;
+        mir_start_state(&walk->states[side], world, side);
+    }
+    for (uint32_t i = 0; i < machine->register_count; i++)
+        walk->has_globals |= (machine->registers[i].flags & MIR_REGISTER_GLOBAL) != 0;
+    walk->changes.world = world;
+    mir_find_anchors(walk);
+}
+
+static mir_comparison same_unless_doubted(const mir_walk *walk)
+{
+    return (mir_comparison){walk->doubt ? MIR_UNDECIDED : MIR_SAME, walk->doubt};
+}
+
+static mir_comparison decide(mir_walk *walk, mir_findings *findings)
+{
+    mir_world *world = &walk->world;
+    uint32_t before = world->functions[MIR_BEFORE]->properties;
+    uint32_t after = world->functions[MIR_AFTER]->properties;
+    prepare(walk);
+    if (!((before ^ after) & stages) && (before & after & MIR_NO_VREGS) &&
+        (before & after & MIR_NO_PHIS) && mir_same_by_identity(walk))
+        return same_unless_doubted(walk);
+    mir_undo(world, 0);
+    mir_lay_out_frame(walk);
+    /* What a walk learns on its way may have been needed earlier on it. */
+    for (int attempt = 1;; attempt++) {
+        uint32_t known = mir_knowledge(world);
+        mir_graph graph = {.walk = walk};
+        walk->doubt = NULL;
+        if (mir_same_at_fixed_point(&graph))
+            return same_unless_doubted(walk);
+        mir_learn_commuting(&walk->changes);
+        if (attempt == ATTEMPTS || mir_knowledge(world) == known) {
+            const char *reason = mir_refute(&graph);
+            if (!reason && !mir_explain_failure(walk, findings))
+                reason = "the check for the difference is switched off";
+            return (mir_comparison){reason ? MIR_UNDECIDED : MIR_DIFFERS, reason};
+        }
+        mir_unload(&graph);
+    }
 }
 
 mir_comparison mir_compare(mir_pool *pool, mir_subject *before, mir_subject *after,
                            const mir_alias_oracle *oracle, mir_arena *scratch,
                            mir_findings *findings)
 {
-    (void)pool, (void)oracle, (void)scratch, (void)findings;
-    if (same_code(before->function, after->function))
+    if (!same_machine(before->function->machine, after->function->machine))
+        return (mir_comparison){MIR_UNDECIDED, "the register files differ"};
+    if (mir_same_code(before->function, after->function))
         return (mir_comparison){MIR_UNCHANGED, NULL};
-    return (mir_comparison){MIR_UNDECIDED, "the code changed"};
+    if (before->function->block_count == 0 || after->function->block_count == 0)
+        return (mir_comparison){MIR_UNDECIDED, "there is no code"};
+    jmp_buf escape;
+    mir_walk *walk = MIR_NEW(scratch, mir_walk, 1);
+    walk->world.arena = scratch;
+    walk->world.pool = pool;
+    walk->world.escape = &escape;
+    walk->world.functions[MIR_BEFORE] = before->function;
+    walk->world.functions[MIR_AFTER] = after->function;
+    walk->subjects[MIR_BEFORE] = before;
+    walk->subjects[MIR_AFTER] = after;
+    walk->oracle = oracle;
+    if (setjmp(escape))
+        return (mir_comparison){MIR_UNDECIDED, walk->world.reason};
+    return decide(walk, findings);
 }

@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "core/compare/anchors.h"
+
+/* The first insn that does some work in its own right, not in a delay slot. */
+static const mir_insn *leading_insn(const mir_block *block)
+{
+    for (uint32_t i = 0; i < block->item_count; i++) {
+        const mir_insn *insn = block->items[i].insn;
+        if (mir_insn_runs(insn) && (insn->effect_count != 1 || insn->effects[0]->code != MIR_USE))
+            return insn;
+    }
+    return NULL;
+}
+
+static bool has_slots(const mir_block *block)
+{
+    for (uint32_t i = block->item_count; i-- > 0;)
+        if (mir_insn_runs(block->items[i].insn))
+            return block->items[i].phase == MIR_TRANSFER;
+    return false;
+}
+
+static bool follows_slots(const mir_function *function, const mir_block *block)
+{
+    for (uint32_t p = 0; p < block->predecessor_count; p++)
+        if (has_slots(&function->blocks[block->predecessors[p].block]))
+            return true;
+    return false;
+}
+
+/* A delay slot filled from a block's start moves the join past the insns that it took. */
+static mir_site site_after_stolen_insns(mir_walk *walk, uint32_t new_block, const mir_insn *leader)
+{
+    mir_site site = mir_site_of(&walk->changes, MIR_BEFORE, leader->uid);
+    if (site.block == MIR_NONE)
+        return site;
+    const mir_block *block = &walk->world.functions[MIR_BEFORE]->blocks[site.block];
+    uint32_t earliest = site.index;
+    uint32_t first_running = site.index;
+    for (uint32_t i = site.index; i-- > 0;) {
+        const mir_insn *insn = block->items[i].insn;
+        if (!mir_insn_runs(insn))
+            continue;
+        first_running = i;
+        if (mir_site_of(&walk->changes, MIR_AFTER, insn->uid).block == new_block)
+            earliest = i;
+    }
+    site.index = earliest == first_running ? 0 : earliest;
+    return site;
+}
+
+static mir_site anchor_of(mir_walk *walk, uint32_t index)
+{
+    const mir_function *before = walk->world.functions[MIR_BEFORE];
+    const mir_function *after = walk->world.functions[MIR_AFTER];
+    const mir_block *block = &after->blocks[index];
+    mir_site site = {MIR_NONE, 0};
+    if (block->label)
+        site.block = mir_block_with_label(before, block->label);
+    else if (block->predecessor_count > 1)
+        site.block = mir_block_with_id(before, block->id);
+    if (block->predecessor_count < 2 &&
+        (site.block == MIR_NONE || before->blocks[site.block].predecessor_count < 2))
+        return (mir_site){MIR_NONE, 0};
+    if (!follows_slots(after, block))
+        return site;
+    const mir_insn *leader = leading_insn(block);
+    if (!leader)
+        return (mir_site){MIR_NONE, 0};
+    if (site.block != MIR_NONE && leading_insn(&before->blocks[site.block]) == leader)
+        return site;
+    mir_site moved = site_after_stolen_insns(walk, index, leader);
+    return moved.block != MIR_NONE && moved.index < 32 ? moved : site;
+}
+
+void mir_find_anchors(mir_walk *walk)
+{
+    mir_arena *arena = walk->world.arena;
+    uint32_t count = walk->world.functions[MIR_AFTER]->block_count;
+    walk->anchors = MIR_NEW_RAW(arena, mir_site, count);
+    walk->anchored_items = MIR_NEW(arena, uint32_t, walk->world.functions[MIR_BEFORE]->block_count);
+    for (uint32_t b = 0; b < count; b++) {
+        mir_site site = walk->anchors[b] = anchor_of(walk, b);
+        if (site.block != MIR_NONE)
+            walk->anchored_items[site.block] |= (uint32_t)1 << site.index;
+    }
+}

@@ -1,0 +1,195 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "core/compare/changes.h"
+
+static void index_sites(mir_changes *changes, int side)
+{
+    const mir_function *function = changes->world->functions[side];
+    changes->indexed[side] = true;
+    for (uint32_t b = 0; b < function->block_count; b++) {
+        const mir_block *block = &function->blocks[b];
+        for (uint32_t i = 0; i < block->item_count; i++)
+            if (mir_insn_runs(block->items[i].insn) && block->items[i].phase != MIR_TRANSFER)
+                mir_map_at(changes->world->arena, &changes->sites[side], block->items[i].insn->uid)
+                    ->number = (uint64_t)(b + 1) << 32 | i;
+    }
+}
+
+mir_site mir_site_of(mir_changes *changes, int side, uint32_t uid)
+{
+    if (!changes->indexed[side])
+        index_sites(changes, side);
+    uint64_t packed = mir_map_get(&changes->sites[side], uid).number;
+    return (mir_site){(uint32_t)(packed >> 32) - 1, (uint32_t)packed};
+}
+
+const mir_insn *mir_counterpart(mir_changes *changes, int side, const mir_insn *insn)
+{
+    mir_site site = mir_site_of(changes, !side, insn->uid);
+    if (site.block == MIR_NONE)
+        return NULL;
+    return changes->world->functions[!side]->blocks[site.block].items[site.index].insn;
+}
+
+/* Operations whose terms may be opaque and that a pass might express by others. The four basic
+   floating operations have no other expression. */
+static bool may_be_opaque(const mir_expr *expr)
+{
+    if (mir_is_opaque(expr))
+        return true;
+    if (expr->code == MIR_SET)
+        return expr->args[0]->mode->kind == MIR_MODE_BLOCK;
+    if (expr->code < MIR_PLUS && expr->code != MIR_ZERO_EXTRACT && expr->code != MIR_SIGN_EXTRACT)
+        return false;
+    return expr->code > MIR_DIV || expr->mode->kind == MIR_MODE_OTHER;
+}
+
+/* The sum of the signatures in `expr`. They are also added to `set`, if there is one. */
+static uint64_t signatures(mir_arena *arena, const mir_expr *expr, mir_map *set)
+{
+    uint64_t sum = 0;
+    if (may_be_opaque(expr)) {
+        sum = mir_signature(expr);
+        if (set)
+            mir_map_at(arena, set, sum)->number = 1;
+    }
+    for (unsigned i = 0; i < expr->count; i++)
+        sum += signatures(arena, expr->args[i], set);
+    return mir_is_opaque(expr) || expr->count ? sum : 0;
+}
+
+static uint64_t insn_signatures(mir_arena *arena, const mir_insn *insn, mir_map *set)
+{
+    uint64_t sum = 0;
+    for (unsigned i = 0; i < insn->effect_count; i++)
+        sum += signatures(arena, insn->effects[i], set);
+    return sum;
+}
+
+static uint64_t pattern_hash(const mir_insn *insn)
+{
+    uint64_t hash = 0;
+    for (unsigned i = 0; i < insn->effect_count; i++)
+        hash = mir_mix(hash, insn->effects[i]->hash);
+    return hash;
+}
+
+/* The nearest insn that runs, one way along a block. */
+static const mir_insn *neighbour(const mir_block *block, uint32_t *index, int step)
+{
+    while ((*index += (uint32_t)step) < block->item_count)
+        if (mir_insn_runs(block->items[*index].insn))
+            return block->items[*index].insn;
+    return NULL;
+}
+
+/* Whether something new stands where a vanished insn stood, judging from one side of it. Open if
+   no insn on that side survives. */
+static mir_truth replaced_beside(mir_changes *changes, mir_site site, int step)
+{
+    const mir_block *block = &changes->world->functions[MIR_BEFORE]->blocks[site.block];
+    for (int distance = 0; distance < 16; distance++) {
+        const mir_insn *survivor = neighbour(block, &site.index, step);
+        if (!survivor)
+            break;
+        mir_site now = mir_site_of(changes, MIR_AFTER, survivor->uid);
+        if (now.block == MIR_NONE)
+            continue;
+        const mir_block *after = &changes->world->functions[MIR_AFTER]->blocks[now.block];
+        if (insn_signatures(NULL, after->items[now.index].insn, NULL) !=
+            insn_signatures(NULL, survivor, NULL))
+            return MIR_TRUE;
+        const mir_insn *next = neighbour(after, &now.index, -step);
+        return next && !mir_counterpart(changes, MIR_AFTER, next) ? MIR_TRUE : MIR_FALSE;
+    }
+    return MIR_OPEN;
+}
+
+static bool was_replaced(mir_changes *changes, mir_site site, bool any_new)
+{
+    mir_truth earlier = replaced_beside(changes, site, -1);
+    mir_truth later = replaced_beside(changes, site, 1);
+    if (earlier == MIR_OPEN && later == MIR_OPEN)
+        return any_new;
+    return earlier == MIR_TRUE || later == MIR_TRUE;
+}
+
+/* Marks the signatures of one version's insns that are gone or new in the other. Returns whether
+   it met any insn that the other lacks. */
+static bool survey_side(mir_changes *changes, int side, const mir_map *old_patterns, bool any_new)
+{
+    mir_arena *arena = changes->world->arena;
+    const mir_function *function = changes->world->functions[side];
+    bool unmatched = false;
+    for (uint32_t b = 0; b < function->block_count; b++) {
+        for (uint32_t i = 0; i < function->blocks[b].item_count; i++) {
+            const mir_insn *insn = function->blocks[b].items[i].insn;
+            const mir_insn *other =
+                mir_insn_runs(insn) ? mir_counterpart(changes, side, insn) : insn;
+            if (other == insn)
+                continue;
+            unmatched |= !other;
+            bool rewritten;
+            if (other)
+                rewritten =
+                    insn_signatures(arena, insn, NULL) != insn_signatures(arena, other, NULL);
+            else if (side == MIR_AFTER)
+                rewritten = !mir_map_get(old_patterns, pattern_hash(insn)).number;
+            else
+                rewritten = was_replaced(changes, (mir_site){b, i}, any_new);
+            if (rewritten)
+                insn_signatures(arena, insn, &changes->rewritten);
+        }
+    }
+    return unmatched;
+}
+
+static void survey(mir_changes *changes)
+{
+    const mir_function *before = changes->world->functions[MIR_BEFORE];
+    mir_map patterns = {0};
+    for (uint32_t b = 0; b < before->block_count; b++)
+        for (uint32_t i = 0; i < before->blocks[b].item_count; i++)
+            mir_map_at(changes->world->arena, &patterns,
+                       pattern_hash(before->blocks[b].items[i].insn))
+                ->number = 1;
+    survey_side(changes, MIR_BEFORE, &patterns, survey_side(changes, MIR_AFTER, &patterns, false));
+    changes->surveyed = true;
+}
+
+bool mir_is_rewritten(mir_changes *changes, const mir_expr *operation)
+{
+    if (!changes->surveyed)
+        survey(changes);
+    return mir_map_get(&changes->rewritten, mir_signature(operation)).number != 0;
+}
+
+static bool has_commuting_operands(const mir_insn *insn)
+{
+    for (unsigned i = 0; i < insn->operand_count; i++)
+        if (insn->operands[i].flags & MIR_OPERAND_COMMUTES)
+            return true;
+    return false;
+}
+
+static void note_commuting(mir_world *world, const mir_expr *expr)
+{
+    if (mir_is_opaque(expr))
+        mir_map_at(world->arena, &world->commuting, mir_signature(expr))->number = 1;
+    for (unsigned i = 0; i < expr->count; i++)
+        if (expr->args[i]->has & MIR_HAS_OPAQUE)
+            note_commuting(world, expr->args[i]);
+}
+
+void mir_learn_commuting(mir_changes *changes)
+{
+    const mir_function *after = changes->world->functions[MIR_AFTER];
+    for (uint32_t b = 0; b < after->block_count; b++) {
+        for (uint32_t i = 0; i < after->blocks[b].item_count; i++) {
+            const mir_insn *insn = after->blocks[b].items[i].insn;
+            if (!(insn->has & MIR_HAS_OPAQUE) || !has_commuting_operands(insn))
+                continue;
+            for (unsigned e = 0; e < insn->effect_count; e++)
+                note_commuting(changes->world, insn->effects[e]);
+        }
+    }
+}

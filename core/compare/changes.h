@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Which insns a pass kept, changed, made and deleted. */
+#ifndef MIR_COMPARE_CHANGES_H
+#define MIR_COMPARE_CHANGES_H
+
+#include "core/values/world.h"
+
+typedef struct mir_site {
+    uint32_t block, index; /* `block` is MIR_NONE if there is none. */
+} mir_site;
+
+/* To make one, zero it and set `world`. Each part is worked out when first asked for. */
+typedef struct mir_changes {
+    mir_world *world;
+    mir_map sites[2];
+    mir_map rewritten;
+    bool indexed[2], surveyed;
+} mir_changes;
+
+/* The first item of the insn with this UID in one version. */
+mir_site mir_site_of(mir_changes *changes, int side, uint32_t uid);
+
+/* The insn with the same UID in the other version, or null. */
+const mir_insn *mir_counterpart(mir_changes *changes, int side, const mir_insn *insn);
+
+/* Whether the pass made or replaced some opaque operation with this one's signature. If so, what
+   looks different may be the same thing said another way. Otherwise it only moved, copied or
+   deleted them, or changed their operands. */
+bool mir_is_rewritten(mir_changes *changes, const mir_expr *operation);
+
+/* Tells the world which opaque operations the pass may have swapped the operands of. */
+void mir_learn_commuting(mir_changes *changes);
+
+#endif

@@ -1,0 +1,172 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "core/compare/entry.h"
+
+#include "core/ir/notes.h"
+#include "core/values/evaluate.h"
+#include "core/values/execute.h"
+#include "core/values/memory.h"
+
+static bool is_laid_out(const mir_function *function)
+{
+    return function->properties & MIR_FRAME_LAID_OUT;
+}
+
+static const mir_term *entry_pointer(mir_state *state, uint32_t number)
+{
+    unsigned size = state->function->machine->pointer_size;
+    return mir_piece(&state->world->terms, mir_entry_value(state, number), 0,
+                     size && size < 8 ? size * 8 : 64);
+}
+
+/* Until there is a prologue, the code takes the stack and frame pointers to be as it will leave
+   them. So those are the entry values, and elimination says what the soft registers are. */
+static const mir_term *frame_register(mir_state *state, uint32_t number)
+{
+    const mir_abi *abi = &state->world->functions[MIR_AFTER]->abi;
+    for (uint32_t i = 0; i < abi->elimination_count; i++)
+        if (abi->eliminations[i].from == number)
+            return mir_offset(&state->world->terms, entry_pointer(state, abi->eliminations[i].to),
+                              abi->eliminations[i].offset);
+    return entry_pointer(state, number);
+}
+
+void mir_lay_out_frame(mir_walk *walk)
+{
+    mir_world *world = &walk->world;
+    mir_state *new = &walk->states[MIR_AFTER];
+    const mir_abi *abi = &new->function->abi;
+    const mir_machine *machine = new->function->machine;
+    if (machine->stack_pointer == MIR_NONE)
+        return;
+    const mir_term *top = entry_pointer(new, machine->stack_pointer);
+    mir_note_frame(world, top);
+    for (uint32_t number = 0; number < machine->register_count; number++) {
+        bool soft = machine->registers[number].flags & MIR_REGISTER_SOFT;
+        if (!soft &&
+            (number != machine->frame_pointer || !(abi->flags & MIR_FUNCTION_FRAME_POINTER)))
+            continue;
+        mir_note_frame(world, frame_register(new, number));
+        for (int side = MIR_BEFORE; soft && side <= MIR_AFTER; side++)
+            mir_assign_register(&walk->states[side], number,
+                                mir_scalar(frame_register(new, number)));
+    }
+    if (!is_laid_out(new->function))
+        top = abi->argument_pointer == MIR_NONE ? NULL : frame_register(new, abi->argument_pointer);
+    if (top) {
+        world->arguments = mir_offset(&world->terms, top, abi->stack_bias);
+        mir_note_frame(world, top);
+    }
+}
+
+static void define_reg(mir_state *state, const mir_expr *reg)
+{
+    if (!reg || reg->code != MIR_REG)
+        return;
+    mir_terms *terms = &state->world->terms;
+    uint32_t bits = mir_mode_bits(state, reg->mode);
+    for (uint32_t i = 0; i < reg->span; i++) {
+        uint32_t number = (uint32_t)reg->number + i;
+        mir_value value = mir_entry_value(state, number);
+        if ((state->function->machine->registers[number].flags & MIR_REGISTER_FLOAT) && bits)
+            value = mir_slice(terms, value, 0, bits / reg->span);
+        mir_assign_register(state, number, value);
+    }
+    if (reg->span == 0 && bits && bits <= 64)
+        mir_assign_register(state, (uint32_t)reg->number,
+                            mir_scalar(mir_variable(terms, bits, (uint64_t)reg->number,
+                                                    MIR_SOURCE_ENTRY, (uint32_t)reg->number)));
+}
+
+static void define_registers(mir_walk *walk, int side)
+{
+    mir_state *state = &walk->states[side];
+    const mir_function *function = state->function;
+    const mir_machine *machine = function->machine;
+    const mir_abi *abi = &walk->world.functions[MIR_BEFORE]->abi;
+    /* Without a prologue, what a callee-saved register holds is as undefined as any other's. */
+    for (uint32_t number = 0; is_laid_out(function) && number < machine->register_count; number++)
+        if (abi->convention->preserved[number] &&
+            !(machine->registers[number].flags & (MIR_REGISTER_SOFT | MIR_REGISTER_FIXED)))
+            mir_assign_register(state, number, mir_entry_value(state, number));
+    for (uint32_t i = 0; i < abi->arguments.count; i++)
+        define_reg(state, abi->arguments.items[i]);
+    define_reg(state, abi->return_address);
+    const mir_abi *after = &walk->world.functions[MIR_AFTER]->abi;
+    mir_state *new = &walk->states[MIR_AFTER];
+    if (machine->stack_pointer != MIR_NONE)
+        mir_assign_register(state, machine->stack_pointer,
+                            mir_scalar(entry_pointer(new, machine->stack_pointer)));
+    if (machine->frame_pointer != MIR_NONE && (after->flags & MIR_FUNCTION_FRAME_POINTER))
+        mir_assign_register(state, machine->frame_pointer,
+                            mir_scalar(entry_pointer(new, machine->frame_pointer)));
+    /* An eliminable register may also be a real one, which allocation then puts to other use. */
+    for (uint32_t i = 0; !(function->properties & MIR_NO_VREGS) && i < after->elimination_count;
+         i++)
+        mir_assign_register(state, after->eliminations[i].from,
+                            mir_scalar(frame_register(new, after->eliminations[i].from)));
+}
+
+static bool is_argument(const mir_abi *abi, uint32_t number)
+{
+    for (uint32_t i = 0; i <= abi->arguments.count; i++) {
+        const mir_expr *reg =
+            i < abi->arguments.count ? abi->arguments.items[i] : abi->return_address;
+        if (reg && reg->code == MIR_REG && number - (uint32_t)reg->number < reg->span)
+            return true;
+    }
+    return false;
+}
+
+/* Runs the new version's prologue alone. Its separately wrapped parts only save registers. */
+static void run_prologue(mir_walk *walk)
+{
+    mir_state *state = &walk->states[MIR_AFTER];
+    for (uint32_t b = 0; b < state->function->block_count; b++) {
+        const mir_block *block = &state->function->blocks[b];
+        for (uint32_t i = 0; i < block->item_count; i++) {
+            const mir_insn *insn = block->items[i].insn;
+            if (!(insn->flags & MIR_INSN_PROLOGUE) || !mir_insn_runs(insn))
+                continue;
+            if (insn->kind != MIR_INSN_PLAIN || insn->predicate)
+                mir_give_up(&walk->world, "the prologue branches or calls");
+            mir_issue(state, insn, NULL);
+            mir_commit(state);
+        }
+    }
+}
+
+/* The old version starts where the new prologue ends, but with the arguments untouched. */
+static void borrow_prologue(mir_walk *walk)
+{
+    mir_world *world = &walk->world;
+    mir_state *old = &walk->states[MIR_BEFORE];
+    mir_state *new = &walk->states[MIR_AFTER];
+    uint32_t count = new->function->machine->register_count;
+    mir_value *entry = MIR_COPY(world->arena, mir_value, new->registers, count);
+    unsigned start = world->trail.count;
+    mir_start_walk(walk, (mir_site){0, 0}, 0, 0);
+    run_prologue(walk);
+    mir_value *after = MIR_COPY(world->arena, mir_value, new->registers, count);
+    mir_cells cells = new->cells;
+    cells.items = MIR_COPY(world->arena, mir_cell, cells.items, cells.count);
+    mir_undo(world, start);
+    for (unsigned i = 0; i < new->written.count; i++) {
+        uint32_t number = new->written.items[i];
+        if (!mir_identical(entry[number], after[number]) &&
+            !is_argument(&old->function->abi, number))
+            mir_assign_register(old, number, after[number]);
+    }
+    for (unsigned i = 0; i < cells.count; i++)
+        mir_insert_cell(old, i, cells.items[i]);
+}
+
+void mir_set_entry_state(mir_walk *walk)
+{
+    for (int side = MIR_BEFORE; side <= MIR_AFTER; side++) {
+        walk->states[side].epoch = mir_variable(&walk->world.terms, 64, 0, MIR_SOURCE_MEMORY, 0);
+        define_registers(walk, side);
+    }
+    if (is_laid_out(walk->world.functions[MIR_AFTER]) &&
+        !is_laid_out(walk->world.functions[MIR_BEFORE]))
+        borrow_prologue(walk);
+}

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The states in which the two versions start. */
+#ifndef MIR_COMPARE_ENTRY_H
+#define MIR_COMPARE_ENTRY_H
+
+#include "core/compare/walk.h"
+
+/* Gives the soft registers their values, which never change, and tells the world where the frame
+   and the stack arguments are. */
+void mir_lay_out_frame(mir_walk *walk);
+
+/* Sets the other registers, and memory, as they are on entry. */
+void mir_set_entry_state(mir_walk *walk);
+
+#endif

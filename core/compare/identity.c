@@ -1,0 +1,235 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "core/compare/identity.h"
+
+#include "core/compare/cursor.h"
+#include "core/compare/live.h"
+#include "core/compare/observe.h"
+
+/* A point of each version at which the two are supposed to be alike. */
+typedef struct meeting {
+    mir_site old;
+    uint32_t new;
+    /* Where its extended block starts. A pass that carries what it knows from block to block is
+       right only as seen from there. */
+    struct meeting *head;
+    bool extended; /* It has been walked as an extended block. */
+} meeting;
+
+typedef struct tier {
+    mir_walk *walk;
+    mir_map meetings;
+    MIR_LIST(meeting *) pending;
+    meeting *current;
+    mir_live_registers live[2];
+    mir_value *entry_values;
+} tier;
+
+static bool same_item(const mir_item *a, const mir_item *b)
+{
+    if (a->phase != b->phase || a->when != b->when || a->bond != b->bond)
+        return false;
+    const mir_insn *old = a->insn;
+    const mir_insn *new = b->insn;
+    if (old == new)
+        return true;
+    /* A pass may have changed no more than its notes. */
+    if (old->uid != new->uid || old->predicate != new->predicate || old->call || new->call ||
+        old->effect_count != new->effect_count || old->flags != new->flags ||
+        old->note_count != new->note_count)
+        return false;
+    for (unsigned i = 0; i < old->effect_count; i++)
+        if (old->effects[i] != new->effects[i])
+            return false;
+    for (unsigned i = 0; i < old->note_count; i++)
+        if (old->notes[i].value != new->notes[i].value)
+            return false;
+    return true;
+}
+
+static bool same_items(const mir_block *old, const mir_block *new)
+{
+    for (uint32_t i = 0, j = 0;; i++, j++) {
+        while (i < old->item_count && j < new->item_count &&
+               old->items[i].insn == new->items[j].insn &&same_item(&old->items[i], &new->items[j]))
+            i++, j++;
+        while (i < old->item_count && !mir_insn_runs(old->items[i].insn))
+            i++;
+        while (j < new->item_count && !mir_insn_runs(new->items[j].insn))
+            j++;
+        if (i == old->item_count || j == new->item_count)
+            return i == old->item_count && j == new->item_count;
+        if (!same_item(&old->items[i], &new->items[j]))
+            return false;
+    }
+}
+
+static bool same_target(const mir_function *before, uint32_t old, const mir_function *after,
+                        uint32_t new)
+{
+    if (old == MIR_EXIT || new == MIR_EXIT)
+        return old == new;
+    return before->blocks[old].label == after->blocks[new].label;
+}
+
+/* Whether two blocks do the same, and choose among their edges in the same way. */
+static bool same_block(const mir_function *before, const mir_block *old, const mir_function *after,
+                       const mir_block *new)
+{
+    if (old->successor_count != new->successor_count || old->case_count != new->case_count ||
+        !same_items(old, new))
+        return false;
+    for (uint32_t i = 0; i < old->successor_count; i++) {
+        mir_edge from = old->successors[i];
+        mir_edge to = new->successors[i];
+        if (from.kind != to.kind || (from.block == MIR_EXIT) != (to.block == MIR_EXIT))
+            return false;
+        if ((from.kind == MIR_EDGE_BRANCH || from.kind == MIR_EDGE_ABNORMAL) &&
+            !same_target(before, from.block, after, to.block))
+            return false;
+    }
+    for (uint32_t i = 0; i < old->case_count; i++)
+        if (!same_target(before, old->cases[i], after, new->cases[i]))
+            return false;
+    return true;
+}
+
+bool mir_same_code(const mir_function *before, const mir_function *after)
+{
+    if (before->block_count != after->block_count)
+        return false;
+    for (uint32_t b = 0; b < after->block_count; b++) {
+        const mir_block *old = &before->blocks[b];
+        const mir_block *new = &after->blocks[b];
+        if (!same_block(before, old, after, new) ||
+            (old->successor_count &&
+             memcmp(old->successors, new->successors, old->successor_count * sizeof(mir_edge))))
+            return false;
+    }
+    return true;
+}
+
+static void expect_meeting(tier *run, mir_site old, uint32_t new)
+{
+    const mir_world *world = &run->walk->world;
+    bool join = world->functions[MIR_BEFORE]->blocks[old.block].predecessor_count > 1 ||
+                world->functions[MIR_AFTER]->blocks[new].predecessor_count > 1 ||
+                run->walk->at.joins_passed || !run->current;
+    uint64_t key = ((uint64_t)old.block << 32 | new) ^ (uint64_t)old.index << 58;
+    mir_map_value *slot = mir_map_at(world->arena, &run->meetings, key);
+    meeting *point = slot->pointer;
+    if (!point) {
+        point = slot->pointer = MIR_NEW(world->arena, meeting, 1);
+        *point = (meeting){old, new, join ? point : run->current->head, false};
+    } else if (point->head == point || point->head == run->current->head) {
+        return;
+    } else {
+        point->head = point;
+    }
+    *MIR_PUSH(world->arena, &run->pending) = point;
+}
+
+static bool registers_alike(tier *run, mir_site old, uint32_t new)
+{
+    mir_walk *walk = run->walk;
+    mir_list_live(walk, MIR_BEFORE, old, &run->live[MIR_BEFORE]);
+    mir_list_live(walk, MIR_AFTER, (mir_site){new, 0}, &run->live[MIR_AFTER]);
+    const mir_live_registers *others = &run->live[MIR_AFTER];
+    unsigned next = 0;
+    for (unsigned i = 0; i < run->live[MIR_BEFORE].count; i++) {
+        mir_live_register live = run->live[MIR_BEFORE].items[i];
+        while (next < others->count && others->items[next].number < live.number)
+            next++;
+        if (next == others->count || others->items[next].number != live.number)
+            continue;
+        mir_value before = mir_get_register(&walk->states[MIR_BEFORE], live.number);
+        mir_value after = mir_get_register(&walk->states[MIR_AFTER], live.number);
+        if (mir_identical(before, after))
+            continue;
+        uint32_t bits = live.bits < others->items[next].bits ? live.bits : others->items[next].bits;
+        if (before.bits > bits)
+            before = mir_slice(&walk->world.terms, before, 0, bits);
+        for (uint32_t w = 0; w < mir_word_count(before); w++) {
+            const mir_term *word = mir_word(before, w);
+            if (!mir_plainly_agree(&walk->world, word,
+                                   mir_piece(&walk->world.terms, after, w * 64, word->width)))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool arrive(mir_walk *walk, bool required)
+{
+    tier *run = walk->plan.context;
+    mir_site old = {walk->at.cursors[MIR_BEFORE].block, walk->at.cursors[MIR_BEFORE].index};
+    uint32_t new = walk->at.cursors[MIR_AFTER].block;
+    if (registers_alike(run, old, new) && mir_observe_stores(walk, MIR_ANYONE))
+        expect_meeting(run, old, new);
+    else if (required)
+        mir_fail(walk, MIR_CHECK_RESULT, false, "");
+    else
+        return walk->failed = false;
+    return true;
+}
+
+static bool walk_from(tier *run, meeting *point)
+{
+    mir_walk *walk = run->walk;
+    mir_world *world = &walk->world;
+    mir_undo(world, 0);
+    mir_list_live(walk, MIR_BEFORE, point->old, &run->live[MIR_BEFORE]);
+    for (unsigned i = 0; i < run->live[MIR_BEFORE].count; i++) {
+        uint32_t number = run->live[MIR_BEFORE].items[i].number;
+        if (!run->entry_values[number].bits)
+            run->entry_values[number] = mir_entry_value(&walk->states[MIR_BEFORE], number);
+        for (int side = MIR_BEFORE; side <= MIR_AFTER; side++)
+            mir_assign_register(&walk->states[side], number, run->entry_values[number]);
+    }
+    walk->states[MIR_BEFORE].epoch = walk->states[MIR_AFTER].epoch =
+        mir_variable(&world->terms, 64, 0, MIR_SOURCE_MEMORY, 0);
+    run->current = point;
+    walk->plan.cuts_every_branch = !point->extended;
+    mir_start_walk(walk, point->old, point->new, 0);
+    return mir_explore(walk);
+}
+
+static bool skip_identical(tier *run, meeting *point)
+{
+    const mir_function *before = run->walk->world.functions[MIR_BEFORE];
+    const mir_function *after = run->walk->world.functions[MIR_AFTER];
+    const mir_block *old = &before->blocks[point->old.block];
+    const mir_block *new = &after->blocks[point->new];
+    if (point->old.index || !same_block(before, old, after, new))
+        return false;
+    run->current = point;
+    for (uint32_t i = 0; i < old->successor_count; i++) {
+        uint32_t from = old->successors[i].block;
+        uint32_t to = new->successors[i].block;
+        if (from == MIR_EXIT)
+            continue;
+        run->walk->at.joins_passed =
+            before->blocks[from].predecessor_count > 1 || after->blocks[to].predecessor_count > 1;
+        expect_meeting(run, (mir_site){mir_skip_forwarders(before, from), 0},
+                       mir_skip_forwarders(after, to));
+    }
+    return true;
+}
+
+bool mir_same_by_identity(mir_walk *walk)
+{
+    tier run = {.walk = walk};
+    run.entry_values = MIR_NEW(walk->world.arena, mir_value,
+                               walk->world.functions[MIR_BEFORE]->machine->register_count);
+    walk->plan = (mir_plan){.arrive = arrive, .context = &run, .strict = true};
+    expect_meeting(&run, (mir_site){0, 0}, 0);
+    while (run.pending.count) {
+        meeting *point = run.pending.items[--run.pending.count];
+        meeting *head = point->head;
+        if (head->extended || skip_identical(&run, point) || walk_from(&run, point))
+            continue;
+        head->extended = true;
+        if (!walk_from(&run, head))
+            return false;
+    }
+    return true;
+}

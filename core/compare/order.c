@@ -1,0 +1,209 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "core/compare/order.h"
+
+#include "core/values/describe.h"
+
+static const char *address_text(mir_walk *walk, const mir_touch *touch)
+{
+    return mir_describe(walk->world.arena, walk->world.functions[MIR_BEFORE]->machine,
+                        touch->address);
+}
+
+static bool fail_at(mir_walk *walk, mir_check_id check, const mir_touch *old, const mir_touch *new,
+                    const char *message)
+{
+    mir_failure *failure = walk->failed ? &walk->failure : mir_fail(walk, check, true, message);
+    failure->insns[MIR_BEFORE] = old ? old->insn : NULL;
+    failure->insns[MIR_AFTER] = new ? new->insn : NULL;
+    return false;
+}
+
+static int64_t volatile_size(const mir_touch *touch)
+{
+    return touch->mem->mode->precision == 80 ? 10 : touch->mem->mode->size;
+}
+
+/* Whether `part` is all of `whole`, or one of the pieces that it was split into. */
+static bool match_part(mir_walk *walk, const mir_touch *whole, const mir_touch *part)
+{
+    mir_terms *terms = &walk->world.terms;
+    mir_place start = mir_place_of(whole->address);
+    mir_place place = mir_place_of(part->address);
+    int64_t offset = start.base == place.base ? mir_distance(start, place) : 0;
+    if (offset < 0 || offset >= volatile_size(whole))
+        offset = 0;
+    if (!mir_require(walk, mir_scalar(mir_offset(terms, whole->address, offset)),
+                     mir_scalar(part->address), MIR_CHECK_VOLATILE,
+                     "changes the address of this volatile %s", whole->writes ? "store" : "load"))
+        return false;
+    uint32_t low = (uint32_t)offset * 8;
+    if (!whole->writes || low >= whole->stored.bits)
+        return true;
+    uint32_t bits =
+        part->stored.bits < whole->stored.bits - low ? part->stored.bits : whole->stored.bits - low;
+    if (terms->big_endian)
+        low = whole->stored.bits - low - bits;
+    return mir_require(walk, mir_slice(terms, whole->stored, low, bits), part->stored,
+                       MIR_CHECK_VOLATILE, "changes the value of this volatile store%s", "");
+}
+
+static bool match_volatile(mir_walk *walk)
+{
+    const mir_log *old = &walk->states[MIR_BEFORE].volatile_touches;
+    const mir_log *new = &walk->states[MIR_AFTER].volatile_touches;
+    unsigned next = new->first;
+    for (unsigned i = old->first; i < old->list.count; i++) {
+        const mir_touch *whole = &old->list.items[i];
+        for (int64_t left = volatile_size(whole); left > 0;) {
+            const mir_touch *part = next < new->list.count ? &new->list.items[next++] : NULL;
+            if (!part || part->writes != whole->writes)
+                return fail_at(walk, MIR_CHECK_VOLATILE, whole, part,
+                               mir_format(walk->world.arena, "drops or moves the volatile %s %s",
+                                          whole->writes ? "store to" : "load from",
+                                          address_text(walk, whole)));
+            if (!match_part(walk, whole, part))
+                return fail_at(walk, MIR_CHECK_VOLATILE, whole, part, NULL);
+            left -= volatile_size(part) ? volatile_size(part) : left;
+        }
+    }
+    if (next == new->list.count)
+        return true;
+    const mir_touch *extra = &new->list.items[next];
+    return fail_at(walk, MIR_CHECK_VOLATILE, NULL, extra,
+                   mir_format(walk->world.arena, "adds a volatile %s %s",
+                              extra->writes ? "store to" : "load from", address_text(walk, extra)));
+}
+
+/* Whether the objects that two addresses point into cannot be the same one. */
+static bool roots_apart(const mir_walk *walk, const mir_touch *a, const mir_touch *b)
+{
+    const mir_term *first = a->address->root;
+    const mir_term *second = b->address->root;
+    if (first && first->source == MIR_SOURCE_FRAME && !a->mem->access->object &&
+        !a->mem->access->alias_set)
+        return true; /* An outgoing argument or a temporary of the compiler's. */
+    if (!first || !second || first == second)
+        return false;
+    if (first->source == MIR_SOURCE_SYMBOL)
+        return second->source == MIR_SOURCE_SYMBOL || second->source == MIR_SOURCE_FRAME;
+    /* No argument points into the frame. A strict walk's entry values are not arguments. */
+    return first->source == MIR_SOURCE_FRAME &&
+           (second->source == MIR_SOURCE_FRAME ||
+            (second->source == MIR_SOURCE_ENTRY && !walk->plan.strict));
+}
+
+static bool language_keeps_apart(mir_walk *walk, uint32_t first, uint32_t second)
+{
+    const mir_function *after = walk->world.functions[MIR_AFTER];
+    if (walk->oracle)
+        return walk->oracle->apart(walk->oracle->host, first, second);
+    for (uint32_t i = walk->apart.count ? after->apart_count : 0; i < after->apart_count; i++) {
+        uint64_t a = after->apart[i].first_uid;
+        uint64_t b = after->apart[i].second_uid;
+        mir_map_at(walk->world.arena, &walk->apart, a << 32 | b)->number = 1;
+        mir_map_at(walk->world.arena, &walk->apart, b << 32 | a)->number = 1;
+    }
+    return mir_map_get(&walk->apart, (uint64_t)first << 32 | second).number != 0;
+}
+
+/* Two accesses of the old version, in their order there. */
+static bool may_swap(mir_walk *walk, const mir_touch *a, const mir_touch *b)
+{
+    const mir_access *first = a->mem->access;
+    const mir_access *second = b->mem->access;
+    if ((!a->writes && !b->writes) || a->insn == b->insn || a->conditional || b->conditional ||
+        ((first->flags | second->flags) &
+         (MIR_ACCESS_READONLY | MIR_ACCESS_SPILL | MIR_ACCESS_SAVE | MIR_ACCESS_OUTSIDE)) ||
+        ((a->insn->flags | b->insn->flags) & (MIR_INSN_PROLOGUE | MIR_INSN_EPILOGUE)) ||
+        mir_has_undefined(a->address) || mir_has_undefined(b->address))
+        return true;
+    /* Where the addresses are a constant apart, the values show what an overlap does. */
+    mir_place one = mir_place_of(a->address);
+    mir_place other = mir_place_of(b->address);
+    const mir_touch *lower = one.offset <= other.offset ? a : b;
+    if (one.base == other.base && mir_mem_size(lower->mem))
+        return true;
+    return first->space != second->space ||
+           (first->object && second->object && first->object != second->object) ||
+           roots_apart(walk, a, b) || roots_apart(walk, b, a) ||
+           language_keeps_apart(walk, a->insn->uid, b->insn->uid);
+}
+
+static bool same_access(const mir_touch *old, const mir_touch *new)
+{
+    return old->insn->uid == new->insn->uid && old->writes == new->writes &&
+           old->address->samples[0].value == new->address->samples[0].value;
+}
+
+/* The old version's access that `touch` is, looked for outwards from `near`. */
+static unsigned find_access(mir_walk *walk, const mir_touch *touch, unsigned near)
+{
+    const mir_log *old = &walk->states[MIR_BEFORE].touches;
+    if (near < old->list.count && same_access(&old->list.items[near], touch))
+        return near;
+    if (touch->mem->access->flags & (MIR_ACCESS_SPILL | MIR_ACCESS_SAVE | MIR_ACCESS_READONLY))
+        return MIR_NONE;
+    for (unsigned distance = 1; distance <= 256; distance++) {
+        bool later = near + distance < old->list.count;
+        bool earlier = near >= old->first + distance;
+        if (later && same_access(&old->list.items[near + distance], touch))
+            return near + distance;
+        if (earlier && same_access(&old->list.items[near - distance], touch))
+            return near - distance;
+        if (!later && !earlier)
+            break;
+    }
+    return MIR_NONE;
+}
+
+static bool fail_swap(mir_walk *walk, const mir_touch *first, const mir_touch *second,
+                      const mir_touch *moved)
+{
+    const char *message =
+        mir_format(walk->world.arena, "moves the %s %s past the %s %s, which it may overlap",
+                   first->writes ? "store to" : "load from", address_text(walk, first),
+                   second->writes ? "store to" : "load from", address_text(walk, second));
+    fail_at(walk, MIR_CHECK_MEMORY_ORDER, NULL, moved, message);
+    walk->failure.insns[MIR_BEFORE] = second->insn;
+    walk->failure.culprit = first->insn;
+    return false;
+}
+
+/* An insertion sort of the new order by the old one meets each swapped pair once. */
+static bool judge_swaps(mir_walk *walk)
+{
+    const mir_log *old = &walk->states[MIR_BEFORE].touches;
+    const mir_log *new = &walk->states[MIR_AFTER].touches;
+    unsigned near = old->first;
+    walk->numbers.count = 0;
+    for (unsigned i = new->first; i < new->list.count; i++) {
+        unsigned found = find_access(walk, &new->list.items[i], near);
+        if (found == MIR_NONE)
+            continue;
+        near = found + 1;
+        (void)MIR_PUSH(walk->world.arena, &walk->numbers);
+        uint32_t *sorted = walk->numbers.items;
+        unsigned at = walk->numbers.count - 1;
+        for (; at && sorted[at - 1] > found; at--) {
+            const mir_touch *second = &old->list.items[sorted[at - 1]];
+            if (!may_swap(walk, &old->list.items[found], second))
+                return fail_swap(walk, &old->list.items[found], second, &new->list.items[i]);
+            sorted[at] = sorted[at - 1];
+        }
+        sorted[at] = found;
+        mir_spend(&walk->world, (walk->numbers.count - at) / 16);
+    }
+    return true;
+}
+
+bool mir_observe_order(mir_walk *walk)
+{
+    if (!match_volatile(walk) || !judge_swaps(walk))
+        return false;
+    for (int side = MIR_BEFORE; side <= MIR_AFTER; side++) {
+        mir_state *state = &walk->states[side];
+        state->touches.first = state->touches.list.count;
+        state->volatile_touches.first = state->volatile_touches.list.count;
+    }
+    return true;
+}

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The order of memory accesses. */
+#ifndef MIR_COMPARE_ORDER_H
+#define MIR_COMPARE_ORDER_H
+
+#include "core/compare/walk.h"
+
+/* Judges the accesses made since it was last called, and then forgets them. Volatile accesses must
+   be the same, in the same order. Others may have passed a store only if their addresses or the
+   language's rules keep them apart. False if the walk has failed. */
+bool mir_observe_order(mir_walk *walk);
+
+#endif

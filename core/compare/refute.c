@@ -1,0 +1,161 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "core/compare/refute.h"
+
+#include "core/compare/order.h"
+
+/* The search goes backwards from the failure, one arc at a time, along arcs that keep it failing.
+   An arc that cures it came from a path that the fault is not on. */
+
+enum { MAX_DEPTH = 400, MAX_ARC_USES = 2 };
+
+typedef struct search {
+    mir_graph *graph;
+    mir_walk *walk;
+    /* The old version's blocks on the way to the failure, last first. */
+    MIR_LIST(uint32_t) reversed;
+    MIR_LIST(uint32_t) guide;
+    uint64_t step_limit;
+    const char *reason;
+} search;
+
+static bool pass_by(mir_walk *walk, bool required)
+{
+    return required && !mir_observe_order(walk);
+}
+
+static void prepend(search *run, const mir_trace *trace)
+{
+    for (; trace; trace = trace->earlier)
+        *MIR_PUSH(run->walk->world.arena, &run->reversed) = trace->block;
+}
+
+/* Whether the walk from `node` along the path fails. */
+static bool fails_from(search *run, const mir_node *node)
+{
+    mir_walk *walk = run->walk;
+    run->guide.count = 0;
+    for (unsigned i = run->reversed.count; i-- > 0;)
+        *MIR_PUSH(walk->world.arena, &run->guide) = run->reversed.items[i];
+    *MIR_PUSH(walk->world.arena, &run->guide) = MIR_NONE;
+    walk->plan = (mir_plan){
+        .arrive = pass_by, .guide = run->guide.items, .guide_length = run->reversed.count};
+    mir_start_at(run->graph, node);
+    return !mir_explore(walk);
+}
+
+static bool is_rewritten(void *changes, const mir_term *term)
+{
+    return term->origin && term->op != MIR_TERM_VARIABLE && mir_is_rewritten(changes, term->origin);
+}
+
+/* Whether the path holds a condition that one version expresses in a way the other's cannot be
+   related to. Such a path may be one that no input takes. */
+static bool path_is_doubtful(mir_walk *walk)
+{
+    const mir_term *zero = mir_constant(&walk->world.terms, 1, 0);
+    for (const mir_fact *fact = walk->world.path; fact; fact = fact->earlier)
+        if (fact->binding && mir_any_unshared(&walk->world.bench, zero, fact->condition,
+                                              is_rewritten, &walk->changes))
+            return true;
+    return false;
+}
+
+/* Why a failure on a path from the entry is no proof, or null if it is. */
+static const char *doubt_about(mir_walk *walk)
+{
+    mir_world *world = &walk->world;
+    const mir_failure *failure = &walk->failure;
+    const mir_disagreement *values = &failure->values;
+    if ((values->old &&
+         mir_any_unshared(&world->bench, values->old, values->new, is_rewritten, &walk->changes)) ||
+        path_is_doubtful(walk))
+        return "the pass rewrites an opaque operation";
+    if (!failure->definite || (failure->forced && world->used_path))
+        return "no input was found that shows the difference";
+    if (!values->old && !mir_try(&world->bench, mir_constant(&world->terms, 1, 0),
+                                 mir_constant(&world->terms, 1, 1), world->path, MIR_SCOPE_BINDING)
+                             .differed)
+        return "no input was found that takes the path";
+    return NULL;
+}
+
+static bool proves(search *run, const mir_node *entry)
+{
+    if (!fails_from(run, entry))
+        return false;
+    run->reason = doubt_about(run->walk);
+    return !run->reason;
+}
+
+/* Tries the path by which `node` was first reached. */
+static bool proves_by_first_path(search *run, const mir_node *node)
+{
+    unsigned length = run->reversed.count;
+    for (; node->first; node = node->first->from)
+        prepend(run, node->first->trace);
+    bool proved = proves(run, node);
+    if (!proved)
+        run->reversed.count = length;
+    return proved;
+}
+
+static bool extend(search *run, const mir_node *node, unsigned depth)
+{
+    if (proves_by_first_path(run, node))
+        return true;
+    unsigned length = run->reversed.count;
+    for (int backward = 0; backward <= 1 && depth < MAX_DEPTH; backward++) {
+        for (unsigned i = 0; i < node->in.count; i++) {
+            mir_arc *arc = node->in.items[i];
+            if ((arc->from->rank >= node->rank) != backward || arc->uses == MAX_ARC_USES)
+                continue;
+            if (run->walk->world.steps + run->walk->world.bench.work / 16 > run->step_limit)
+                return false;
+            prepend(run, arc->trace);
+            arc->uses++;
+            if (fails_from(run, arc->from) && extend(run, arc->from, depth + 1))
+                return true;
+            arc->uses--;
+            run->reversed.count = length;
+        }
+    }
+    return false;
+}
+
+/* A loop's test may differ only in an iteration that no replay reaches. If it compares the very
+   same value with a constant in both versions, no relation lost at a join can explain that. */
+static bool is_changed_bound(const mir_failure *failure)
+{
+    if (failure->check != MIR_CHECK_BRANCH || !failure->definite || failure->values.old->width != 1)
+        return false;
+    const mir_term *varying[2] = {NULL, NULL};
+    for (int side = MIR_BEFORE; side <= MIR_AFTER; side++) {
+        const mir_term *test =
+            mir_atom_of(side == MIR_BEFORE ? failure->values.old : failure->values.new);
+        if (test->op < MIR_TERM_EQUAL || test->op > MIR_TERM_BELOW)
+            return false;
+        bool first = mir_is_constant(test->args[0]);
+        if (first == mir_is_constant(test->args[1]))
+            return false;
+        varying[side] = mir_base_of(test->args[first]);
+    }
+    return varying[MIR_BEFORE] == varying[MIR_AFTER];
+}
+
+const char *mir_refute(mir_graph *graph)
+{
+    mir_walk *walk = graph->walk;
+    mir_world *world = &walk->world;
+    search run = {.graph = graph, .walk = walk, .reason = "a join loses a relation"};
+    uint64_t spent = world->steps + world->bench.work / 16;
+    run.step_limit = spent + world->step_limit / 2;
+    world->step_limit += spent;
+    walk->states[MIR_BEFORE].journalling = walk->states[MIR_AFTER].journalling = true;
+    prepend(&run, walk->failure.trace);
+    bool changed_bound = is_changed_bound(&walk->failure);
+    if (extend(&run, graph->current, 0))
+        return NULL;
+    if (changed_bound && fails_from(&run, graph->current) && is_changed_bound(&walk->failure))
+        return NULL;
+    return run.reason;
+}

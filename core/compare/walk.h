@@ -1,0 +1,141 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Runs the two versions of a function in step, along every path from one starting point.
+
+   Each version runs until it *stops*: at something observable, at a branch, or at a boundary where
+   the two might be brought together. Observable things must come in pairs, and agree. Branches are
+   paired by their conditions, never by their blocks, since passes copy, merge, thread and
+   if-convert blocks. A branch that only one version has splits the path for both. The walk's plan
+   says what happens at boundaries, and so is all that tells the three tiers apart. */
+#ifndef MIR_COMPARE_WALK_H
+#define MIR_COMPARE_WALK_H
+
+#include "core/compare/changes.h"
+#include "core/compare/compare.h"
+#include "core/values/agree.h"
+#include "core/values/state.h"
+
+typedef enum mir_stop {
+    MIR_RUNNING,
+    MIR_AT_BOUNDARY,
+    MIR_AT_BRANCH, /* It needs the answer to `question`. */
+    MIR_AT_SWITCH, /* At the end of a block whose jump has several places to go. */
+    MIR_AT_EVENT,  /* Before a call, a trap, a volatile operation, or an insn that may throw. */
+    MIR_AT_EXIT,
+    MIR_AT_DEAD_END,
+} mir_stop;
+
+/* Where one version has got to. */
+typedef struct mir_cursor {
+    uint32_t block, index; /* The next item. */
+    uint32_t next;         /* The block that it is about to enter, or MIR_NONE. */
+    mir_stop stop;
+    bool resumed;         /* It has stopped at this boundary already. */
+    bool cut;             /* The start of the next block that does anything is a boundary. */
+    bool unwinding;       /* It enters `next` by an exception edge. */
+    const mir_insn *last; /* The latest insn that it reached. */
+
+    const mir_term *question;
+    const mir_term *answered; /* The question settled last in this block, and how. */
+    bool answer;
+
+    /* The block's jump, once issued. It goes to `taken` if `condition` holds. */
+    const mir_insn *jump;
+    const mir_term *condition;
+    const mir_term *selector; /* Of a computed jump, whose `taken` is MIR_NONE. */
+    uint32_t taken, not_taken;
+
+    /* A call that has been issued, and the condition on it. */
+    const mir_term *callee, *call_guard;
+} mir_cursor;
+
+/* The old version's blocks along a path, latest first. */
+typedef struct mir_trace {
+    const struct mir_trace *earlier;
+    uint32_t block, length;
+} mir_trace;
+
+/* The part of a walk that differs from path to path, besides the world and the states. */
+typedef struct mir_progress {
+    mir_cursor cursors[2];
+    const mir_trace *trace;
+    uint32_t joins_passed;
+    uint32_t calls; /* The events so far. */
+    bool forced;    /* It took a branch against its constant condition. */
+} mir_progress;
+
+/* The first thing seen to differ. */
+typedef struct mir_failure {
+    mir_check_id check;
+    const char *message;
+    bool definite;            /* Some input shows it, given the state that the walk began in. */
+    mir_disagreement values;  /* Null terms if it is not about values. */
+    const mir_insn *insns[2]; /* Either may be null. */
+    const mir_insn *culprit;  /* Of the old version: the store that went astray, or null. */
+    uint32_t block;           /* Of the new version. */
+    const mir_trace *trace;
+    bool forced;
+} mir_failure;
+
+typedef struct mir_walk mir_walk;
+
+typedef struct mir_plan {
+    /* Both versions are at boundaries that correspond. Returns whether that ends the path.
+       `required` is false if walking on would do no harm. */
+    bool (*arrive)(mir_walk *walk, bool required);
+    void *context;
+    bool cuts_every_branch;
+    /* Nothing is known of the frame, so no store may be taken for dead. */
+    bool strict;
+    /* For a replay: the blocks that the old version must enter, in order. */
+    const uint32_t *guide;
+    uint32_t guide_length;
+} mir_plan;
+
+struct mir_walk {
+    mir_world world;
+    mir_subject *subjects[2];
+    mir_state states[2];
+    mir_changes changes;
+    const mir_alias_oracle *oracle;
+    bool has_globals; /* The machine has global register variables. */
+    mir_map apart;    /* Pairs of UIDs that the oracle or the capture keeps apart. */
+
+    /* For each block of the new version, where the old one is at the same point, if either is
+       a join there. And for each block of the old one, a bit for each such item. */
+    mir_site *anchors;
+    uint32_t *anchored_items;
+
+    mir_plan plan;
+    mir_progress at;
+    MIR_LIST(struct mir_fork_point) forks;
+    mir_map partners;           /* Jumps that were paired, by their UIDs. */
+    MIR_LIST(uint32_t) numbers; /* Working space. */
+
+    bool from_entry; /* The walk started at the entry of the function. */
+    bool failed;
+    mir_failure failure;
+    const char *doubt; /* Why not even a walk without failures would show sameness. */
+};
+
+/* Places both cursors. The states are the caller's to set. */
+void mir_start_walk(mir_walk *walk, mir_site old, uint32_t new_block, uint64_t moment);
+
+/* Follows every path until it ends or one fails. False if one does. */
+bool mir_explore(mir_walk *walk);
+
+/* Keeps the walk as it is now, to be taken up again when the present path has ended. */
+void mir_fork(mir_walk *walk);
+
+/* Records a failure at the cursors, for the caller to add to. */
+mir_failure *mir_fail(mir_walk *walk, mir_check_id check, bool definite, const char *message);
+
+/* Whether the values agree. If not, fails with this message, which has one %s for `detail`. */
+bool mir_require(mir_walk *walk, mir_value old, mir_value new, mir_check_id check,
+                 const char *format, const char *detail);
+
+static inline const mir_block *mir_cursor_block(const mir_walk *walk, int side)
+{
+    return &walk->states[side].function->blocks[walk->at.cursors[side].block];
+}
+
+#endif

@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "core/values/agree.h"
+
+/* Fewer agreeing trials than this could be chance. */
+enum { ENOUGH_TRIALS = 4 };
+
+/* A condition that was never seen both ways has not really been tried. */
+static bool convincing(mir_trials trials, const mir_term *old)
+{
+    return !trials.differed && trials.agreed >= ENOUGH_TRIALS &&
+           (old->width > 1 || mir_is_constant(old) || (trials.zero && trials.nonzero));
+}
+
+static bool agree_everywhere(mir_world *world, const mir_term *old, const mir_term *new)
+{
+    uint64_t pair = (uint64_t)old->id << 32 | new->id;
+    if (mir_map_get(&world->agreements, pair).number)
+        return true;
+    if (!convincing(mir_try(&world->bench, old, new, NULL, MIR_SCOPE_LOCAL), old))
+        return false;
+    mir_map_at(world->arena, &world->agreements, pair)->number = 1;
+    return true;
+}
+
+static mir_agreement agree(mir_world *world, const mir_term *old, const mir_term *new,
+                           mir_disagreement *evidence);
+
+/* Two comparisons that no trial tells apart are the same only if their operands are. */
+static mir_agreement agree_by_operands(mir_world *world, const mir_term *old, const mir_term *new)
+{
+    const mir_term *first = mir_atom_of(old);
+    const mir_term *second = mir_atom_of(new);
+    if (first->op != second->op || first->count != 2 || (first == old) != (second == new) ||
+        first->args[0]->width != second->args[0]->width)
+        return MIR_UNSURE;
+    mir_disagreement unused;
+    for (unsigned swap = 0; swap <= (first->op <= MIR_TERM_EQUAL); swap++)
+        if (agree(world, first->args[0], second->args[swap], &unused) == MIR_AGREE &&
+            agree(world, first->args[1], second->args[!swap], &unused) == MIR_AGREE)
+            return MIR_AGREE;
+    return MIR_UNSURE;
+}
+
+static mir_agreement agree(mir_world *world, const mir_term *old, const mir_term *new,
+                           mir_disagreement *evidence)
+{
+    while (old->op == MIR_TERM_CONCAT && old->args[1]->op == MIR_TERM_UNDEFINED)
+        old = old->args[0];
+    new = mir_resize(&world->terms, new, old->width, MIR_FILL_UNDEFINED);
+    if (old == new || old->op == MIR_TERM_UNDEFINED)
+        return MIR_AGREE;
+    mir_spend(world, 1);
+    if (mir_samples_match(old, new) && agree_everywhere(world, old, new))
+        return MIR_AGREE;
+    mir_trials trials = mir_try(&world->bench, old, new, world->path, MIR_SCOPE_BINDING);
+    if (convincing(trials, old))
+        return MIR_AGREE;
+    if (world->path) {
+        trials = mir_try(&world->bench, old, new, world->path, MIR_SCOPE_PATH);
+        if (convincing(trials, old)) {
+            world->used_path = true;
+            return MIR_AGREE;
+        }
+    }
+    *evidence = (mir_disagreement){old, new, trials.old, trials.new};
+    if (trials.differed)
+        return MIR_DISAGREE;
+    return old->width == 1 ? agree_by_operands(world, old, new) : MIR_UNSURE;
+}
+
+mir_agreement mir_agree(mir_world *world, mir_value old, mir_value new, mir_disagreement *evidence)
+{
+    if (mir_identical(old, new))
+        return MIR_AGREE;
+    for (uint32_t i = 0; i < mir_word_count(old); i++) {
+        const mir_term *word = mir_word(old, i);
+        mir_agreement agreement =
+            agree(world, word, mir_piece(&world->terms, new, i * 64, word->width), evidence);
+        if (agreement != MIR_AGREE)
+            return agreement;
+    }
+    return MIR_AGREE;
+}
+
+/* Whether the path can make equal two values that otherwise are not. */
+static bool equates(const mir_fact *path)
+{
+    for (int age = 0; path && age < 4; age++, path = path->earlier)
+        if (path->binding || path->condition->op == MIR_TERM_EQUAL)
+            return true;
+    return false;
+}
+
+bool mir_plainly_agree(mir_world *world, const mir_term *old, const mir_term *new)
+{
+    mir_disagreement unused;
+    return old == new || ((mir_samples_match(old, new) || equates(world->path)) &&
+                          agree(world, old, new, &unused) == MIR_AGREE);
+}
+
+mir_truth mir_truth_by_trial(mir_world *world, const mir_term *condition)
+{
+    if (!world->path)
+        return MIR_OPEN;
+    /* It may be merely hard to satisfy, unless it goes both ways off the path. */
+    const mir_term *zero = mir_constant(&world->terms, 1, 0);
+    const mir_term *opposite = mir_not(&world->terms, condition);
+    for (int truth = MIR_FALSE; truth <= MIR_TRUE; truth++) {
+        const mir_term *sought = truth ? opposite : condition;
+        mir_trials trials = mir_try(&world->bench, zero, sought, world->path, MIR_SCOPE_PATH);
+        if (!trials.differed && trials.agreed >= ENOUGH_TRIALS &&
+            mir_try(&world->bench, zero, sought, NULL, MIR_SCOPE_PATH).differed)
+            return (mir_truth)truth;
+    }
+    return MIR_OPEN;
+}

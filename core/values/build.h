@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Makes terms in normal form. Constants are folded, a constant offset is the outermost operation,
+   and cutting a value up and joining it again gives it back. */
+#ifndef MIR_VALUES_BUILD_H
+#define MIR_VALUES_BUILD_H
+
+#include "core/values/term.h"
+
+/* Bits [low, low + width), which lie within `term`. */
+const mir_term *mir_extract(mir_terms *terms, const mir_term *term, unsigned low, unsigned width);
+const mir_term *mir_concat(mir_terms *terms, const mir_term *low, const mir_term *high);
+
+typedef enum mir_fill { MIR_FILL_UNDEFINED, MIR_FILL_ZERO, MIR_FILL_SIGN } mir_fill;
+
+/* Truncates or extends. */
+const mir_term *mir_resize(mir_terms *terms, const mir_term *term, unsigned width, mir_fill fill);
+
+/* An operation from MIR_TERM_ADD to MIR_TERM_TRAILING_ZEROS, or MIR_TERM_FLAGS. The arguments have
+   one width, shift counts aside. `b` is null if the operation takes one. */
+const mir_term *mir_apply(mir_terms *terms, mir_op op, const mir_term *a, const mir_term *b);
+const mir_term *mir_offset(mir_terms *terms, const mir_term *term, int64_t offset);
+const mir_term *mir_not(mir_terms *terms, const mir_term *term);
+const mir_term *mir_select(mir_terms *terms, const mir_term *condition, const mir_term *if_true,
+                           const mir_term *if_false);
+const mir_term *mir_load(mir_terms *terms, const mir_term *memory, const mir_term *address,
+                         unsigned width);
+/* Interns any other `draft`, or gives its value if all its arguments are constants. */
+const mir_term *mir_fold(mir_terms *terms, const mir_term *draft);
+
+/* `term` without its constant offset. */
+static inline const mir_term *mir_base_of(const mir_term *term)
+{
+    return term->op == MIR_TERM_ADD && mir_is_constant(term->args[1]) ? term->args[0] : term;
+}
+
+/* A condition without its negation. */
+static inline const mir_term *mir_atom_of(const mir_term *condition)
+{
+    return condition->op == MIR_TERM_XOR && mir_is_constant(condition->args[1]) ? condition->args[0]
+                                                                                : condition;
+}
+
+#endif
