@@ -20,7 +20,6 @@ static const mir_legal_table legal = {
             [MIR_OP_BRANCH] = WORD, [MIR_OP_CALL] = WORD,    [MIR_OP_RETURN] = WORD,
             [MIR_OP_USE] = WORD,    [MIR_OP_CLOBBER] = WORD,
         },
-    .phi_widths = WORD,
 };
 
 const mir_target mir_risc32_target = {

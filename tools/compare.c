@@ -4,19 +4,6 @@
 
 #include "tools/warnings.h"
 
-/* The comparison may use either function's register file for both. */
-static bool comparable(const mir_machine *old, const mir_machine *new)
-{
-    if (old->register_count != new->register_count || old->virtual_bias != new->virtual_bias ||
-        old->word_size != new->word_size || old->pointer_size != new->pointer_size ||
-        old->big_endian != new->big_endian)
-        return false;
-    for (uint32_t r = 0; r < old->register_count; r++)
-        if (old->registers[r].name != new->registers[r].name)
-            return false;
-    return true;
-}
-
 static int judge(session *self, input *old, input *new)
 {
     /* What is wrong with OLD already is not the fault of the pass. */
@@ -54,8 +41,7 @@ static int compare_files(session *self)
     self->reader.shares = true;
     if (!load_input(self, self->files[0], &old) || !load_input(self, self->files[1], &new))
         return STATUS_BAD_INPUT;
-    if (old.source.function->target != new.source.function->target ||
-        !comparable(old.source.function->machine, new.source.function->machine)) {
+    if (!mir_comparable(old.source.function, new.source.function)) {
         print_about_function(&new, "error", "its target or machine is not that of %s", old.path);
         return STATUS_BAD_INPUT;
     }

@@ -16,11 +16,10 @@ enum {
 };
 
 /* An operation is legal if each of its integer registers has a width in its set. A memory operand
-   counts by the registers of its address. Opcodes that are not generic are the target's own, and
-   are always legal. */
+   counts by the registers of its address. A phi has the widths of the copies that it will become.
+   Other opcodes that are not generic are the target's own, and are always legal. */
 struct mir_legal_table {
     uint8_t widths[MIR_OP_OTHER];
-    uint8_t phi_widths;
 };
 
 static inline bool mir_width_in(unsigned widths, uint32_t size)

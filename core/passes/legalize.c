@@ -676,7 +676,7 @@ static void step_phi(legalizer *work)
     mir_editor *editor = work->editor;
     const mir_insn *phi = work->node->insn;
     const mir_mode *mode = operand(work->node, 0)->mode;
-    const mir_mode *next = next_mode(work, work->table->phi_widths, mode);
+    const mir_mode *next = next_mode(work, work->table->widths[MIR_OP_COPY], mode);
     uint32_t count = editor->phis->pair_count(phi);
     value *lows = MIR_NEW(editor->arena, value, count);
     value *highs = MIR_NEW(editor->arena, value, count);

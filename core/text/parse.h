@@ -46,4 +46,8 @@ typedef struct mir_source {
    memory. */
 bool mir_parse(mir_reader *reader, const char *text, size_t length, mir_source *source);
 
+/* Whether two functions from one reader have the same target, data layout and register names, so
+   that they can be captures of one function. */
+bool mir_comparable(const mir_function *first, const mir_function *second);
+
 #endif

@@ -92,3 +92,17 @@ const mir_insn *mir_share_insn(mir_reader *reader, const mir_insn *insn)
         slot->constant = insn;
     return slot->constant;
 }
+
+bool mir_comparable(const mir_function *first, const mir_function *second)
+{
+    const mir_machine *a = first->machine;
+    const mir_machine *b = second->machine;
+    if (first->target != second->target || a->register_count != b->register_count ||
+        a->virtual_bias != b->virtual_bias || a->word_size != b->word_size ||
+        a->pointer_size != b->pointer_size || a->big_endian != b->big_endian)
+        return false;
+    for (uint32_t r = 0; r < a->register_count; r++)
+        if (a->registers[r].name != b->registers[r].name)
+            return false;
+    return true;
+}

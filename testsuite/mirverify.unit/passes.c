@@ -149,7 +149,7 @@ static void test_big_endian_and_a_true_of_minus_one(void)
 
 static void test_a_table_with_several_widths(void)
 {
-    mir_legal_table table = {.phi_widths = MIR_WIDTH_16 | MIR_WIDTH_32};
+    mir_legal_table table = {{0}};
     for (int operation = 0; operation < MIR_OP_OTHER; operation++)
         table.widths[operation] = operation % 2 ? MIR_WIDTH_32 : MIR_WIDTH_8 | MIR_WIDTH_32;
     for (int operation = MIR_OP_ZEXT; operation <= MIR_OP_SPLIT; operation++)

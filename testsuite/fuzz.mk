@@ -1,0 +1,18 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Fuzzes the parser and all that is behind it: make fuzz [FUZZ_SECONDS=N] [FUZZ_FLAGS=...].
+
+FUZZ_SECONDS ?= 60
+FUZZ_BUILD := $(COMMON)/fuzz
+FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+TEST_PACKAGES += graphviz
+
+.PHONY: fuzz
+fuzz:
+	@$(MAKE) --no-print-directory deps EXTRA_PACKAGES='clang libclang-rt-dev'
+	@$(MAKE) $(IN_PARALLEL) BUILD=$(FUZZ_BUILD) COMMON=$(FUZZ_BUILD) CC=clang \
+		CFLAGS='$(FUZZ_CFLAGS)' $(FUZZ_BUILD)/fuzzer
+	testsuite/fuzz/run.sh $(FUZZ_BUILD) $(FUZZ_SECONDS) $(FUZZ_FLAGS)
+
+$(BUILD)/fuzzer: $(CORE_OBJECTS) $(call objects,$(TOOL_ONLY_SOURCES) testsuite/fuzz/target.c \
+		testsuite/mirverify.unit/support/exercise.c)
+	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ -o $@
