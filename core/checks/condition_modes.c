@@ -28,23 +28,22 @@ static bool serves(const mir_expr *set, const mir_insn *reader, const mir_expr *
     return false;
 }
 
-/* Only a comparison interprets the flags. A move of them, in whatever mode, does not. */
-static bool is_tested(const mir_expr *expr, const mir_expr *reg)
+static bool is_test_of(const mir_expr *expr, const mir_expr *reg)
 {
-    if (mir_is_comparison(expr) && expr->args[0] == reg)
-        return true;
-    for (unsigned i = 0; i < expr->count; i++)
-        if ((expr->args[i]->has & MIR_HAS_REG) && is_tested(expr->args[i], reg))
-            return true;
-    return false;
+    return expr && mir_is_comparison(expr) && expr->args[0] == reg;
 }
 
+/* Only a condition is emitted according to its mode. Moves of the flags, and arithmetic that takes
+   in a carry, name whatever mode their pattern was written with. */
 static bool tests(const mir_insn *insn, const mir_expr *reg)
 {
-    for (unsigned i = 0; i < insn->effect_count; i++)
-        if (is_tested(insn->effects[i], reg))
+    for (unsigned i = 0; i < insn->effect_count; i++) {
+        const mir_expr *value =
+            insn->effects[i]->code == MIR_SET ? insn->effects[i]->args[1] : NULL;
+        if (is_test_of(value && value->code == MIR_IF_THEN_ELSE ? value->args[0] : value, reg))
             return true;
-    return insn->predicate && is_tested(insn->predicate, reg);
+    }
+    return is_test_of(insn->predicate, reg);
 }
 
 static void check_read(const mir_inspection *inspection, uint32_t block, const mir_insn *insn,

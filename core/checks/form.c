@@ -4,7 +4,7 @@
 #include "core/checks/checks.h"
 #include "core/ir/notes.h"
 
-/* Elimination passes over a bare USE or CLOBBER, which emits nothing. */
+/* Elimination passes over what emits nothing: a bare USE or CLOBBER, and a call's usage. */
 static void check_registers(const mir_insn_site *at)
 {
     const mir_insn *insn = at->insn;
@@ -13,7 +13,8 @@ static void check_registers(const mir_insn_site *at)
         if (ref->reg >= machine->register_count)
             MIR_REPORT_AT(at, NO_PSEUDO, "leaves pseudo %s unallocated",
                           mir_name_register(at->inspection, ref->reg));
-        else if ((machine->registers[ref->reg].flags & MIR_REGISTER_SOFT) && mir_computes(insn))
+        else if ((machine->registers[ref->reg].flags & MIR_REGISTER_SOFT) && mir_computes(insn) &&
+                 !(ref->flags & MIR_REF_TRANSFER))
             MIR_REPORT_AT(at, NO_ELIMINATED_REG, "leaves %s, which should have been eliminated",
                           mir_name_register(at->inspection, ref->reg));
     }

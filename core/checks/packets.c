@@ -204,7 +204,9 @@ void mir_check_packets(const mir_inspection *inspection)
             if (end - first > 1 || at.hooks->judge_step)
                 check_step(&at);
         }
-        if (unusual)
+        /* Where the target counts cycles, a branch has a shadow instead, which late-result times.
+         */
+        if (unusual && !at.hooks->duration)
             check_slots(inspection, at.block);
         if (function->target->packets && at.hooks == &no_hooks)
             check_sequence(inspection, at.block);

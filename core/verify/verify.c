@@ -271,6 +271,7 @@ static void run_checks(verification *run)
     } else {
         mir_check_ssa(&run->inspection);
         check_paths(run);
+        mir_check_late_results(&run->inspection);
         mir_check_condition_modes(&run->inspection);
         mir_check_liveness(&run->inspection);
     }
