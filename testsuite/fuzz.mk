@@ -3,7 +3,9 @@
 
 FUZZ_SECONDS ?= 60
 FUZZ_BUILD := $(COMMON)/fuzz
-FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+# An empty array is a null pointer, and clang would object to adding its length of zero.
+FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize=pointer-overflow \
+	-fno-sanitize-recover=all
 TEST_PACKAGES += graphviz
 
 .PHONY: fuzz

@@ -14,6 +14,9 @@ static void read_version(mir_parser *in)
     if (version > MIR_FORMAT_VERSION)
         MIR_FAIL(in, at, "format version %u is newer than this program, which reads version %d",
                  version, MIR_FORMAT_VERSION);
+    if (!mir_at_line_end(in) && in->cursor.at[-1] == '\r')
+        MIR_FAIL(in, in->cursor.at - 1,
+                 "this line ends with a lone CR; lines must end with LF or CRLF");
     if (!mir_at_line_end(in))
         mir_fail_expecting(in, "the end of the line");
 }

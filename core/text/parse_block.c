@@ -47,12 +47,10 @@ static void read_item(mir_parser *in)
     mir_item item = mir_read_item(in);
     if (item.bond != MIR_NEW_PACKET && in->items.count == 0)
         mir_fail_at(in, position, "a block's first instruction cannot continue a packet");
-    if (item.bond == MIR_NEW_PACKET && item.phase == MIR_TRANSFER)
-        mir_fail_at(in, position, "a transfer continues a packet: write 'then transfer'");
     if (item.when != MIR_ALWAYS && in->transferred == in->issued.count)
         mir_fail_at(in, position, "only a delay slot can depend on whether a branch is taken");
     if (item.phase == MIR_ISSUE)
-        *MIR_PUSH(in->arena, &in->issued) = in->items.count;
+        *MIR_PUSH(in->arena, &in->issued) = (mir_issued){item.insn, position};
     *MIR_PUSH(in->arena, &in->items) = item;
     *MIR_PUSH(in->arena, &in->item_positions) = position;
 }
@@ -69,9 +67,6 @@ static void read_block_heading(mir_parser *in, mir_block *block)
 
 static void finish_block(mir_parser *in, mir_block_draft *draft)
 {
-    if (in->transferred < in->issued.count)
-        mir_fail_at(in, in->item_positions.items[in->issued.items[in->transferred]],
-                    "this instruction has [issue], but no 'then transfer' follows in its block");
     mir_block *block = &draft->block;
     block->item_count = in->items.count;
     block->items = MIR_COPY(in->arena, mir_item, in->items.items, in->items.count);
@@ -87,7 +82,6 @@ static bool read_block(mir_parser *in)
 {
     mir_block_draft draft = {.position = mir_position_of(in, in->cursor.at)};
     in->items.count = in->item_positions.count = in->numbers.count = 0;
-    in->issued.count = in->transferred = 0;
     read_block_heading(in, &draft.block);
     for (;;) {
         if (!mir_at_line_end(in))
@@ -222,6 +216,9 @@ void mir_read_blocks(mir_parser *in)
 {
     for (bool more = true; more;)
         more = read_block(in);
+    if (in->transferred < in->issued.count)
+        mir_fail_at(in, in->issued.items[in->transferred].position,
+                    "this instruction has [issue], but no 'then transfer' follows");
     uint32_t count = in->blocks.count;
     mir_function *function = in->function;
     mir_position *positions = MIR_NEW_RAW(in->arena, mir_position, count);

@@ -371,7 +371,7 @@ mir_item mir_read_item(mir_parser *in)
             MIR_FAIL(in, draft.start, "no instruction with [issue] waits for this transfer");
         draft.item.phase = MIR_TRANSFER;
         read_attributes(in, &draft);
-        draft.item.insn = in->items.items[in->issued.items[in->transferred++]].insn;
+        draft.item.insn = in->issued.items[in->transferred++].insn;
     } else {
         draft.insn.uid = read_uid(in);
         if (mir_accept_word(in, "if"))

@@ -20,6 +20,12 @@ typedef struct mir_far_end {
     mir_position position;
 } mir_far_end;
 
+/* An insn with [issue]. Transfers come in the same order, though not always in the same block. */
+typedef struct mir_issued {
+    const mir_insn *insn;
+    mir_position position;
+} mir_issued;
+
 typedef struct mir_block_draft {
     mir_block block;
     mir_position position;
@@ -64,6 +70,8 @@ typedef struct mir_parser {
     MIR_LIST(mir_recorded) recorded;
     MIR_LIST(mir_apart) apart;
     MIR_LIST(mir_block_draft) blocks;
+    MIR_LIST(mir_issued) issued;
+    unsigned transferred;           /* How many of `issued` have had their transfer. */
     MIR_LIST(mir_far_end) far_ends; /* Those of each block in turn. */
 
     /* Reused from one line or block to the next. */
@@ -74,8 +82,7 @@ typedef struct mir_parser {
     MIR_LIST(mir_last_mark) marks;
     MIR_LIST(mir_item) items;
     MIR_LIST(mir_position) item_positions;
-    MIR_LIST(uint32_t) issued, numbers;
-    unsigned transferred; /* How many of `issued` have had their transfer. */
+    MIR_LIST(uint32_t) numbers;
     MIR_LIST(char) string;
 } mir_parser;
 

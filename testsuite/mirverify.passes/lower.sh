@@ -36,7 +36,7 @@ expect "an artifact is left" 1 "pass 'legalize' is unable to legalize.* = merge"
 check "failed-isel is set, and phi-elim skipped" grep -qx 'properties ssa failed-isel.*' lowered.mir
 check "nothing is half done" grep -q ':DI = add' lowered.mir
 
-# The addition of zero is rewritten to nothing, and the extension and truncation cancel.
+# One exclusive or is rewritten to the insns of the other, and the truncation is combined away.
 cat >located.mir <<'END'
 mir 1
 target risc32
@@ -44,10 +44,10 @@ location "a.c":1:1
 properties ssa
 bb0:
   %1:DI = copy $r0:DI [at 2:1]
-  %2:DI = zext $r2 [at 3:1]
-  %3:SI = trunc %2 [at 3:1]
-  %4:DI = add %1, 0 [at 4:1]
-  store %4, %3 [at 5:1]
+  %2:DI = xor %1, 0x300000003 [at 3:1]
+  %3:DI = xor %1, 0x300000003 [at 4:1]
+  %4:SI = trunc %2 [at 5:1]
+  store %3, %4 [at 6:1]
   return [at 6:1]
 end
 END

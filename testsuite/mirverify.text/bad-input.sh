@@ -27,6 +27,7 @@ printf '\xff\xfem\0i\0r\0' | refused "UTF-16" 1:1 'UTF-16'
 printf 'mir 1\nbb0:\n  nop\n' | refused "no end marker" 4:1 "'end', but the file is cut short"
 printf 'mir 1\nbb0:\nend\n\0' | refused "a NUL" 4:1 'NUL'
 printf 'mir 1\nbb0:\nend\nmir 1\n' | refused "two functions" 4:1 "nothing after 'end'"
+printf 'mir 1\rbb0:\rend\r' | refused "lone CRs" 1:6 'lone CR'
 printf 'mir 1\nend\n' | refused "no blocks" 2:1 'no blocks'
 
 header 2:8 "unknown target 'vax'.* generic" 'target vax'
@@ -67,7 +68,7 @@ truncate -s 1100M huge.mir
 expect "a huge file" 2 '^huge.mir:1:1: .*larger than 1 GiB' "$MIRVERIFY_TOOL" check huge.mir
 expect "a missing file" 2 '^absent.mir:1:1: .*No such file' "$MIRVERIFY_TOOL" check absent.mir
 expect "a folder" 2 'Is a directory' "$MIRVERIFY_TOOL" check .
-expect "an endless stream" 2 'byte 0x00' "$MIRVERIFY_TOOL" check /dev/zero
+expect "an endless stream" 2 'NUL byte' "$MIRVERIFY_TOOL" check /dev/zero
 
 faulty=$TESTSUITE/mirverify.checks/phi-form.mir
 expect "bad input outranks a finding" 2 'phi-form' "$MIRVERIFY_TOOL" check bad.mir "$faulty"
