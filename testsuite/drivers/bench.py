@@ -16,6 +16,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import compilers
@@ -89,6 +90,12 @@ def compile_file(command: Sequence[str], path: Path) -> Outcome:
     return outcome
 
 
+@cache
+def launch_seconds() -> float:
+    """What it costs to start a command under limits. Left in, it would flatter every ratio."""
+    return min(run(["true"]).cpu_seconds for _ in range(20))
+
+
 def best_runs(commands: dict[str, list[str]], path: Path, repeats: int) -> dict[str, Outcome]:
     runs = [
         {name: compile_file(each, path) for name, each in commands.items()} for _ in range(repeats)
@@ -121,7 +128,9 @@ def measure(workload: Workload, compiler: Compiler, options: argparse.Namespace)
     commands = variants(compiler, workload.flags.split(), measures)
     files = workload.files()
     runs = [best_runs(commands, path, options.repeats) for path in files]
-    seconds = {name: sum(each[name].cpu_seconds for each in runs) for name in commands}
+    seconds = {
+        name: sum(each[name].cpu_seconds - launch_seconds() for each in runs) for name in commands
+    }
 
     def ratio(name: str, base: str) -> str:
         return f"{seconds[name] / seconds[base]:.3f}" if name in seconds else "-"
@@ -150,7 +159,7 @@ def print_start_up(compiler: Compiler, scratch: Path) -> None:
     empty.touch()
     runs = [best_runs(variants(compiler, ["-O2"], ()), empty, 1) for _ in range(START_UPS)]
     plain, plugin = (
-        1000 * statistics.median(each[name].cpu_seconds for each in runs)
+        1000 * (statistics.median(each[name].cpu_seconds for each in runs) - launch_seconds())
         for name in ("plain", "plugin")
     )
     print(f"\nstart-up: the plugin adds {plugin - plain:.2f} ms to an empty file's {plain:.2f} ms")
