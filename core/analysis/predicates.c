@@ -35,16 +35,30 @@ static bool tests_new_value(const mir_insn *insn)
     return insn->ref_count && (insn->refs[0].flags & MIR_REF_NEW);
 }
 
-bool mir_predicates_exclude(const mir_insn *first, const mir_insn *second)
+static bool exclude(const mir_expr *left, const mir_expr *right)
 {
-    const mir_expr *left = first->predicate;
-    const mir_expr *right = second->predicate;
     if (!left || !right || !mir_is_comparison(left) || !mir_is_comparison(right) ||
-        left->args[0] != right->args[0] || left->args[1] != right->args[1] ||
-        tests_new_value(first) != tests_new_value(second))
+        left->args[0] != right->args[0] || left->args[1] != right->args[1])
         return false;
     unsigned shared = outcomes(left) & outcomes(right) & ~(unsigned)UNSIGNED;
     /* Signed and unsigned orders agree only about equality. */
     bool same_order = !((outcomes(left) ^ outcomes(right)) & UNSIGNED);
     return !shared && (same_order || left->code == MIR_EQ || right->code == MIR_EQ);
+}
+
+bool mir_predicates_exclude(const mir_insn *first, const mir_insn *second)
+{
+    return tests_new_value(first) == tests_new_value(second) &&
+           exclude(first->predicate, second->predicate);
+}
+
+bool mir_skipped_on_edge(const mir_insn *insn, const mir_insn *jump, bool taken)
+{
+    const mir_expr *condition = jump->predicate;
+    const mir_expr *target = mir_jump_target(jump);
+    if (!condition && target && target->code == MIR_IF_THEN_ELSE) {
+        condition = target->args[0];
+        taken ^= target->args[1]->code == MIR_PC;
+    }
+    return taken ? exclude(insn->predicate, condition) : condition && insn->predicate == condition;
 }

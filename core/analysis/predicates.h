@@ -8,4 +8,7 @@
 /* Whether at most one of the two runs, given the same values in their predicates' registers. */
 bool mir_predicates_exclude(const mir_insn *first, const mir_insn *second);
 
+/* Likewise, whether `insn` cannot have run if `jump` is taken, or if it is not. */
+bool mir_skipped_on_edge(const mir_insn *insn, const mir_insn *jump, bool taken);
+
 #endif

@@ -128,15 +128,31 @@ static void run_step(timing *at, const mir_item *first, const mir_item *end)
     at->now.count = kept;
 }
 
-static void check_exit(timing *at, const mir_block *block)
+static const mir_insn *closing_jump(const mir_block *block)
 {
+    for (uint32_t i = block->item_count; i-- > 0;)
+        if (block->items[i].insn->kind == MIR_INSN_JUMP && block->items[i].phase != MIR_ISSUE)
+            return block->items[i].insn;
+    return NULL;
+}
+
+/* Carries what is pending along an edge. Returns whether the far end's list changed. */
+static bool leave(timing *at, const mir_insn *jump, mir_edge edge, pending_list *on_entry)
+{
+    const mir_machine *machine = at->inspection->function->machine;
+    bool changed = false;
     for (unsigned p = 0; p < at->now.count; p++) {
         pending late = at->now.items[p];
-        if (late.reg < at->inspection->function->machine->register_count &&
-            mir_liveness_of(at->inspection->now)->exit_row[late.reg])
-            report(at, block->item_count ? block->items[block->item_count - 1].insn : NULL,
-                   "returns with", late);
+        /* A shadow is filled with insns from one side, under that side's condition. */
+        if (jump && mir_skipped_on_edge(late.insn, jump, edge.kind == MIR_EDGE_BRANCH))
+            continue;
+        if (edge.block != MIR_EXIT)
+            changed |= add_pending(at, &on_entry[edge.block], late);
+        else if (late.reg < machine->register_count &&
+                 mir_liveness_of(at->inspection->now)->exit_row[late.reg])
+            report(at, jump, "returns with", late);
     }
+    return changed;
 }
 
 static void check_results(timing *at)
@@ -156,15 +172,12 @@ static void check_results(timing *at)
             *MIR_PUSH(arena, &at->now) = on_entry[at->block].items[p];
         for (uint32_t first = 0; first < block->item_count; first = mir_step_end(block, first))
             run_step(at, block->items + first, block->items + mir_step_end(block, first));
+        const mir_insn *jump = at->now.count ? closing_jump(block) : NULL;
         for (uint32_t s = 0; s < block->successor_count; s++) {
-            uint32_t to = block->successors[s].block;
-            if (to == MIR_EXIT)
-                check_exit(at, block);
-            for (unsigned p = 0; to != MIR_EXIT && p < at->now.count; p++) {
-                if (add_pending(at, &on_entry[to], at->now.items[p]) && done[to]) {
-                    done[to] = false;
-                    *MIR_PUSH(arena, &queue) = to;
-                }
+            mir_edge edge = block->successors[s];
+            if (leave(at, jump, edge, on_entry) && done[edge.block]) {
+                done[edge.block] = false;
+                *MIR_PUSH(arena, &queue) = edge.block;
             }
         }
     }
