@@ -3,6 +3,8 @@
    exports it. The names of an attribute's values come from GCC's header, when this is built. */
 #include "plugin/import/state.h"
 
+#include <dlfcn.h>
+
 namespace
 {
 
@@ -74,8 +76,15 @@ void read_attributes(rtx_insn *insn, int (&values)[MAX_ATTRIBUTES])
 {
     if (resolved_for != importer.target)
         resolve_all();
+    if (attribute_count == 0)
+        return;
+    /* A default value may be computed from an operand that this insn does not have. */
+    for (int i = static_cast<unsigned char>(recog_data.n_operands); i < MAX_RECOG_OPERANDS; i++)
+        recog_data.operand[i] = const0_rtx;
+    recog_data.insn = insn;
     for (unsigned i = 0; i < attribute_count; i++)
         values[i] = attributes[i].read(insn);
+    recog_data.insn = nullptr;
 }
 
 void note_attributes(const int (&values)[MAX_ATTRIBUTES], insn_draft &draft)

@@ -293,10 +293,11 @@ uint8_t operand_role(const char *constraint)
     return role;
 }
 
-/* A register variable is where the source put it. */
+/* The rule binds the allocator, which chooses neither fixed registers nor register variables. */
 bool holds_its_mode(const_rtx x)
 {
-    if (!REG_P(x) || !HARD_REGISTER_P(x) || targetm.hard_regno_mode_ok(REGNO(x), GET_MODE(x)))
+    if (!REG_P(x) || !HARD_REGISTER_P(x) || fixed_regs[REGNO(x)] ||
+        targetm.hard_regno_mode_ok(REGNO(x), GET_MODE(x)))
         return true;
     tree decl = REG_EXPR(x);
     return decl && VAR_P(decl) && DECL_HARD_REGISTER(decl);

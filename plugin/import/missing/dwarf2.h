@@ -5,9 +5,9 @@
 #define MIR_PLUGIN_IMPORT_MISSING_DWARF2_H
 
 enum dwarf_attribute : unsigned;
-enum dwarf_call_frame_info : unsigned;
+enum dwarf_call_frame_info : int;
 enum dwarf_form : unsigned;
-enum dwarf_location_atom : unsigned char;
+enum dwarf_location_atom : unsigned;
 enum dwarf_tag : unsigned;
 
 #endif
