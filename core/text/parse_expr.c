@@ -135,6 +135,28 @@ static const mir_expr *read_leaf(mir_parser *in)
     return mir_intern_expr(in->pool, &draft);
 }
 
+/* In the blocks, where the machine is settled, the same text is always the same leaf. */
+static const mir_expr *recall_leaf(mir_parser *in)
+{
+    const char *start = in->cursor.at;
+    const char *end = start;
+    uint32_t hash = 0;
+    for (; mir_name_bytes[(unsigned char)*end] || *end == ':'; end++)
+        hash = (hash + (unsigned char)*end) * 0x9e3779b1U;
+    size_t length = (size_t)(end - start);
+    if (length == 0 || *end == '/' || *end == '"' || !in->function->machine)
+        return read_leaf(in);
+    mir_recent *slot = &in->leaves[hash >> (32 - MIR_RECENT_BITS)];
+    if (slot->text.length == length && memcmp(slot->text.text, start, length) == 0) {
+        in->cursor.at = end;
+        return slot->expr;
+    }
+    const mir_expr *leaf = read_leaf(in);
+    if (in->cursor.at == end)
+        *slot = (mir_recent){{start, length}, leaf};
+    return leaf;
+}
+
 static mir_code read_code(mir_parser *in)
 {
     mir_span word = mir_read_word(in);
@@ -232,13 +254,9 @@ static const mir_expr *read_numbered(mir_parser *in, mir_expr *draft, unsigned d
     return mir_intern_expr(in->pool, &expr);
 }
 
-static const mir_expr *read_nested(mir_parser *in, unsigned depth)
+static const mir_expr *read_tree(mir_parser *in, unsigned depth)
 {
-    const char *at = mir_here(in);
-    if (depth > MIR_MAX_DEPTH)
-        MIR_FAIL(in, at, "an expression is nested more than %d deep", MIR_MAX_DEPTH);
-    if (!mir_accept_joined(in, '('))
-        return read_leaf(in);
+    const char *at = in->cursor.at++;
     mir_expr draft = {.code = read_code(in)};
     draft.mode = mir_accept_joined(in, ':') ? mir_read_mode(in) : &mir_void_mode;
     if (has_plain_number(&draft))
@@ -254,6 +272,35 @@ static const mir_expr *read_nested(mir_parser *in, unsigned depth)
     in->stack.count -= draft.count;
     draft.args = draft.count ? in->stack.items + in->stack.count : NULL;
     return mir_intern_expr(in->pool, &draft);
+}
+
+/* A tree's text ends itself, so its first bytes are enough to find the one to compare it with. */
+static const mir_expr *recall_tree(mir_parser *in, unsigned depth)
+{
+    const char *start = in->cursor.at;
+    size_t left = (size_t)(in->cursor.end - start);
+    uint64_t words[3];
+    if (left < sizeof words || !in->function->machine)
+        return read_tree(in, depth);
+    memcpy(words, start, sizeof words);
+    uint64_t hash = (words[0] + words[1] * 31 + words[2] * 961) * 0x9e3779b97f4a7c15ULL;
+    mir_recent *slot = &in->trees[hash >> (64 - MIR_RECENT_BITS)];
+    if (slot->expr && slot->text.length <= left && depth + slot->expr->depth <= MIR_MAX_DEPTH &&
+        memcmp(slot->text.text, start, slot->text.length) == 0) {
+        in->cursor.at += slot->text.length;
+        return slot->expr;
+    }
+    const mir_expr *tree = read_tree(in, depth);
+    *slot = (mir_recent){{start, (size_t)(in->cursor.at - start)}, tree};
+    return tree;
+}
+
+static const mir_expr *read_nested(mir_parser *in, unsigned depth)
+{
+    const char *at = mir_here(in);
+    if (depth > MIR_MAX_DEPTH)
+        MIR_FAIL(in, at, "an expression is nested more than %d deep", MIR_MAX_DEPTH);
+    return *at == '(' ? recall_tree(in, depth) : recall_leaf(in);
 }
 
 const mir_expr *mir_read_expr(mir_parser *in)

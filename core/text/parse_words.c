@@ -160,7 +160,8 @@ uint32_t mir_read_listed(mir_parser *in, const mir_word *table, const char *what
 }
 
 /* A number with all 64 bits in range may be written unsigned. */
-int64_t mir_read_number(mir_parser *in, const char *what, int64_t least, int64_t most)
+static __attribute__((noinline)) int64_t read_any_number(mir_parser *in, const char *what,
+                                                         int64_t least, int64_t most)
 {
     const char *start = mir_here(in);
     bool negative = *start == '-';
@@ -180,6 +181,22 @@ int64_t mir_read_number(mir_parser *in, const char *what, int64_t least, int64_t
         MIR_FAIL(in, start, "%s must be from %" PRId64 " to %" PRId64, what, least, most);
     in->cursor.at = at;
     return number;
+}
+
+/* Nearly every number is a few decimal digits. */
+int64_t mir_read_number(mir_parser *in, const char *what, int64_t least, int64_t most)
+{
+    enum { SAFE_DIGITS = 18 };
+    const char *start = mir_here(in);
+    const char *at = start;
+    uint64_t number = 0;
+    for (; mir_is_digit(*at); at++)
+        number = number * 10 + (uint64_t)(*at - '0');
+    if (at == start || at - start > SAFE_DIGITS || mir_name_bytes[(unsigned char)*at] ||
+        (int64_t)number < least || (int64_t)number > most)
+        return read_any_number(in, what, least, most);
+    in->cursor.at = at;
+    return (int64_t)number;
 }
 
 uint32_t mir_read_unsigned(mir_parser *in, const char *what)

@@ -48,6 +48,14 @@ typedef struct mir_last_mark {
     const char *at;
 } mir_last_mark;
 
+/* An expression that was read lately. Most of those in a dump are repeats. */
+typedef struct mir_recent {
+    mir_span text;
+    const mir_expr *expr;
+} mir_recent;
+
+enum { MIR_RECENT_BITS = 8 };
+
 typedef struct mir_parser {
     mir_cursor cursor;
     const char *text;
@@ -64,6 +72,7 @@ typedef struct mir_parser {
     mir_map register_numbers, conventions;
     uint32_t register_limit;
     mir_lookahead ahead;
+    mir_recent leaves[1 << MIR_RECENT_BITS], trees[1 << MIR_RECENT_BITS];
 
     MIR_LIST(mir_elimination) eliminations;
     MIR_LIST(mir_datum) data;
@@ -112,7 +121,10 @@ static inline bool mir_is_digit(char byte)
 static inline const char *mir_here(mir_parser *in)
 {
     const char *at = in->cursor.at;
-    while (*at == ' ' || *at == '\t' || *at == '\r')
+    if (*at > ' ')
+        return at;
+    at += *at == ' ';
+    while (*at <= ' ' && (*at == ' ' || *at == '\t' || *at == '\r'))
         at++;
     return in->cursor.at = at;
 }
