@@ -107,6 +107,16 @@ void twice(long value, long *first, long *second)
     *second = value;
 }
 
+long optional_step(long value, long wanted, volatile long *out)
+{
+    if (__builtin_expect(wanted, 1)) {
+        value += 7;
+        *out = value;
+        *out = value;
+    }
+    return visit(value) + 1;
+}
+
 long guarded(long a, long b, long *out)
 {
     if (a == 0)
