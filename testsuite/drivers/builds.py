@@ -19,6 +19,8 @@ from tables import print_table
 
 # What configure steps and test runs decide, beside the code.
 RESULTS = ("config.h", "libtool", ".config", "*.deb", "gcc.sum")
+# CMake compiles this in a folder with a random name, so two plain builds differ in it too.
+UNREPEATABLE = "CMakeDetermineCompilerABI_*.bin"
 CODE_SIGNATURES = (b"\x7fELF", b"!<arch>")
 COLUMNS = ("compiles", "checked", "skipped", "compared", "undecided")
 # TORTURE_OPTIONS chooses the options that GCC's suite tries each test with.
@@ -144,7 +146,7 @@ def products(folder: Path) -> dict[str, str]:
     """A digest of each object, library, program and recorded result."""
     digests = {}
     for path in folder.rglob("*"):
-        if path.is_file() and not path.is_symlink():
+        if path.is_file() and not path.is_symlink() and not path.match(UNREPEATABLE):
             contents = path.read_bytes()
             if contents.startswith(CODE_SIGNATURES) or any(map(path.match, RESULTS)):
                 digests[str(path.relative_to(folder))] = hashlib.sha256(contents).hexdigest()

@@ -7,6 +7,13 @@ export LC_ALL=C
 unset MIRVERIFY
 cp "$TESTSUITE/mirverify.plugin/inputs/two.c" .
 
+# DRIVER is the compiler's command, which in a build tree has options. GCC is one word for it.
+read -ra DRIVER <<<"$GCC"
+if [ ${#DRIVER[@]} -gt 1 ]; then
+    printf '#!/bin/sh\nexec %s "$@"\n' "$GCC" >driver && chmod +x driver
+    GCC=$PWD/driver
+fi
+
 # The compile stops after this fault, which is in the function 'second'.
 read -ra FAULT <<<"$(inject cprop_hardreg no-pseudo function=second)"
 

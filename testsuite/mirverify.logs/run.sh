@@ -8,9 +8,8 @@ run() {
     "$MIRVERIFY_TOOL" run --log=log -- "$@"
 }
 
-# The driver under test may be a script that passes -B, and then must be given ours before its own.
-if ! run "$GCC" -S two.c 2>&1 | grep -q ' 2 functions checked' && [ "$(head -c2 "$GCC")" = '#!' ]; then
-    unsupported "a compiler behind a script"
+if [ ${#DRIVER[@]} -gt 1 ]; then
+    expect "a driver in its build tree" 0 ' 2 functions checked' run "${DRIVER[@]}" -S two.c
     exit
 fi
 

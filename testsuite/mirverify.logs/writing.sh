@@ -47,11 +47,14 @@ check "a fatal error is an end" holds 'r["coverage"]["failed"] == 1 and not r["c
 
 # stopped_by SIGNAL: the compiler waits for a header that never comes, and is sent the signal.
 stopped_by() {
-    SOURCE=waits.c compile "log=$1" 2>/dev/null &
-    exec 3>never.h
+    exec 3<>never.h
+    SOURCE=waits.c compile "log=$1" 2>/dev/null 3>&- &
+    while kill -0 $! 2>/dev/null && ! grep -qs start "$1"/*.jsonl; do
+        sleep 0.1
+    done
     kill "-$1" "$(sed 's/.*"compile":"[^"]*-\([0-9]*\)".*/\1/' "$1"/*.jsonl)"
-    wait
     exec 3>&-
+    wait
     holds 'r["coverage"]["unfinished-compiles"] == {"fruit: waits.c": 1}' "$1"
 }
 mkfifo never.h && echo '#include "never.h"' >waits.c
