@@ -2,6 +2,7 @@
 /* ARM and Thumb. A push of several registers is one opaque store, and some returns stand for a
    whole epilogue. */
 #include "core/ir/frame_rules.h"
+#include "targets/meanings.h"
 
 /* The first register is the unspec's argument, and the others are USEs after the store. They lie
    in that order below the old stack pointer. */
@@ -59,4 +60,5 @@ const mir_target mir_arm_target = {
     .name = "arm",
     .triples = "arm",
     .frame = &frame,
+    .meaning = &mir_arm_meaning,
 };

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* RISC-V. With -msave-restore, library routines save and restore the registers. */
 #include "core/ir/frame_rules.h"
+#include "targets/meanings.h"
 
 enum { STACK_POINTER = 2, STACK_ALIGNMENT = 16 };
 
@@ -37,4 +38,5 @@ const mir_target mir_riscv_target = {
     .name = "riscv",
     .triples = "riscv",
     .frame = &frame,
+    .meaning = &mir_riscv_meaning,
 };

@@ -2,6 +2,7 @@
 /* x86-64 and i686. After the stack pass, whether an x87 insn pushes or pops follows from its
    shape and its REG_DEAD notes, just as the mnemonic does when it is printed. */
 #include "core/ir/frame_rules.h"
+#include "targets/meanings.h"
 
 static bool is_stacked(const mir_machine *machine, const mir_expr *expr)
 {
@@ -156,4 +157,5 @@ const mir_target mir_x86_target = {
                        "arguments $di $si\n"
                        "return-address (mem:DI $sp)\n",
     .frame = &frame,
+    .meaning = &mir_x86_meaning,
 };

@@ -167,6 +167,14 @@ void mir_take_branch(mir_walk *walk)
                        cursors[MIR_AFTER].stop == MIR_AT_BRANCH};
     if (involved[MIR_BEFORE] && involved[MIR_AFTER] && pair_branches(walk))
         return;
+    /* A counted loop's jumps are constant until a join makes its counter a variable. */
+    if (at_jump(&cursors[MIR_BEFORE]) && at_jump(&cursors[MIR_AFTER]) &&
+        walk->at.joins_passed > 4 && !walk->plan.guide &&
+        mir_is_constant(cursors[MIR_BEFORE].question) &&
+        mir_is_constant(cursors[MIR_AFTER].question)) {
+        take_pair(walk, cursors[MIR_BEFORE].question != cursors[MIR_AFTER].question);
+        return;
+    }
     for (int side = MIR_BEFORE; side <= MIR_AFTER; side++) {
         mir_truth truth = involved[side] ? mir_truth_of(world, cursors[side].question) : MIR_OPEN;
         if (truth != MIR_OPEN) {

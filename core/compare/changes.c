@@ -65,9 +65,10 @@ static uint64_t insn_signatures(mir_arena *arena, const mir_insn *insn, mir_map 
     return sum;
 }
 
+/* A copy of an insn has its pattern and its source location. */
 static uint64_t pattern_hash(const mir_insn *insn)
 {
-    uint64_t hash = 0;
+    uint64_t hash = insn->location.handle ? insn->location.handle : insn->location.line;
     for (unsigned i = 0; i < insn->effect_count; i++)
         hash = mir_mix(hash, insn->effects[i]->hash);
     return hash;
@@ -104,6 +105,13 @@ static mir_truth replaced_beside(mir_changes *changes, mir_site site, int step)
     return MIR_OPEN;
 }
 
+/* An operation that turns a register into itself may only have been telling the compiler so. */
+static bool may_be_idle(const mir_insn *insn)
+{
+    return insn->ref_count == 2 && insn->refs[0].reg == insn->refs[1].reg &&
+           !(insn->has & (MIR_HAS_MEM | MIR_HAS_VOLATILE)) && (insn->has & MIR_HAS_OPAQUE);
+}
+
 static bool was_replaced(mir_changes *changes, mir_site site, bool any_new)
 {
     mir_truth earlier = replaced_beside(changes, site, -1);
@@ -135,7 +143,7 @@ static bool survey_side(mir_changes *changes, int side, const mir_map *old_patte
             else if (side == MIR_AFTER)
                 rewritten = !mir_map_get(old_patterns, pattern_hash(insn)).number;
             else
-                rewritten = was_replaced(changes, (mir_site){b, i}, any_new);
+                rewritten = may_be_idle(insn) || was_replaced(changes, (mir_site){b, i}, any_new);
             if (rewritten)
                 insn_signatures(arena, insn, &changes->rewritten);
         }

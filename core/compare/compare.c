@@ -7,7 +7,7 @@
 #include "core/compare/identity.h"
 #include "core/compare/refute.h"
 
-enum { BASE_STEPS = 200000, STEPS_FOR_EACH_ITEM = 200, ATTEMPTS = 3 };
+enum { BASE_STEPS = 200000, STEPS_FOR_EACH_ITEM = 200, ATTEMPTS = 4 };
 
 /* What the first tier supposes cannot be true across a change of any of these. */
 static const uint32_t stages = MIR_NO_VREGS | MIR_FRAME_LAID_OUT | MIR_REGISTER_STACKED;

@@ -200,6 +200,14 @@ static const mir_term *callee_of(mir_state *state, const mir_insn *insn)
     return mir_constant(&state->world->terms, 64, 0);
 }
 
+/* What a new prologue or epilogue calls, or traps on, keeps a convention of its own. */
+static bool is_new_frame_code(const mir_walk *walk, const mir_insn *insn)
+{
+    return (insn->flags & (MIR_INSN_PROLOGUE | MIR_INSN_EPILOGUE)) &&
+           !(insn->call && (insn->call->flags & MIR_CALL_SIBLING)) &&
+           !(walk->world.functions[MIR_BEFORE]->properties & MIR_FRAME_LAID_OUT);
+}
+
 /* Each of these returns false if the cursor has stopped at the item. */
 
 static bool run_call(mir_walk *walk, int side, const mir_item *item, const mir_term *guard)
@@ -210,7 +218,7 @@ static bool run_call(mir_walk *walk, int side, const mir_item *item, const mir_t
         cursor->callee = callee_of(state, item->insn);
         cursor->call_guard = guard;
     }
-    if (item->phase == MIR_ISSUE)
+    if (item->phase == MIR_ISSUE || is_new_frame_code(walk, item->insn))
         return true;
     mir_truth made = cursor->call_guard ? ask(cursor, cursor->call_guard) : MIR_TRUE;
     if (made != MIR_TRUE)
@@ -228,6 +236,8 @@ static bool run_plain(mir_walk *walk, int side, const mir_insn *insn, const mir_
     mir_cursor *cursor = &walk->at.cursors[side];
     mir_state *state = &walk->states[side];
     mir_event event = mir_event_of(walk, side, insn);
+    if (event == MIR_EVENT_TRAP && is_new_frame_code(walk, insn))
+        return true;
     if (event == MIR_EVENT_TRAP) {
         const mir_term *fires = mir_evaluate_condition(state, trap_in(insn)->args[0]);
         guard = guard ? mir_apply(&walk->world.terms, MIR_TERM_AND, guard, fires) : fires;

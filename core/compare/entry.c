@@ -117,22 +117,64 @@ static bool is_argument(const mir_abi *abi, uint32_t number)
     return false;
 }
 
-/* Runs the new version's prologue alone. Its separately wrapped parts only save registers. */
+/* A register that is set in two blocks of the prologue may hold either value. */
+static void forget_contested(mir_state *state, const mir_insn *insn, uint32_t block,
+                             uint32_t *set_in)
+{
+    const mir_machine *machine = state->function->machine;
+    for (uint32_t r = 0; r < insn->ref_count; r++) {
+        uint32_t number = insn->refs[r].reg;
+        if (!(insn->refs[r].flags & MIR_REF_DEF) || number >= machine->register_count ||
+            number == machine->stack_pointer || number == machine->frame_pointer)
+            continue;
+        if (set_in[number] && set_in[number] != block + 1)
+            mir_assign_register(state, number, (mir_value){0});
+        else
+            set_in[number] = block + 1;
+    }
+}
+
+static bool loops(const mir_function *function, uint32_t index)
+{
+    const mir_block *block = &function->blocks[index];
+    for (uint32_t s = 0; block->successor_count > 1 && s < block->successor_count; s++)
+        if (block->successors[s].block <= index)
+            return true;
+    return false;
+}
+
+/* Runs the new version's prologue alone, in layout order. Its branches skip checks and calls that
+   leave the frame as it is, and its separately wrapped parts only save registers. */
 static void run_prologue(mir_walk *walk)
 {
     mir_state *state = &walk->states[MIR_AFTER];
+    uint32_t *set_in =
+        MIR_NEW(walk->world.arena, uint32_t, state->function->machine->register_count);
     for (uint32_t b = 0; b < state->function->block_count; b++) {
         const mir_block *block = &state->function->blocks[b];
         for (uint32_t i = 0; i < block->item_count; i++) {
             const mir_insn *insn = block->items[i].insn;
             if (!(insn->flags & MIR_INSN_PROLOGUE) || !mir_insn_runs(insn))
                 continue;
+            if (insn->kind == MIR_INSN_JUMP && loops(state->function, b))
+                mir_give_up(&walk->world, "the prologue has a loop");
             if (insn->kind != MIR_INSN_PLAIN || insn->predicate)
-                mir_give_up(&walk->world, "the prologue branches or calls");
+                continue;
             mir_issue(state, insn, NULL);
             mir_commit(state);
+            forget_contested(state, insn, b, set_in);
         }
     }
+}
+
+/* A realigned frame has a pointer of its own to the stack arguments. */
+static bool points_into_frame(const mir_state *state, uint32_t number, mir_value value)
+{
+    const mir_machine *machine = state->function->machine;
+    const mir_term *root = value.bits ? mir_word(value, 0)->root : NULL;
+    return number == machine->frame_pointer || number == machine->stack_pointer ||
+           ((state->function->abi.flags & (MIR_FUNCTION_REALIGNS | MIR_FUNCTION_SPLIT_STACK)) &&
+            (!root || root->source == MIR_SOURCE_FRAME));
 }
 
 /* The old version starts where the new prologue ends, but with the arguments untouched. */
@@ -141,7 +183,8 @@ static void borrow_prologue(mir_walk *walk)
     mir_world *world = &walk->world;
     mir_state *old = &walk->states[MIR_BEFORE];
     mir_state *new = &walk->states[MIR_AFTER];
-    uint32_t count = new->function->machine->register_count;
+    const mir_machine *machine = new->function->machine;
+    uint32_t count = machine->register_count;
     mir_value *entry = MIR_COPY(world->arena, mir_value, new->registers, count);
     unsigned start = world->trail.count;
     mir_start_walk(walk, (mir_site){0, 0}, 0, 0);
@@ -153,7 +196,8 @@ static void borrow_prologue(mir_walk *walk)
     for (unsigned i = 0; i < new->written.count; i++) {
         uint32_t number = new->written.items[i];
         if (!mir_identical(entry[number], after[number]) &&
-            !is_argument(&old->function->abi, number))
+            (points_into_frame(new, number, after[number]) ||
+             !is_argument(&old->function->abi, number)))
             mir_assign_register(old, number, after[number]);
     }
     for (unsigned i = 0; i < cells.count; i++)

@@ -9,6 +9,7 @@ typedef struct mir_join_class {
     uint8_t width;
     bool in[2]; /* Whether each version has a piece in it. */
     bool has_undefined;
+    bool nonnegative; /* Known only where a pass may have relied on it. */
     uint64_t name;
     /* Its value is the low part of another class's, or that value extended. */
     uint32_t source;
@@ -122,6 +123,12 @@ static uint32_t varying_bits(const join *run, int side, unsigned index)
     uint32_t live = run->point->live[side].items[index].bits;
     if (!varies)
         return 0;
+    /* Exchanges on a register stack widen its values, so all are taken in the widest format. */
+    const mir_function *before = run->walk->world.functions[MIR_BEFORE];
+    uint32_t number = run->point->live[side].items[index].number;
+    if ((before->properties & MIR_NO_VREGS) && number < before->machine->register_count &&
+        (before->machine->registers[number].flags & MIR_REGISTER_STACK))
+        return 80;
     return bits < live ? bits : live;
 }
 
@@ -276,10 +283,13 @@ static void find_holders(join *run, uint32_t index)
         }
         new->source = index;
         held = true;
-        if (new->width > old->width && is_extension(run, new, old->width, MIR_FILL_ZERO))
-            new->fill = MIR_FILL_ZERO;
-        else if (new->width > old->width && is_extension(run, new, old->width, MIR_FILL_SIGN))
-            new->fill = MIR_FILL_SIGN;
+        if (new->width == old->width)
+            continue;
+        bool zero = is_extension(run, new, old->width, MIR_FILL_ZERO);
+        bool sign = is_extension(run, new, old->width, MIR_FILL_SIGN);
+        if (zero || sign)
+            new->fill = zero ? MIR_FILL_ZERO : MIR_FILL_SIGN;
+        old->nonnegative |= zero && sign && !old->has_undefined;
     }
     if (shared != MIR_NONE && (!held || !old->has_undefined))
         old->source = shared;
@@ -315,7 +325,8 @@ static const mir_term *new_variable(const join *run, const class *of)
                       .number = mir_mix(of->name + (root ? root->id : 0), run->point->id),
                       .root = root,
                       .detail = before->blocks[run->point->old.block].id};
-    return mir_intern_term(run->terms, &draft);
+    draft.width -= of->nonnegative;
+    return mir_resize(run->terms, mir_intern_term(run->terms, &draft), of->width, MIR_FILL_ZERO);
 }
 
 static const mir_term *result_of(const join *run, class *of)

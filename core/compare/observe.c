@@ -297,6 +297,14 @@ static bool observe_caller_state(mir_walk *walk)
     return true;
 }
 
+/* A tail call may claim to use a callee-saved register, which a new epilogue then restores. */
+static bool is_restored(const mir_walk *walk, const mir_expr *reg)
+{
+    const mir_insn *insn = walk->at.cursors[MIR_BEFORE].last;
+    return !same_layout(walk) && insn->call && (insn->call->flags & MIR_CALL_SIBLING) &&
+           walk->world.functions[MIR_BEFORE]->abi.convention->preserved[reg->number];
+}
+
 /* The REGs that the two versions' USEs name, in turn. Hard registers are the same in both. */
 static bool observe_uses(mir_walk *walk, mir_expr_list old, mir_expr_list new, mir_check_id check,
                          const char *format)
@@ -308,7 +316,7 @@ static bool observe_uses(mir_walk *walk, mir_expr_list old, mir_expr_list new, m
         if (used->code == MIR_MEM)
             continue;
         if (used->code == MIR_REG && used->span) {
-            if (!observe_reg(walk, used, used, check, format))
+            if (!is_restored(walk, used) && !observe_reg(walk, used, used, check, format))
                 return false;
             continue;
         }

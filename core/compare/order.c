@@ -47,12 +47,32 @@ static bool match_part(mir_walk *walk, const mir_touch *whole, const mir_touch *
                        MIR_CHECK_VOLATILE, "changes the value of this volatile store%s", "");
 }
 
+/* The accesses of one insn have no order. Brings one that is like `wanted` to `index`. */
+static bool bring_forward(mir_log *log, unsigned index, const mir_touch *wanted)
+{
+    mir_touch *touches = log->list.items;
+    mir_place place = mir_place_of(wanted->address);
+    for (unsigned i = index; i < log->list.count && touches[i].insn == touches[index].insn; i++) {
+        mir_place other = mir_place_of(touches[i].address);
+        if (touches[i].writes == wanted->writes && other.base == place.base &&
+            other.offset == place.offset) {
+            mir_touch first = touches[index];
+            touches[index] = touches[i];
+            touches[i] = first;
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool match_volatile(mir_walk *walk)
 {
-    const mir_log *old = &walk->states[MIR_BEFORE].volatile_touches;
-    const mir_log *new = &walk->states[MIR_AFTER].volatile_touches;
+    mir_log *old = &walk->states[MIR_BEFORE].volatile_touches;
+    mir_log *new = &walk->states[MIR_AFTER].volatile_touches;
     unsigned next = new->first;
     for (unsigned i = old->first; i < old->list.count; i++) {
+        if (next < new->list.count && !bring_forward(new, next, &old->list.items[i]))
+            bring_forward(old, i, &new->list.items[next]);
         const mir_touch *whole = &old->list.items[i];
         for (int64_t left = volatile_size(whole); left > 0;) {
             const mir_touch *part = next < new->list.count ? &new->list.items[next++] : NULL;
@@ -82,6 +102,8 @@ static bool roots_apart(const mir_walk *walk, const mir_touch *a, const mir_touc
     if (first && first->source == MIR_SOURCE_FRAME && !a->mem->access->object &&
         !a->mem->access->alias_set)
         return true; /* An outgoing argument or a temporary of the compiler's. */
+    if (first && first->source == MIR_SOURCE_SYMBOL && first->origin->code == MIR_LABEL)
+        return true; /* A table in the code. */
     if (!first || !second || first == second)
         return false;
     if (first->source == MIR_SOURCE_SYMBOL)
@@ -200,6 +222,9 @@ bool mir_observe_order(mir_walk *walk)
 {
     if (!match_volatile(walk) || !judge_swaps(walk))
         return false;
+    const mir_log *volatiles = &walk->states[MIR_BEFORE].volatile_touches;
+    if (volatiles->first < volatiles->list.count)
+        walk->world.moment = mir_mix(walk->world.moment, 0);
     for (int side = MIR_BEFORE; side <= MIR_AFTER; side++) {
         mir_state *state = &walk->states[side];
         state->touches.first = state->touches.list.count;

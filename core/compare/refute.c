@@ -48,15 +48,25 @@ static bool is_rewritten(void *changes, const mir_term *term)
     return term->origin && term->op != MIR_TERM_VARIABLE && mir_is_rewritten(changes, term->origin);
 }
 
-/* Whether the path holds a condition that one version expresses in a way the other's cannot be
-   related to. Such a path may be one that no input takes. */
-static bool path_is_doubtful(mir_walk *walk)
+static bool holds_rewritten(mir_walk *walk, const mir_term *term)
 {
     const mir_term *zero = mir_constant(&walk->world.terms, 1, 0);
+    return mir_any_unshared(&walk->world.bench, zero, term, is_rewritten, &walk->changes);
+}
+
+/* Whether the path holds a condition or an address that one version expresses in a way that the
+   other's cannot be related to. No input may take such a path, and such an address may be any. */
+static bool path_is_doubtful(mir_walk *walk)
+{
     for (const mir_fact *fact = walk->world.path; fact; fact = fact->earlier)
-        if (fact->binding && mir_any_unshared(&walk->world.bench, zero, fact->condition,
-                                              is_rewritten, &walk->changes))
+        if (fact->binding && holds_rewritten(walk, fact->condition))
             return true;
+    for (int side = MIR_BEFORE; side <= MIR_AFTER; side++) {
+        const mir_log *log = &walk->states[side].touches;
+        for (unsigned i = 0; i < log->list.count; i++)
+            if (holds_rewritten(walk, log->list.items[i].address))
+                return true;
+    }
     return false;
 }
 
@@ -81,8 +91,13 @@ static const char *doubt_about(mir_walk *walk)
 
 static bool proves(search *run, const mir_node *entry)
 {
-    if (!fails_from(run, entry))
-        return false;
+    /* What a replay learns on its way may have been needed earlier on it. */
+    const mir_world *world = &run->walk->world;
+    for (uint32_t known = MIR_NONE; known != mir_knowledge(world);) {
+        known = mir_knowledge(world);
+        if (!fails_from(run, entry))
+            return false;
+    }
     run->reason = doubt_about(run->walk);
     return !run->reason;
 }

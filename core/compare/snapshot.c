@@ -96,7 +96,7 @@ mir_snapshot mir_take_snapshot(mir_walk *walk, const mir_point *point)
             break;
         }
     }
-    if (cells[MIR_BEFORE].count < old->cells.count || old->volatile_touches.list.count)
+    if (cells[MIR_BEFORE].count < old->cells.count)
         snapshot.epoch = mir_variable(&world->terms, 64, point->id, MIR_SOURCE_MEMORY, 0);
     return snapshot;
 }

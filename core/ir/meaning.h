@@ -14,4 +14,16 @@ struct mir_meaning_hooks {
     const mir_expr *(*insn)(mir_pool *pool, const mir_function *function, const mir_insn *insn);
 };
 
+static inline bool mir_is_unspec(const mir_expr *expr, const char *name, unsigned count)
+{
+    return mir_is_opaque(expr) && expr->count == count && strcmp(expr->name, name) == 0;
+}
+
+static inline const mir_expr *mir_symbol(mir_pool *pool, const mir_mode *mode, const char *name)
+{
+    mir_expr draft = {.code = MIR_SYMBOL, .mode = mode};
+    draft.name = mir_intern(pool, name, strlen(name));
+    return mir_intern_expr(pool, &draft);
+}
+
 #endif

@@ -3,12 +3,17 @@
 
 /* Fewer agreeing trials than this could be chance. */
 enum { ENOUGH_TRIALS = 4 };
+enum { EQUALITIES_TRIED = 16 };
 
-/* A condition that was never seen both ways has not really been tried. */
+/* An equality that was never seen to hold has not really been tried, unless it cannot. */
 static bool convincing(mir_trials trials, const mir_term *old)
 {
-    return !trials.differed && trials.agreed >= ENOUGH_TRIALS &&
-           (old->width > 1 || mir_is_constant(old) || (trials.zero && trials.nonzero));
+    const mir_term *atom = mir_atom_of(old);
+    if (trials.differed || trials.agreed < ENOUGH_TRIALS)
+        return false;
+    return atom->op != MIR_TERM_EQUAL || (trials.zero && trials.nonzero) ||
+           atom->args[0]->samples[0].value - atom->args[1]->samples[0].value ==
+               atom->args[0]->samples[1].value - atom->args[1]->samples[1].value;
 }
 
 static bool agree_everywhere(mir_world *world, const mir_term *old, const mir_term *new)
@@ -20,6 +25,25 @@ static bool agree_everywhere(mir_world *world, const mir_term *old, const mir_te
         return false;
     mir_map_at(world->arena, &world->agreements, pair)->number = 1;
     return true;
+}
+
+/* For a path that no input was found to take. All that passes draw from a condition that both
+   versions test is an equality, so a difference stands unless one of those might explain it. */
+static mir_trials try_each_equality(mir_world *world, const mir_term *old, const mir_term *new,
+                                    mir_trials difference)
+{
+    unsigned tried = 0;
+    for (const mir_fact *fact = world->path; fact && tried < EQUALITIES_TRIED;
+         fact = fact->earlier) {
+        if (fact->condition->op != MIR_TERM_EQUAL)
+            continue;
+        tried++;
+        mir_fact alone = {fact->condition, NULL, false};
+        mir_trials trials = mir_try(&world->bench, old, new, &alone, MIR_SCOPE_PATH);
+        if (!trials.differed)
+            return trials;
+    }
+    return difference;
 }
 
 static mir_agreement agree(mir_world *world, const mir_term *old, const mir_term *new,
@@ -56,7 +80,10 @@ static mir_agreement agree(mir_world *world, const mir_term *old, const mir_term
     if (convincing(trials, old))
         return MIR_AGREE;
     if (world->path) {
+        mir_trials anywhere = trials;
         trials = mir_try(&world->bench, old, new, world->path, MIR_SCOPE_PATH);
+        if (!trials.differed && trials.agreed < ENOUGH_TRIALS && anywhere.differed)
+            trials = try_each_equality(world, old, new, anywhere);
         if (convincing(trials, old)) {
             world->used_path = true;
             return MIR_AGREE;

@@ -139,12 +139,25 @@ const mir_term *mir_not(mir_terms *terms, const mir_term *term)
     return mir_apply(terms, MIR_TERM_XOR, term, mir_constant(terms, term->width, UINT64_MAX));
 }
 
+/* (x - y) + y is x. */
+static const mir_term *cancelled(const mir_term *difference, const mir_term *addend)
+{
+    return difference->op == MIR_TERM_SUBTRACT && difference->args[1] == addend &&
+                   !mir_has_undefined(addend)
+               ? difference->args[0]
+               : NULL;
+}
+
 static const mir_term *add(mir_terms *terms, const mir_term *a, const mir_term *b)
 {
     if (mir_is_constant(b))
         return mir_offset(terms, a, (int64_t)b->number);
     const mir_term *first = mir_base_of(a);
     const mir_term *second = mir_base_of(b);
+    const mir_term *rest =
+        cancelled(first, second) ? cancelled(first, second) : cancelled(second, first);
+    if (rest)
+        return mir_offset(terms, rest, (int64_t)(offset_of(a) + offset_of(b)));
     const mir_term *sum = first->id < second->id
                               ? make(terms, MIR_TERM_ADD, a->width, first, second)
                               : make(terms, MIR_TERM_ADD, a->width, second, first);
@@ -209,8 +222,14 @@ static const mir_term *compare(mir_terms *terms, mir_op op, const mir_term *a, c
 {
     if (op == MIR_TERM_EQUAL && mir_is_constant(b) && b->number <= 1 && stored_condition(a))
         return b->number ? stored_condition(a) : mir_not(terms, stored_condition(a));
+    if (op == MIR_TERM_EQUAL && mir_base_of(a)->source == MIR_SOURCE_FRAME && mir_is_constant(b) &&
+        b->number == 0)
+        return mir_constant(terms, 1, 0);
     if (op == MIR_TERM_EQUAL && mir_base_of(a) == mir_base_of(b) && !mir_has_undefined(a))
         return mir_constant(terms, 1, a == b);
+    if (op != MIR_TERM_EQUAL && ((a == b && !mir_has_undefined(a)) ||
+                                 (op == MIR_TERM_BELOW && mir_is_constant(b) && b->number == 0)))
+        return mir_constant(terms, 1, 0);
     return make(terms, op, 1, a, b);
 }
 

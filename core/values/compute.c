@@ -324,6 +324,26 @@ static mir_value logic(mir_terms *terms, mir_code code, uint32_t bits, const mir
                           mir_extend(terms, args[1].value, bits, MIR_FILL_ZERO));
 }
 
+/* A negation may move from one factor to the other, so the signs are taken out together. */
+static mir_value product(mir_state *state, const mir_expr *expr, uint32_t bits,
+                         const mir_typed *args)
+{
+    mir_terms *terms = &state->world->terms;
+    mir_typed parts[4];
+    const mir_term *signs[2];
+    for (unsigned i = 0; i < 2; i++) {
+        parts[i] = (mir_typed){mir_slice(terms, args[i].value, 0, bits - 1), args[i].mode};
+        signs[i] = mir_piece(terms, args[i].value, bits - 1, 1);
+    }
+    bool flipped = (mir_atom_of(signs[0]) != signs[0]) != (mir_atom_of(signs[1]) != signs[1]);
+    const mir_term *sign =
+        mir_apply(terms, MIR_TERM_XOR, mir_atom_of(signs[0]), mir_atom_of(signs[1]));
+    parts[2] = (mir_typed){mir_scalar(flipped ? mir_not(terms, sign) : sign), &mir_void_mode};
+    if (expr->code == MIR_FMA)
+        parts[3] = args[2];
+    return mir_opaque(state, expr, mir_mix(expr->code, bits), bits, parts, expr->count + 1U);
+}
+
 static mir_value float_operation(mir_state *state, const mir_expr *expr, uint32_t bits,
                                  const mir_typed *args)
 {
@@ -351,6 +371,9 @@ static mir_value float_operation(mir_state *state, const mir_expr *expr, uint32_
         mir_typed wide = {mir_extend(terms, a, 64, fill), args[0].mode};
         return mir_opaque(state, expr, mir_mix(MIR_FLOAT, bits), bits, &wide, 1);
     }
+    case MIR_MULT:
+    case MIR_FMA:
+        return product(state, expr, bits, args);
     default:
         return (mir_value){0};
     }
@@ -376,6 +399,8 @@ mir_value mir_compute(mir_state *state, const mir_expr *expr, const mir_mode *mo
     if (result.bits)
         return result;
     uint64_t name = mir_mix((uint64_t)code << 8 | mode->kind, args[0].value.bits);
+    if (code == MIR_OPAQUE)
+        name += mir_name_hash(expr->name);
     /* A conversion to a narrow integer is the low part of one to a wide integer. */
     if (code == MIR_FIX && mode->kind == MIR_MODE_INT && bits <= 64)
         return mir_slice(terms, mir_opaque(state, expr, name, 64, args, 1), 0, bits);

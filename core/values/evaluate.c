@@ -385,7 +385,7 @@ static const mir_expr *remembered_meaning(mir_state *state, const mir_insn *insn
 
 const mir_expr *mir_insn_meaning(mir_state *state, const mir_insn *insn)
 {
-    return insn->has & MIR_HAS_OPAQUE ? remembered_meaning(state, insn, NULL) : NULL;
+    return remembered_meaning(state, insn, NULL);
 }
 
 /* The result may have other than `bits` bits, which only say what a modeless expression has. */
@@ -435,6 +435,12 @@ static mir_value evaluate(mir_state *state, const mir_expr *expr, uint32_t bits)
         const mir_expr *meaning = remembered_meaning(state, NULL, expr);
         return meaning ? evaluate(state, meaning, bits) : opaque(state, expr, bits);
     }
+    case MIR_OPAQUE:
+        /* Saturating arithmetic works on each element alone. */
+        if (expr->count && expr->count <= 2 &&
+            (strncmp(expr->name, "ss_", 3) == 0 || strncmp(expr->name, "us_", 3) == 0))
+            return vector_operation(state, expr, bits);
+        return opaque(state, expr, bits);
     default:
         if (expr->code < MIR_PLUS || expr->code >= MIR_PARALLEL)
             return opaque(state, expr, bits);

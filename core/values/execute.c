@@ -107,7 +107,16 @@ static mir_value block_value(mir_state *state, const mir_expr *set)
     return mir_opaque(state, set, MIR_SET, 8, args, count);
 }
 
-/* The compiler may replace a value by the constant that it says it equals. */
+static bool mentions(const mir_term *term, const mir_term *part, int depth)
+{
+    for (unsigned i = 0; depth && term != part && i < term->count; i++)
+        if (mentions(term->args[i], part, depth - 1))
+            return true;
+    return term == part;
+}
+
+/* The compiler may replace a value by the constant that it says it equals. The new version's word
+   is taken only for an address that is worked out from that very symbol, as through a GOT. */
 static void learn_equality(mir_state *state, const mir_term *value)
 {
     mir_world *world = state->world;
@@ -116,11 +125,19 @@ static void learn_equality(mir_state *state, const mir_term *value)
         (state->insn->equal->has & (MIR_HAS_REG | MIR_HAS_MEM)))
         return;
     const mir_term *constant = mir_evaluate(state, state->insn->equal, value->width).word;
-    if (constant == value || mir_map_get(&world->equivalents, constant->id).constant)
+    if (mir_samples_match(value, constant) ||
+        mir_map_get(&world->equivalents, constant->id).constant)
         return;
+    if (state->side == MIR_AFTER) {
+        const mir_term *symbol = constant->op == MIR_TERM_OPAQUE ? constant->args[0] : constant;
+        if (!value->invariant || mir_is_constant(symbol) ||
+            (base->op != MIR_TERM_OPAQUE && base->op != MIR_TERM_LOAD) ||
+            !mentions(value, symbol, 8))
+            return;
+    }
     if (value->invariant)
         mir_map_at(world->arena, &world->equivalents, value->id)->constant = constant;
-    else if (!mir_samples_match(value, constant))
+    else
         mir_assume(world, mir_apply(&world->terms, MIR_TERM_EQUAL, value, constant), false);
 }
 
@@ -128,7 +145,7 @@ static mir_value with_equalities(mir_state *state, mir_value value)
 {
     if (value.bits > 64)
         return value;
-    if (state->insn->equal && state->side == MIR_BEFORE && !state->guard)
+    if (state->insn->equal && !state->guard)
         learn_equality(state, value.word);
     if (!value.word->invariant)
         return value;

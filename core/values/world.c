@@ -26,6 +26,9 @@ bool mir_among_arguments(const mir_world *world, mir_place place)
 
 void mir_assume(mir_world *world, const mir_term *condition, bool binding)
 {
+    /* Two undefined values are one term, but need not be equal. */
+    if (condition->samples[0].undefined && condition->samples[1].undefined)
+        return;
     mir_fact fact = {condition, world->path, binding};
     world->path = MIR_COPY(world->arena, mir_fact, &fact, 1);
 }

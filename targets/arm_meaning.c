@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What arm's unspecs compute, where a pass after allocation splits them. */
+#include "targets/meanings.h"
+
+/* The program counter as the insn with this PIC label reads it. */
+static const mir_expr *counter_at(mir_pool *pool, const mir_mode *mode, const mir_expr *label)
+{
+    static const char name[] = "UNSPEC_PIC_LABEL";
+    mir_expr draft = {.code = MIR_UNSPEC, .mode = mode, .count = 1, .args = &label};
+    draft.name = mir_intern(pool, name, sizeof name - 1);
+    return mir_intern_expr(pool, &draft);
+}
+
+static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
+                                      const mir_expr *unspec)
+{
+    (void)function;
+    const mir_mode *mode = unspec->mode;
+    if (mir_is_unspec(unspec, "UNSPEC_PIC_SYM", 1))
+        return unspec->args[0];
+    if (mir_is_unspec(unspec, "UNSPEC_PIC_UNIFIED", 2) ||
+        mir_is_unspec(unspec, "UNSPEC_PIC_BASE", 3))
+        return mir_binary(pool, MIR_PLUS, mode, unspec->args[0],
+                          counter_at(pool, mode, unspec->args[unspec->count - 1]));
+    if (mir_is_unspec(unspec, "UNSPEC_SYMBOL_OFFSET", 2) && unspec->args[1]->code == MIR_PLUS)
+        return mir_binary(pool, MIR_MINUS, mode, unspec->args[0], unspec->args[1]->args[0]);
+    return NULL;
+}
+
+const mir_meaning_hooks mir_arm_meaning = {.unspec = unspec_meaning};

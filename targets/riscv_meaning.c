@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* A 32-bit shift on a 64-bit RISC-V fills the whole register with its sign. The splitters of
+   extensions rely on that, though the patterns do not say so. */
+#include "targets/meanings.h"
+
+static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function,
+                                    const mir_insn *insn)
+{
+    static const mir_mode word = {"DI", MIR_MODE_INT, 8, 64, NULL};
+    if (function->machine->word_size != 8 || insn->effect_count != 1 ||
+        insn->effects[0]->code != MIR_SET)
+        return NULL;
+    const mir_expr *place = insn->effects[0]->args[0];
+    const mir_expr *shift = insn->effects[0]->args[1];
+    if (place->code != MIR_REG || place->span != 1 || shift->mode->size != 4 ||
+        (shift->code != MIR_ASHIFTRT && shift->code != MIR_LSHIFTRT))
+        return NULL;
+    const mir_expr *set =
+        mir_binary(pool, MIR_SET, &mir_void_mode, mir_reg(pool, &word, (uint32_t)place->number, 1),
+                   mir_unary(pool, MIR_SIGN_EXTEND, &word, shift));
+    return mir_unary(pool, MIR_PARALLEL, &mir_void_mode, set);
+}
+
+const mir_meaning_hooks mir_riscv_meaning = {.insn = insn_meaning};

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What x86's unspecs compute, where a pass after allocation splits or drops them. */
+#include "targets/meanings.h"
+
+/* The sign operations take their masks as vectors, and use the lowest element. */
+static const mir_expr *masked(mir_pool *pool, const mir_expr *unspec, unsigned value, unsigned mask)
+{
+    return mir_binary(pool, MIR_AND, unspec->mode, unspec->args[value], unspec->args[mask]);
+}
+
+static const mir_expr *address_meaning(mir_pool *pool, const mir_expr *unspec)
+{
+    const mir_expr *table = mir_symbol(pool, unspec->mode, "_GLOBAL_OFFSET_TABLE_");
+    if (mir_is_unspec(unspec, "UNSPEC_SET_GOT", 1))
+        return table;
+    if (mir_is_unspec(unspec, "UNSPEC_SET_RIP", 1))
+        return unspec->args[0];
+    if (mir_is_unspec(unspec, "UNSPEC_SET_GOT_OFFSET", 1))
+        return mir_binary(pool, MIR_MINUS, unspec->mode, table, unspec->args[0]);
+    if (mir_is_unspec(unspec, "UNSPEC_GOTOFF", 1))
+        return mir_binary(pool, MIR_MINUS, unspec->mode, unspec->args[0], table);
+    return NULL;
+}
+
+static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
+                                      const mir_expr *unspec)
+{
+    (void)function;
+    const mir_mode *mode = unspec->mode;
+    if (mir_is_unspec(unspec, "UNSPEC_TRUNC_NOOP", 1))
+        return mir_unary(pool, MIR_FLOAT_TRUNCATE, mode, unspec->args[0]);
+    if (mir_is_unspec(unspec, "UNSPEC_XORSIGN", 3))
+        return mir_binary(pool, MIR_XOR, mode, unspec->args[0], masked(pool, unspec, 1, 2));
+    if (mir_is_unspec(unspec, "UNSPEC_COPYSIGN", 3))
+        return mir_binary(pool, MIR_IOR, mode, unspec->args[0], masked(pool, unspec, 1, 2));
+    if (mir_is_unspec(unspec, "UNSPEC_COPYSIGN", 4))
+        return mir_binary(pool, MIR_IOR, mode, masked(pool, unspec, 0, 2),
+                          masked(pool, unspec, 1, 3));
+    /* An x87 comparison reaches the flags unchanged by way of the status word. */
+    if (mir_is_unspec(unspec, "UNSPEC_NOTRAP", 1) || mir_is_unspec(unspec, "UNSPEC_FNSTSW", 1) ||
+        mir_is_unspec(unspec, "UNSPEC_SAHF", 1))
+        return mir_unary(pool, MIR_SUBREG, mode, unspec->args[0]);
+    return address_meaning(pool, unspec);
+}
+
+const mir_meaning_hooks mir_x86_meaning = {.unspec = unspec_meaning};
