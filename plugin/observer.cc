@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 extern "C" {
+#include "core/checks/dead_ends.h"
 #include "core/checks/source_undefined.h"
 #include "plugin/dump.h"
 #include "plugin/guard.h"
@@ -254,6 +255,8 @@ void inspect(const opt_pass *next)
     const bool has_before = state.capture_count > 1 && !state.missed_capture;
     capture *before = has_before ? &state.captures[state.capture_count % 2] : nullptr;
     state.missed_capture = false;
+    if (before)
+        mir_keep_dead_ends(&scratch, before->function, now->function);
     if (last && is_skipped_pass(last))
         excuse(now);
     else
