@@ -11,9 +11,10 @@
 
 /* Starts on GCC's current function, and forgets the last one. Instructions go into `pool`, which
    is empty and stays until the next call. `name` is copied at the first capture. Facts that only
-   checks outside `enabled` would read are not gathered. */
+   checks outside `enabled` would read are not gathered. Nor, unless `for_dump`, are the operands
+   of most insns from before allocation, which only the tool's reference passes need. */
 void import_begin_function(mir_pool *pool, const mir_target *target, const char *name,
-                           const mir_check_set *enabled);
+                           const mir_check_set *enabled, bool for_dump = true);
 
 enum import_status { IMPORT_UNCHANGED, IMPORT_CAPTURED, IMPORT_SKIPPED };
 

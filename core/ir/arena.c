@@ -41,11 +41,6 @@ void *mir_arena_refill(mir_arena *arena, size_t size)
     return chunk->bytes;
 }
 
-void *mir_copy(mir_arena *arena, const void *items, size_t count, size_t size)
-{
-    return count ? memcpy(mir_allocate_raw(arena, count, size), items, count * size) : NULL;
-}
-
 void *mir_grow(mir_arena *arena, const void *items, unsigned *capacity, size_t size)
 {
     if (*capacity > UINT32_MAX / 4)

@@ -53,7 +53,12 @@ static inline void *mir_allocate(mir_arena *arena, size_t count, size_t size)
 #define MIR_NEW(arena, type, count) ((type *)mir_allocate(arena, count, sizeof(type)))
 #define MIR_NEW_RAW(arena, type, count) ((type *)mir_allocate_raw(arena, count, sizeof(type)))
 
-void *mir_copy(mir_arena *arena, const void *items, size_t count, size_t size);
+/* Null if there is nothing to copy. */
+static inline void *mir_copy(mir_arena *arena, const void *items, size_t count, size_t size)
+{
+    return count ? memcpy(mir_allocate_raw(arena, count, size), items, count * size) : NULL;
+}
+
 #define MIR_COPY(arena, type, items, count) ((type *)mir_copy(arena, items, count, sizeof(type)))
 
 /* A growing array: MIR_LIST(int) numbers = {0}; *MIR_PUSH(arena, &numbers) = 7; */

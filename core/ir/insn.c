@@ -72,7 +72,22 @@ static void add_refs(collector *into, const mir_expr *reg, extent bytes, unsigne
     }
 }
 
-static const extent whole = {0, UINT32_MAX, 0, UINT32_MAX};
+/* Most references are to the whole of a value that is in one register. */
+static void add_whole_refs(collector *into, const mir_expr *reg, unsigned flags)
+{
+    uint32_t size = reg->mode->size;
+    if (reg->span > 1 || size == 0) {
+        add_refs(into, reg, (extent){0, UINT32_MAX, 0, UINT32_MAX}, flags);
+        return;
+    }
+    bool kills = (flags & (MIR_REF_DEF | MIR_REF_CONDITIONAL)) == MIR_REF_DEF;
+    *MIR_PUSH(into->arena, &into->refs) = (mir_ref){.reg = (uint32_t)reg->number,
+                                                    .flags = (uint16_t)flags,
+                                                    .lanes = mir_lanes_touched(0, size),
+                                                    .killed = kills ? MIR_ALL_LANES : 0,
+                                                    .end = (uint16_t)size,
+                                                    .expr = reg};
+}
 
 static extent subreg_extent(const mir_expr *subreg)
 {
@@ -91,7 +106,7 @@ static void collect_reads(collector *into, const mir_expr *expr, unsigned flags)
     unsigned context = flags & (MIR_REF_CONDITIONAL | MIR_REF_TRANSFER);
     unsigned use = (flags & ~MIR_REF_CONDITIONAL) | MIR_REF_USE;
     if (expr->code == MIR_REG) {
-        add_refs(into, expr, whole, use);
+        add_whole_refs(into, expr, use);
         return;
     }
     if (expr->code == MIR_SUBREG && expr->args[0]->code == MIR_REG) {
@@ -157,7 +172,7 @@ static void collect_write(collector *into, const mir_expr *place, unsigned flags
 {
     switch (place->code) {
     case MIR_REG:
-        add_refs(into, place, whole, flags | MIR_REF_DEF);
+        add_whole_refs(into, place, flags | MIR_REF_DEF);
         break;
     case MIR_SUBREG:
         if (place->args[0]->code == MIR_REG)

@@ -32,7 +32,7 @@ void resolve(const char *name, int length)
     attribute &found = attributes[attribute_count];
     char symbol[80];
     (void)snprintf(found.name, sizeof found.name, "%.*s", length, name);
-    (void)snprintf(symbol, sizeof symbol, "_Z%zuget_attr_%sP8rtx_insn",
+    (void)snprintf(symbol, sizeof symbol, "_Z%zuget_attr_%.31sP8rtx_insn",
                    strlen("get_attr_") + strlen(found.name), found.name);
     found.read = reinterpret_cast<int (*)(rtx_insn *)>(dlsym(RTLD_DEFAULT, symbol));
     found.values = nullptr;

@@ -84,7 +84,7 @@ bool may_reach_handlers(const rtx_insn *insn)
     return !note || !CONST_INT_P(XEXP(note, 0)) || INTVAL(XEXP(note, 0)) != INT_MIN;
 }
 
-bool has_edges(const mir_insn *insn)
+inline bool has_edges(const mir_insn *insn)
 {
     if (insn->kind == MIR_INSN_JUMP || (insn->flags & MIR_INSN_MAY_THROW))
         return true;
@@ -114,7 +114,7 @@ void end_block_at(cutter &cut, const mir_insn *branch)
         last_end(cut).next = MIR_NONE;
 }
 
-void add_insn(cutter &cut, rtx_insn *insn)
+void add_packet(cutter &cut, rtx_insn *insn)
 {
     mir_item *items = cut.free_item;
     uint32_t count = TARGET_EXPOSES_CYCLES && cut.cycles && NONDEBUG_INSN_P(insn)
@@ -127,6 +127,20 @@ void add_insn(cutter &cut, rtx_insn *insn)
         if (item->phase != MIR_ISSUE && !is_in_slot && !cut.closed && has_edges(item->insn))
             end_block_at(cut, item->insn);
     }
+}
+
+/* Most insns only lengthen the block. */
+inline void add_insn(cutter &cut, rtx_insn *insn)
+{
+    insn_slot &slot = slot_of(insn);
+    if (cut.closed || cut.cycles || (cut.function->properties & MIR_TRACKS_KILLS) || !slot.insn ||
+        sequence_in(insn) || has_edges(slot.insn)) {
+        add_packet(cut, insn);
+        return;
+    }
+    *cut.free_item++ = {slot.insn, 0, MIR_WHOLE, MIR_ALWAYS, MIR_NEW_PACKET, 0};
+    last_block(cut).item_count++;
+    slot.block = cut.function->block_count - 1;
 }
 
 /* A conditional jump keeps both its ways: one of them leads to __builtin_unreachable. */

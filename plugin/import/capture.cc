@@ -115,7 +115,7 @@ mir_function *capture_changes(const survey_result &survey, uint32_t properties)
     return function;
 }
 
-mir_function *capture(const char *next_pass)
+mir_function *capture(uint32_t properties)
 {
     if (!importer.machine) {
         importer.name = mir_intern(importer.pool, importer.name, strlen(importer.name));
@@ -126,16 +126,35 @@ mir_function *capture(const char *next_pass)
         give_up("the function is in cfglayout mode");
     importer.recorded = {};
     survey_result survey = survey_chain();
-    return capture_changes(survey, current_properties(next_pass));
+    return capture_changes(survey, properties);
 }
 
-import_result capture_or_skip(const char *next_pass)
+import_result capture_or_skip(uint32_t properties)
 {
     skip_reason = "the function is too large for the memory allowed";
     if (setjmp(escape))
         return {IMPORT_SKIPPED, nullptr, skip_reason};
-    mir_function *function = capture(next_pass);
+    mir_function *function = capture(properties);
     return {function ? IMPORT_CAPTURED : IMPORT_UNCHANGED, function, nullptr};
+}
+
+import_result capture_into(mir_arena *arena, uint32_t properties)
+{
+    jmp_buf *arena_escape = arena->escape;
+    jmp_buf *pool_escape = importer.pool->arena.escape;
+    arena->escape = importer.pool->arena.escape = &escape;
+    importer.arena = arena;
+    mir_arena_mark mark = mir_arena_here(arena);
+
+    import_result result = capture_or_skip(properties);
+
+    restore_recog_state();
+    mir_arena_reset(&scratch);
+    if (result.status != IMPORT_CAPTURED)
+        mir_arena_release(arena, mark);
+    importer.pool->arena.escape = pool_escape;
+    arena->escape = arena_escape;
+    return result;
 }
 
 void spell_location(mir_location *location)
@@ -175,34 +194,28 @@ void record_fault(mir_check_id check, const rtx_insn *insn, const char *format, 
 }
 
 void import_begin_function(mir_pool *pool, const mir_target *target, const char *name,
-                           const mir_check_set *enabled)
+                           const mir_check_set *enabled, bool for_dump)
 {
     importer = {};
     importer.pool = pool;
     importer.target = target;
     importer.name = name;
     importer.enabled = *enabled;
+    importer.for_dump = for_dump;
     importer.scratch = &scratch;
     scratch.escape = &escape;
 }
 
 import_result import_capture(mir_arena *arena, const char *next_pass)
 {
-    jmp_buf *arena_escape = arena->escape;
-    jmp_buf *pool_escape = importer.pool->arena.escape;
-    arena->escape = importer.pool->arena.escape = &escape;
-    importer.arena = arena;
-    mir_arena_mark mark = mir_arena_here(arena);
-
-    import_result result = capture_or_skip(next_pass);
+    uint32_t properties = current_properties(next_pass);
+    bool is_settled = importer.settled && !(properties & ~importer.properties & MILESTONES);
+    import_result result = {IMPORT_UNCHANGED, nullptr, nullptr};
+    if (!is_settled)
+        result = capture_into(arena, properties);
+    /* A pass that only holds others does nothing before the first of them starts. */
+    importer.settled = result.status != IMPORT_SKIPPED && current_pass->sub && next_pass[0] == '*';
     importer.reorganized = importer.reorganized || strcmp(next_pass, "mach") == 0;
-
-    restore_recog_state();
-    mir_arena_reset(&scratch);
-    if (result.status != IMPORT_CAPTURED)
-        mir_arena_release(arena, mark);
-    importer.pool->arena.escape = pool_escape;
-    arena->escape = arena_escape;
     return result;
 }
 

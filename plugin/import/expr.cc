@@ -54,13 +54,28 @@ const mir_expr *import_register(const_rtx x)
 {
     unsigned number = REGNO(x);
     const mir_mode *mode = import_mode(GET_MODE(x));
+    auto &cache = importer.recent.registers;
+    const mir_expr *&cached = cache[(number + mode->size * 8) % ARRAY_SIZE(cache)];
+    if (cached && cached->number == number && cached->mode == mode)
+        return cached;
     unsigned span = 0;
     if (HARD_REGISTER_NUM_P(number))
         span = MAX(hard_regno_nregs(number, GET_MODE(x)), 1);
     if (span ? number + span > FIRST_PSEUDO_REGISTER
              : number >= static_cast<unsigned>(max_reg_num()))
         give_up("a register does not exist");
-    return mir_reg(importer.pool, mode, number, span);
+    cached = mir_reg(importer.pool, mode, number, span);
+    return cached;
+}
+
+bool is_valid_subreg(const_rtx subreg)
+{
+    const_rtx inner = SUBREG_REG(subreg);
+    if (GET_CODE(inner) == SUBREG || !import_mode(GET_MODE(subreg))->size ||
+        !import_mode(GET_MODE(inner))->size)
+        return false;
+    return !REG_P(inner) ||
+           validate_subreg(GET_MODE(subreg), GET_MODE(inner), inner, SUBREG_BYTE(subreg));
 }
 
 const mir_expr *import_subreg(rtx x)
@@ -79,7 +94,10 @@ const mir_expr *import_subreg(rtx x)
     draft.span = evaluate(poly_uint64(REGMODE_NATURAL_SIZE(GET_MODE(SUBREG_REG(x)))));
     draft.args = &inner;
     draft.count = 1;
-    return mir_intern_expr(importer.pool, &draft);
+    const mir_expr *subreg = mir_intern_expr(importer.pool, &draft);
+    if (!is_valid_subreg(x))
+        importer.bad_subreg = subreg;
+    return subreg;
 }
 
 const mir_expr *make_memory(machine_mode mode, const mir_expr *address, const mir_access *access)
@@ -275,60 +293,9 @@ const mir_expr *import_operation(const_rtx x)
     return mir_intern_expr(importer.pool, &draft);
 }
 
-} // namespace
-
-const mir_expr *make_expr(mir_code code, machine_mode mode, const expr_list &args)
-{
-    mir_expr draft = {};
-    draft.code = code;
-    draft.mode = import_mode(mode);
-    return finish(draft, args);
-}
-
-const mir_expr *import_integer(int64_t value)
-{
-    return mir_const(importer.pool, value);
-}
-
-const mir_expr *import_symbol(const char *name, machine_mode mode)
-{
-    mir_expr draft = {};
-    draft.code = MIR_SYMBOL;
-    draft.mode = import_mode(mode);
-    draft.name = intern(name);
-    return mir_intern_expr(importer.pool, &draft);
-}
-
-const mir_expr *displaced(const mir_expr *base, int64_t offset)
-{
-    if (!base || !offset)
-        return base;
-    return mir_binary(importer.pool, MIR_PLUS, import_mode(Pmode), base, import_integer(offset));
-}
-
-const mir_expr *plain_memory(machine_mode mode, const mir_expr *address)
-{
-    const mir_access plain = {};
-    return make_memory(mode, address, mir_intern_access(importer.pool, &plain));
-}
-
-bool is_valid_subreg(const_rtx subreg)
-{
-    const_rtx inner = SUBREG_REG(subreg);
-    if (GET_CODE(inner) == SUBREG || !import_mode(GET_MODE(subreg))->size ||
-        !import_mode(GET_MODE(inner))->size)
-        return false;
-    return !REG_P(inner) ||
-           validate_subreg(GET_MODE(subreg), GET_MODE(inner), inner, SUBREG_BYTE(subreg));
-}
-
-const mir_expr *import_expr(rtx x)
+const mir_expr *translate(rtx x)
 {
     switch (GET_CODE(x)) {
-    case REG:
-        return import_register(x);
-    case CONST_INT:
-        return import_integer(INTVAL(x));
     case MEM:
         return import_memory(x);
     case SUBREG:
@@ -367,4 +334,61 @@ const mir_expr *import_expr(rtx x)
     default:
         return import_operation(x);
     }
+}
+
+} // namespace
+
+const mir_expr *make_expr(mir_code code, machine_mode mode, const expr_list &args)
+{
+    mir_expr draft = {};
+    draft.code = code;
+    draft.mode = import_mode(mode);
+    return finish(draft, args);
+}
+
+const mir_expr *import_integer(int64_t value)
+{
+    auto &cache = importer.recent.integers;
+    auto bits = static_cast<uint64_t>(value);
+    const mir_expr *&cached = cache[(bits ^ bits >> 6) % ARRAY_SIZE(cache)];
+    if (!cached || cached->number != value)
+        cached = mir_const(importer.pool, value);
+    return cached;
+}
+
+const mir_expr *import_symbol(const char *name, machine_mode mode)
+{
+    mir_expr draft = {};
+    draft.code = MIR_SYMBOL;
+    draft.mode = import_mode(mode);
+    draft.name = intern(name);
+    return mir_intern_expr(importer.pool, &draft);
+}
+
+const mir_expr *displaced(const mir_expr *base, int64_t offset)
+{
+    if (!base || !offset)
+        return base;
+    return mir_binary(importer.pool, MIR_PLUS, import_mode(Pmode), base, import_integer(offset));
+}
+
+const mir_expr *plain_memory(machine_mode mode, const mir_expr *address)
+{
+    const mir_access plain = {};
+    return make_memory(mode, address, mir_intern_access(importer.pool, &plain));
+}
+
+const mir_expr *import_expr(rtx x)
+{
+    if (REG_P(x))
+        return import_register(x);
+    if (CONST_INT_P(x))
+        return import_integer(INTVAL(x));
+    auto &cache = importer.recent.operations;
+    auto &entry = cache[reinterpret_cast<uintptr_t>(x) / sizeof(rtx) % ARRAY_SIZE(cache)];
+    if (entry.rtl == x && entry.survey == importer.survey)
+        return entry.expr;
+    const mir_expr *expr = translate(x);
+    entry = {x, expr, importer.survey};
+    return expr;
 }

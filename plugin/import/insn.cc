@@ -179,7 +179,9 @@ void draft_real_insn(insn_draft &draft, rtx_insn *insn)
     if (LOCATION_LOCUS(INSN_LOCATION(insn)) != UNKNOWN_LOCATION)
         draft.insn.location.handle = INSN_LOCATION(insn);
     import_frame_flags(draft, insn);
+    importer.bad_subreg = nullptr;
     import_pattern(draft, PATTERN(insn));
+    draft.bad_subreg = importer.bad_subreg;
     for (const_rtx note = REG_NOTES(insn); note; note = XEXP(note, 1))
         if (GET_CODE(note) == EXPR_LIST)
             import_note(draft, note);
@@ -190,7 +192,8 @@ void draft_real_insn(insn_draft &draft, rtx_insn *insn)
     match_insn(insn, draft);
     if (CALL_P(insn))
         import_call(draft, insn);
-    audit_sharing(insn);
+    if (reload_completed)
+        audit_sharing(insn);
 }
 
 void use_registers(insn_draft &draft, rtx x)
@@ -262,17 +265,20 @@ const mir_insn *finish(insn_draft &draft, const mir_insn *previous)
     if (previous && same_insn(draft.insn, *previous))
         return previous;
     const mir_insn *made = mir_make_insn(importer.pool, importer.machine, &draft.insn);
-    if (draft.code >= 0)
+    if (draft.code >= 0 && !mir_map_get(&importer.exemplars, draft.code).constant)
         mir_map_at(&importer.pool->arena, &importer.exemplars, draft.code)->constant = made;
     return made;
 }
 
 } // namespace
 
-void import_insn(rtx_insn *insn)
+void import_insn(const changed_insn &changed)
 {
+    rtx_insn *insn = changed.rtl;
     mir_arena_mark mark = mir_arena_here(importer.scratch);
+    const mir_expr *effects[8];
     insn_draft draft = {};
+    draft.effects = {effects, 0, ARRAY_SIZE(effects)};
     draft.insn.uid = INSN_UID(insn);
     draft.code = -1;
     bool wanted = true;
@@ -287,7 +293,7 @@ void import_insn(rtx_insn *insn)
     const mir_insn *imported = wanted ? finish(draft, slot.insn) : nullptr;
     importer.code_changed |= imported != slot.insn;
     slot.insn = imported;
-    slot.fingerprint = fingerprint_insn(insn);
+    slot.fingerprint = changed.fingerprint;
     slot.code = INSN_P(insn) && INSN_CODE(insn) != -1 ? INSN_CODE(insn) : draft.code;
     slot.sound = draft.sound && slot.code == draft.code;
     mir_arena_release(importer.scratch, mark);

@@ -82,7 +82,16 @@ bool has_shape_of(const mir_expr *expr, const mir_expr *model, const mir_insn *e
     return true;
 }
 
-bool meets_predicates(rtx_insn *insn, int code)
+/* An operand that has constraints is judged by them, as the allocator and `final` judge it. */
+bool suits(rtx operand, const insn_operand_data &wanted)
+{
+    if (!wanted.predicate || wanted.predicate(operand, wanted.mode))
+        return true;
+    return *wanted.constraint &&
+           (GET_MODE(operand) == wanted.mode || GET_MODE(operand) == VOIDmode);
+}
+
+bool has_suitable_operands(rtx_insn *insn, int code)
 {
     extract_insn(insn);
     const recog_data_d found = recog_data;
@@ -92,17 +101,15 @@ bool meets_predicates(rtx_insn *insn, int code)
             !operands_match_p(*found.dup_loc[i], found.operand[original]))
             return false;
     }
-    for (int i = 0; i < found.n_operands; i++) {
-        const insn_operand_data &wanted = insn_data[code].operand[i];
-        if (wanted.predicate && !wanted.predicate(found.operand[i], wanted.mode))
+    for (int i = 0; i < found.n_operands; i++)
+        if (!suits(found.operand[i], insn_data[code].operand[i]))
             return false;
-    }
     return true;
 }
 
 /* GCC keeps an insn's code while it replaces operands, though by then the pattern's condition
    may be false or an earlier pattern may match too. The code is still right if the insn has the
-   shape of one that did match it, and its operands meet the predicates. */
+   shape of one that did match it, and its operands suit it. */
 bool keeps_cached_code(rtx_insn *insn, const insn_draft &draft)
 {
     int code = INSN_CODE(insn);
@@ -114,7 +121,7 @@ bool keeps_cached_code(rtx_insn *insn, const insn_draft &draft)
     for (unsigned i = 0; i < draft.effects.count; i++)
         if (!has_shape_of(draft.effects.items[i], exemplar->effects[i], exemplar, code))
             return false;
-    return meets_predicates(insn, code);
+    return has_suitable_operands(insn, code);
 }
 
 const char *pattern_name(int code)
@@ -155,17 +162,6 @@ int recognize(rtx_insn *insn, insn_draft &draft)
     return code;
 }
 
-/* The first rtx within `x` that has this code and is not `sound`, or null. */
-rtx find_fault(rtx x, rtx_code code, bool (*sound)(const_rtx))
-{
-    if (GET_CODE(x) == code && !sound(x))
-        return x;
-    rtx found = nullptr;
-    for_each_operand(
-        x, [&](rtx operand) { found = found ? found : find_fault(operand, code, sound); });
-    return found;
-}
-
 /* Patterns of their own take pushes, calls and whole blocks, whatever the general rule says. */
 bool has_legitimate_address(const_rtx mem)
 {
@@ -174,11 +170,18 @@ bool has_legitimate_address(const_rtx mem)
            strict_memory_address_addr_space_p(GET_MODE(mem), address, MEM_ADDR_SPACE(mem));
 }
 
+rtx find_bad_address(rtx x)
+{
+    rtx found = MEM_P(x) && !has_legitimate_address(x) ? x : nullptr;
+    for_each_operand(x, [&](rtx operand) { found = found ? found : find_bad_address(operand); });
+    return found;
+}
+
 void note_bad_address(const rtx_insn *insn, insn_draft &draft)
 {
     if (!reload_completed || CALL_P(insn))
         return;
-    if (rtx mem = find_fault(PATTERN(insn), MEM, has_legitimate_address))
+    if (rtx mem = find_bad_address(PATTERN(insn)))
         add_note(draft, MIR_NOTE_BAD_ADDRESS, import_expr(mem));
 }
 
@@ -367,6 +370,15 @@ void match_asm(rtx_insn *insn, insn_draft &draft)
         match_operands(insn, -1, draft);
 }
 
+/* Before allocation, the checks and the comparison read few operands. One insn of each pattern is
+   matched all the same, to be its exemplar. */
+bool needs_matching(const rtx_insn *insn, const insn_draft &draft)
+{
+    return reload_completed || importer.for_dump || CALL_P(insn) ||
+           (draft.insn.has & MIR_HAS_VOLATILE) || INSN_CODE(insn) < 0 ||
+           !mir_map_get(&importer.exemplars, INSN_CODE(insn)).constant;
+}
+
 } // namespace
 
 void match_insn(rtx_insn *insn, insn_draft &draft)
@@ -380,10 +392,12 @@ void match_insn(rtx_insn *insn, insn_draft &draft)
     /* The predicates cannot take either of these faults, and other checks report them. */
     if (reload_completed && (draft.insn.has & MIR_HAS_VIRTUAL))
         return;
-    if (rtx subreg = find_fault(pattern, SUBREG, is_valid_subreg)) {
-        add_note(draft, MIR_NOTE_BAD_SUBREG, import_expr(subreg));
+    if (draft.bad_subreg) {
+        add_note(draft, MIR_NOTE_BAD_SUBREG, draft.bad_subreg);
         return;
     }
+    if (!needs_matching(insn, draft))
+        return;
     if (is_asm(pattern)) {
         match_asm(insn, draft);
         return;

@@ -31,6 +31,11 @@ struct insn_slot {
     bool sound;           /* It meets its constraints, so its attributes may be read. */
 };
 
+struct changed_insn {
+    rtx_insn *rtl;
+    uint64_t fingerprint;
+};
+
 /* What one walk of the chain found. */
 struct survey_result {
     uint64_t layout;      /* A hash of the order of all that is imported. */
@@ -39,7 +44,19 @@ struct survey_result {
     uint32_t block_bound; /* and this many blocks. */
     rtx_insn *stop;       /* The last insn of the chain that may be followed. */
     bool cut_short;       /* The chain goes on after `stop`, but not soundly. */
-    MIR_LIST(rtx_insn *) changed;
+    MIR_LIST(changed_insn) changed;
+};
+
+/* Most of an insn has just been seen in another, and is found here sooner than in the pool. */
+struct expr_caches {
+    const mir_expr *registers[128];
+    const mir_expr *integers[64];
+    /* An address names an rtx only until the next pass. */
+    struct {
+        const_rtx rtl;
+        const mir_expr *expr;
+        uint32_t survey;
+    } operations[32];
 };
 
 struct machine_record;
@@ -50,6 +67,7 @@ struct importer_state {
     const mir_target *target;
     const char *name;
     mir_check_set enabled;
+    bool for_dump;
     machine_record *record;
     const mir_machine *machine;
     insn_slot *slots;
@@ -62,11 +80,13 @@ struct importer_state {
     mir_map pooled;    /* The pool entries that `data` has. */
     MIR_LIST(mir_datum) data;
     mir_abi abi;
+    expr_caches recent;
     bool reorganized; /* Machine reorg has run. */
 
     /* Of the last capture. */
     bool captured;
     bool code_changed; /* Since then. */
+    bool settled;      /* Nothing can have run since the last survey, which went well. */
     uint32_t properties;
     uint64_t layout, bookkeeping;
 
@@ -74,6 +94,7 @@ struct importer_state {
     mir_arena *arena;
     mir_arena *scratch;
     bool has_cfg;
+    const mir_expr *bad_subreg; /* The last one that import_expr met. */
     MIR_LIST(mir_recorded) recorded;
 };
 
@@ -96,6 +117,7 @@ struct insn_draft {
     mir_call call;
     expr_list effects;
     MIR_LIST(mir_note) notes;
+    const mir_expr *bad_subreg;
     int code;
     bool sound;
 };
@@ -170,7 +192,6 @@ inline bool is_stack_position(const_rtx x)
 
 /* After this, every insn up to `stop` has a slot, a pattern and lists that end. */
 survey_result survey_chain();
-uint64_t fingerprint_insn(const rtx_insn *insn);
 /* Whether the last survey found `x`, which may be any rtx or null, in the chain. */
 bool is_in_chain(const_rtx x);
 
@@ -212,7 +233,6 @@ const mir_expr *import_symbol(const char *name, machine_mode mode = VOIDmode);
 const mir_expr *displaced(const mir_expr *base, int64_t offset);
 /* An access of which nothing is known. */
 const mir_expr *plain_memory(machine_mode mode, const mir_expr *address);
-bool is_valid_subreg(const_rtx subreg);
 
 /* memory.cc */
 
@@ -230,7 +250,7 @@ void attach_data(mir_function *function);
 /* insn.cc */
 
 /* Brings the slot of a changed insn up to date. */
-void import_insn(rtx_insn *insn);
+void import_insn(const changed_insn &changed);
 
 /* match.cc */
 

@@ -31,9 +31,20 @@ inline uint64_t address_of(const void *pointer)
     return reinterpret_cast<uintptr_t>(pointer);
 }
 
+inline uint32_t first_three_bytes()
+{
+    const unsigned char bytes[] = {0xff, 0xff, 0xff, 0};
+    uint32_t mask = 0;
+    memcpy(&mask, bytes, sizeof mask);
+    return mask;
+}
+
 inline uint64_t code_and_mode(const_rtx x)
 {
-    return static_cast<uint64_t>(GET_CODE(x)) << 48 | static_cast<uint64_t>(GET_MODE(x)) << 32;
+    /* Every release keeps the two in the first three bytes, and these are the hottest lines. */
+    uint32_t bits = 0;
+    memcpy(&bits, x, sizeof bits);
+    return static_cast<uint64_t>(bits & first_three_bytes()) << 32;
 }
 
 uint64_t fold_node(uint64_t hash, const_rtx x, unsigned depth);
@@ -87,23 +98,9 @@ uint64_t fold_by_format(uint64_t hash, const_rtx x, unsigned depth)
     return hash;
 }
 
-/* The node's address counts, so that a pass which shares equal RTL is seen to change it. */
-uint64_t fold_node(uint64_t hash, const_rtx x, unsigned depth)
+[[gnu::noinline]] uint64_t fold_rare_node(uint64_t hash, const_rtx x, unsigned depth)
 {
-    if (depth > MAX_DEPTH || --nodes_left < 0)
-        give_up("an rtx is too deep or too large");
-    hash = fold(hash, code_and_mode(x) + address_of(x));
     switch (GET_CODE(x)) {
-    case SET:
-    case PLUS:
-    case COMPARE:
-        return fold_rtx(fold_rtx(hash, XEXP(x, 0), depth), XEXP(x, 1), depth);
-    case MEM:
-        hash = fold(hash, address_of(MEM_ATTRS(x)) + x->volatil + x->unchanging * 2U);
-        return fold_rtx(hash, XEXP(x, 0), depth);
-    case CLOBBER:
-    case USE:
-        return fold_rtx(hash, XEXP(x, 0), depth);
     case PARALLEL:
         return fold_vector(hash, XVEC(x, 0), depth);
     case LABEL_REF:
@@ -119,6 +116,31 @@ uint64_t fold_node(uint64_t hash, const_rtx x, unsigned depth)
     }
 }
 
+/* Loops on the last operand of the common codes. The node's address counts, so that a pass which
+   shares equal RTL is seen to change it. */
+uint64_t fold_node(uint64_t hash, const_rtx x, unsigned depth)
+{
+    for (;; depth++) {
+        if (depth > MAX_DEPTH || --nodes_left < 0)
+            give_up("an rtx is too deep or too large");
+        hash = fold(hash, code_and_mode(x) + address_of(x));
+        rtx_code code = GET_CODE(x);
+        if (code == SET || code == PLUS || code == COMPARE) {
+            hash = fold_rtx(hash, XEXP(x, 0), depth);
+            x = XEXP(x, 1);
+        } else if (code == MEM) {
+            hash += address_of(MEM_ATTRS(x)) + x->volatil + x->unchanging * 2ULL;
+            x = XEXP(x, 0);
+        } else if (code == CLOBBER || code == USE || code == ZERO_EXTEND || code == SIGN_EXTEND) {
+            x = XEXP(x, 0);
+        } else {
+            return fold_rare_node(hash, x, depth);
+        }
+        if (!x || REG_P(x) || CONST_INT_P(x))
+            return fold_rtx(hash, x, depth);
+    }
+}
+
 inline const_rtx checked_link(const_rtx link, unsigned position)
 {
     rtx_code code = GET_CODE(link);
@@ -127,7 +149,7 @@ inline const_rtx checked_link(const_rtx link, unsigned position)
     return link;
 }
 
-inline uint64_t fold_note(uint64_t hash, const_rtx note)
+[[gnu::noinline]] uint64_t fold_note(uint64_t hash, const_rtx note)
 {
     reg_note kind = REG_NOTE_KIND(note);
     if (GET_CODE(note) != EXPR_LIST)
@@ -138,7 +160,7 @@ inline uint64_t fold_note(uint64_t hash, const_rtx note)
     case REG_UNUSED:
         if (!value)
             give_up("an rtx has a null operand");
-        return is_stack_position(value) ? fold(hash + kind, REGNO(value)) : hash;
+        return fold(hash + kind, REGNO(value));
     case REG_EQUAL:
     case REG_EQUIV:
         if (!value || GET_CODE(value) >= NUM_RTX_CODE)
@@ -158,7 +180,7 @@ inline uint64_t fold_note(uint64_t hash, const_rtx note)
     }
 }
 
-uint64_t fold_call(uint64_t hash, const rtx_insn *call)
+[[gnu::noinline]] uint64_t fold_call(uint64_t hash, const rtx_insn *call)
 {
     unsigned position = 0;
     for (const_rtx link = CALL_INSN_FUNCTION_USAGE(call); link; link = XEXP(link, 1)) {
@@ -169,14 +191,18 @@ uint64_t fold_call(uint64_t hash, const rtx_insn *call)
     return fold(hash, call->jump | call->unchanging << 1 | call->return_val << 2);
 }
 
-inline uint64_t fingerprint_real_insn(const rtx_insn *insn)
+[[gnu::always_inline]] inline uint64_t fingerprint_real_insn(const rtx_insn *insn)
 {
     nodes_left = MAX_NODES;
     uint64_t hash = fold(INSN_LOCATION(insn), insn->frame_related + 2U * reload_completed);
     hash = fold_rtx(hash + GET_CODE(insn), PATTERN(insn), 0);
     unsigned position = 0;
-    for (const_rtx note = REG_NOTES(insn); note; note = XEXP(note, 1))
-        hash = fold_note(hash, checked_link(note, position++));
+    for (const_rtx note = REG_NOTES(insn); note; note = XEXP(note, 1)) {
+        reg_note kind = REG_NOTE_KIND(checked_link(note, position++));
+        bool is_kill = kind == REG_DEAD || kind == REG_UNUSED;
+        if (!is_kill || !XEXP(note, 0) || is_stack_position(XEXP(note, 0)))
+            hash = fold_note(hash, note);
+    }
     if (CALL_P(insn))
         hash = fold_call(hash, insn);
     else if (JUMP_P(insn))
@@ -234,17 +260,18 @@ inline insn_slot *claim_slot(rtx_insn *insn)
     return nullptr;
 }
 
-inline void mark_changed(survey_result &survey, rtx_insn *insn)
+inline void mark_changed(survey_result &survey, rtx_insn *insn, uint64_t fingerprint)
 {
-    *MIR_PUSH(importer.scratch, &survey.changed) = insn;
+    *MIR_PUSH(importer.scratch, &survey.changed) = {insn, fingerprint};
 }
 
-inline void survey_real_insn(survey_result &survey, rtx_insn *insn, const insn_slot &slot)
+[[gnu::always_inline]] inline void survey_real_insn(survey_result &survey, rtx_insn *insn,
+                                                    const insn_slot &slot)
 {
+    uint64_t fingerprint = fingerprint_real_insn(insn);
     /* GCC forgets and recomputes insn codes at will, so only a different one is a change. */
-    if (fingerprint_real_insn(insn) != slot.fingerprint ||
-        (INSN_CODE(insn) != slot.code && INSN_CODE(insn) != -1))
-        mark_changed(survey, insn);
+    if (fingerprint != slot.fingerprint || (INSN_CODE(insn) != slot.code && INSN_CODE(insn) != -1))
+        mark_changed(survey, insn, fingerprint);
     survey.layout = fold(survey.layout, INSN_UID(insn));
     survey.item_bound++;
     if (TARGET_EXPOSES_CYCLES) {
@@ -301,8 +328,8 @@ inline void survey_note(survey_result &survey, rtx_insn *note, const insn_slot &
         survey.block_bound += kind == NOTE_INSN_BASIC_BLOCK;
         return;
     }
-    if (slot.fingerprint != fingerprint_insn(note))
-        mark_changed(survey, note);
+    if (slot.fingerprint != kind + 1ULL)
+        mark_changed(survey, note, kind + 1ULL);
     survey.layout = fold(survey.layout, INSN_UID(note));
     survey.item_bound++;
     survey.block_bound++;
@@ -328,7 +355,7 @@ inline bool survey_insn(survey_result &survey, rtx_insn *insn)
     } else if (DEBUG_INSN_P(insn)) {
         uint64_t fingerprint = fingerprint_debug_insn(insn);
         if (fingerprint != slot->fingerprint)
-            mark_changed(survey, insn);
+            mark_changed(survey, insn, fingerprint);
         if (fingerprint)
             survey.layout = fold(survey.layout, INSN_UID(insn));
         survey.item_bound += fingerprint != 0;
@@ -386,13 +413,6 @@ void survey_landing_pads(survey_result &survey)
 }
 
 } // namespace
-
-uint64_t fingerprint_insn(const rtx_insn *insn)
-{
-    if (NOTE_P(insn))
-        return NOTE_KIND(insn) * 2ULL + 1;
-    return DEBUG_INSN_P(insn) ? fingerprint_debug_insn(insn) : fingerprint_real_insn(insn);
-}
 
 bool is_in_chain(const_rtx x)
 {

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* A call may come back at a non-local label, and the jump that goes there has no edges.
+   { dg-dump captures } */
+void visit(void (*)(void));
+
+int search(void)
+{
+    __label__ found;
+    void stop(void) { goto found; }
+    visit(stop);
+    return 0;
+found:
+    return 1;
+}
+
+/* { dg-final { scan-mir reload {^  successors .*abnormal bb\d+} } }
+   { dg-final { scan-mir reload {jump_insn .*\[nonlocal\].*\n  successors$} } } */
