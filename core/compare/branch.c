@@ -85,7 +85,7 @@ static void take_pair(mir_walk *walk, bool reversed)
         /* A replay cuts a counted loop short. Passes do not rely on how often one runs. */
         if (!walk->plan.guide)
             mir_map_at(walk->world.arena, &walk->partners, jump_pair(walk))->number = 1;
-        else if (guided(walk) != MIR_OPEN && mir_is_constant(cursors[MIR_BEFORE].question))
+        else if (mir_is_constant(cursors[MIR_BEFORE].question))
             truth = guided(walk);
     }
     split(walk, both, reversed, truth);
@@ -105,6 +105,9 @@ static mir_truth reversal(const mir_walk *walk)
     const mir_cursor *old = &walk->at.cursors[MIR_BEFORE];
     const mir_cursor *new = &walk->at.cursors[MIR_AFTER];
     if (!at_jump(old) || !at_jump(new) || old->jump->uid != new->jump->uid)
+        return MIR_OPEN;
+    /* A jump over one insn may be reversed, with that insn in a slot that it annuls. */
+    if (new->index < mir_cursor_block(walk, MIR_AFTER)->item_count)
         return MIR_OPEN;
     uint32_t taken = label_at(walk, MIR_BEFORE, old->taken);
     uint32_t not_taken = label_at(walk, MIR_BEFORE, old->not_taken);
@@ -165,6 +168,11 @@ void mir_take_branch(mir_walk *walk)
     mir_cursor *cursors = walk->at.cursors;
     bool involved[] = {cursors[MIR_BEFORE].stop == MIR_AT_BRANCH,
                        cursors[MIR_AFTER].stop == MIR_AT_BRANCH};
+    const mir_term *asked = cursors[MIR_AFTER].question;
+    if (involved[MIR_AFTER] &&
+        (asked != walk->at.last_question || mir_is_constant(asked) || mir_has_undefined(asked)))
+        walk->at.spins = 0;
+    walk->at.last_question = asked;
     if (involved[MIR_BEFORE] && involved[MIR_AFTER] && pair_branches(walk))
         return;
     /* A counted loop's jumps are constant until a join makes its counter a variable. */

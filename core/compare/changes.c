@@ -36,6 +36,9 @@ static bool may_be_opaque(const mir_expr *expr)
 {
     if (mir_is_opaque(expr))
         return true;
+    /* A target may know the meaning of a block operation only when its length is constant. */
+    if (expr->code == MIR_USE)
+        return expr->args[0]->code == MIR_CONST;
     if (expr->code == MIR_SET)
         return expr->args[0]->mode->kind == MIR_MODE_BLOCK;
     if (expr->code < MIR_PLUS && expr->code != MIR_ZERO_EXTRACT && expr->code != MIR_SIGN_EXTRACT)

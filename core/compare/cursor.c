@@ -4,6 +4,11 @@
 #include "core/values/evaluate.h"
 #include "core/values/execute.h"
 
+enum {
+    SPINS = 16,    /* A loop that has asked the same question this often will not end. */
+    PAST_GUIDE = 8 /* A replay runs this many blocks past its guide, to what is observed next. */
+};
+
 static bool covers_all_memory(const mir_expr *effect)
 {
     if (effect->code != MIR_SET && effect->code != MIR_CLOBBER)
@@ -295,7 +300,9 @@ static void enter(mir_walk *walk, int side)
     mir_state *state = &walk->states[side];
     uint32_t block = cursor->next;
     if (!(state->function->properties & MIR_NO_PHIS))
-        mir_enter_block(state, cursor->block, block);
+        mir_enter_block(state, cursor->block, block,
+                        !cursor->jump ||
+                            (cursor->condition && ask(cursor, cursor->condition) == MIR_FALSE));
     const mir_expr_list *data = &state->function->abi.exception_data;
     for (uint32_t i = 0; cursor->unwinding && i < data->count; i++)
         mir_write_reg(
@@ -305,14 +312,22 @@ static void enter(mir_walk *walk, int side)
     *cursor =
         (mir_cursor){.block = block, .next = MIR_NONE, .cut = cursor->cut, .last = cursor->last};
     walk->at.joins_passed += state->function->blocks[block].predecessor_count > 1;
-    if (side == MIR_AFTER)
+    if (side == MIR_AFTER) {
+        mir_stop waiting = walk->at.cursors[MIR_BEFORE].stop;
+        if ((waiting == MIR_AT_EVENT || waiting == MIR_AT_EXIT) &&
+            ++walk->at.spins > SPINS + state->function->block_count) {
+            mir_fail(walk, MIR_CHECK_EFFECT_ORDER, true, "makes a path loop for ever");
+            cursor->stop = MIR_AT_DEAD_END;
+        }
         return;
+    }
+    walk->at.spins = 0;
     mir_trace step = {walk->at.trace, block, walk->at.trace ? walk->at.trace->length + 1 : 1};
     walk->at.trace = MIR_COPY(walk->world.arena, mir_trace, &step, 1);
-    /* A replay may run a little past its guide, to reach what is observed next. */
     const mir_plan *plan = &walk->plan;
-    if (plan->guide && (step.length <= plan->guide_length ? plan->guide[step.length - 1] != block
-                                                          : step.length > plan->guide_length + 6))
+    if (plan->guide &&
+        (step.length <= plan->guide_length ? plan->guide[step.length - 1] != block
+                                           : step.length > plan->guide_length + PAST_GUIDE))
         cursor->stop = MIR_AT_DEAD_END;
 }
 

@@ -565,7 +565,8 @@ void mir_observe_event(mir_walk *walk)
             run_operations(walk, old, new, was);
         else if (observe_call(walk, old, new))
             run_calls(walk, old, new);
-        if (!walk->failed || was != MIR_EVENT_CALL || !may_run_alone(walk, MIR_BEFORE, old, was))
+        if (!walk->failed || was != MIR_EVENT_CALL || !may_run_alone(walk, MIR_BEFORE, old, was) ||
+            !mir_counterpart(&walk->changes, MIR_AFTER, new))
             return;
         walk->failed = false;
     }

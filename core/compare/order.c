@@ -220,6 +220,13 @@ static bool judge_swaps(mir_walk *walk)
 
 bool mir_observe_order(mir_walk *walk)
 {
+    if (walk->states[MIR_AFTER].undefined_behaviour) {
+        const mir_log *log = &walk->states[MIR_AFTER].touches;
+        for (unsigned i = log->first; i < log->list.count; i++)
+            if (log->list.items[i].writes && mir_has_undefined(log->list.items[i].address))
+                return fail_at(walk, MIR_CHECK_STORE, NULL, &log->list.items[i],
+                               "leaves the address of this store undefined");
+    }
     if (!match_volatile(walk) || !judge_swaps(walk))
         return false;
     const mir_log *volatiles = &walk->states[MIR_BEFORE].volatile_touches;

@@ -172,6 +172,8 @@ static void follow_path(mir_walk *walk)
         }
         mir_advance(walk, MIR_AFTER);
         mir_spend(&walk->world, 1);
+        if (walk->failed)
+            return;
         if (either_at(walk, MIR_AT_BOUNDARY)) {
             if (meet_boundary(walk))
                 return;

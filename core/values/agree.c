@@ -88,6 +88,9 @@ static mir_agreement agree(mir_world *world, const mir_term *old, const mir_term
             world->used_path = true;
             return MIR_AGREE;
         }
+        /* Only trials of the whole terms can show that they differ. */
+        if (trials.differed)
+            trials = anywhere;
     }
     *evidence = (mir_disagreement){old, new, trials.old, trials.new};
     if (trials.differed)

@@ -100,9 +100,11 @@ static mir_value block_value(mir_state *state, const mir_expr *set)
     unsigned count = 1;
     for (unsigned i = 0; i < state->insn->effect_count && count < 8; i++) {
         const mir_expr *effect = state->insn->effects[i];
-        uint32_t bits = effect->code == MIR_USE ? mir_expr_bits(state, effect->args[0]) : 0;
-        if (bits)
-            args[count++].value = mir_evaluate(state, effect->args[0], bits);
+        if (effect->code != MIR_USE)
+            continue;
+        uint32_t bits = mir_expr_bits(state, effect->args[0]);
+        if (bits || effect->args[0]->code == MIR_CONST)
+            args[count++].value = mir_evaluate(state, effect->args[0], bits ? bits : 64);
     }
     return mir_opaque(state, set, MIR_SET, 8, args, count);
 }
@@ -153,6 +155,22 @@ static mir_value with_equalities(mir_state *state, mir_value value)
     return constant ? mir_scalar(constant) : value;
 }
 
+/* The new version may rely on how the machine fills a register after a narrow load. What the old
+   one leaves there stays undefined, so that nothing has to keep it. */
+static mir_value as_loaded(mir_state *state, const mir_expr *reg, mir_value value)
+{
+    const mir_machine *machine = state->function->machine;
+    if (state->side == MIR_BEFORE || !machine->word_operations || reg->span != 1 ||
+        reg->mode->kind != MIR_MODE_INT || reg->mode->size >= machine->word_size ||
+        reg->mode->size > 4)
+        return value;
+    mir_extension extension = machine->load_extension[reg->mode->size / 2];
+    if (extension == MIR_EXTEND_NONE)
+        return value;
+    return mir_extend(&state->world->terms, value, machine->word_size * 8U,
+                      extension == MIR_EXTEND_SIGN ? MIR_FILL_SIGN : MIR_FILL_ZERO);
+}
+
 static void set_several(mir_state *state, const mir_expr *places, const mir_expr *source)
 {
     for (unsigned i = 0; i < places->count; i++) {
@@ -188,6 +206,8 @@ static void set(mir_state *state, const mir_expr *effect)
         return;
     }
     mir_value value = with_equalities(state, mir_evaluate(state, source, bits));
+    if (!keeps && place->code == MIR_REG && source->code == MIR_MEM)
+        value = as_loaded(state, place, value);
     if (keeps && place->code != MIR_MEM)
         queue_part(state, place, 0, value);
     else
@@ -399,7 +419,21 @@ static const mir_expr *phi_result(const mir_insn *phi)
     return NULL;
 }
 
-void mir_enter_block(mir_state *state, uint32_t from, uint32_t to)
+/* How many of a block's edges to `to` come before the one taken. */
+static unsigned earlier_edges(const mir_block *block, uint32_t to, bool fell_through)
+{
+    unsigned count = 0;
+    for (uint32_t i = 0; i < block->successor_count; i++) {
+        if (block->successors[i].block != to)
+            continue;
+        if ((block->successors[i].kind == MIR_EDGE_FALLTHROUGH) == fell_through)
+            return count;
+        count++;
+    }
+    return 0;
+}
+
+void mir_enter_block(mir_state *state, uint32_t from, uint32_t to, bool fell_through)
 {
     const mir_phi_hooks *phis = mir_phis(state->function->target);
     const mir_block *block = &state->function->blocks[to];
@@ -407,9 +441,12 @@ void mir_enter_block(mir_state *state, uint32_t from, uint32_t to)
         const mir_insn *phi = state->insn = block->items[i].insn;
         const mir_expr *result = phi_result(phi);
         uint32_t bits = result ? mir_expr_bits(state, result) : 0;
+        unsigned skipped = phis->pair_for_each_block
+                               ? 0
+                               : earlier_edges(&state->function->blocks[from], to, fell_through);
         for (uint32_t pair = 0; bits && pair < phis->pair_count(phi); pair++) {
             const mir_expr *source = phi->operands[phis->block_operand(phi, pair)].value;
-            if (source->number == state->function->blocks[from].id) {
+            if (source->number == state->function->blocks[from].id && skipped-- == 0) {
                 const mir_expr *value = phi->operands[phis->value_operand(phi, pair)].value;
                 assign(state, result, mir_evaluate(state, value, bits));
                 break;

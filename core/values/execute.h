@@ -15,7 +15,8 @@ void mir_commit(mir_state *state);
 /* Runs a call's effect on registers: its clobbers, and then its results. */
 void mir_return_from(mir_state *state, const mir_insn *call);
 
-/* Makes the assignments of the phis that lead block `to`, on arrival from block `from`. */
-void mir_enter_block(mir_state *state, uint32_t from, uint32_t to);
+/* Makes the assignments of the phis that lead block `to`, on arrival from block `from` by a
+   branch or by falling through. */
+void mir_enter_block(mir_state *state, uint32_t from, uint32_t to, bool fell_through);
 
 #endif

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/values/state.h"
 
+#include "core/ir/meaning.h"
 #include "core/values/operation.h"
 
 void mir_start_state(mir_state *state, mir_world *world, int side)
@@ -191,7 +192,12 @@ mir_value mir_convert_float(mir_terms *terms, mir_value value, uint32_t bits)
 /* The bit where the share of the i-th register of a REG starts. */
 static uint32_t share_start(const mir_state *state, const mir_expr *reg, uint32_t i, uint32_t share)
 {
-    return (state->function->machine->registers_big_endian ? reg->span - 1 - i : i) * share;
+    const mir_machine *machine = state->function->machine;
+    const mir_meaning_hooks *hooks = state->function->target->meaning;
+    bool high_first = hooks && hooks->high_part_first
+                          ? hooks->high_part_first(machine, (uint32_t)reg->number)
+                          : machine->registers_big_endian;
+    return (high_first ? reg->span - 1 - i : i) * share;
 }
 
 static uint32_t share_bits(const mir_expr *reg)

@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/values/trial.h"
 
+#include "core/values/build.h"
 #include "core/values/operation.h"
 
 enum {
     MAX_NODES = 6000,
     MAX_FACTS = 24,
+    MAX_CUTS = 48,
+    CUT_DEPTH = 7,
     FACTS_SEARCHED = 96,
     BASE_TRIALS = 16,
     MAX_TRIALS = 192,
@@ -67,8 +70,10 @@ static uint32_t index_of(const mir_bench *bench, const mir_term *term)
     return (uint32_t)mir_map_get(&bench->indexes, term->id).number - 1;
 }
 
-/* Lists what the frontier needs, users before their arguments. False if there is too much. */
-static bool gather(mir_bench *bench, bool stop_at_shared)
+/* Lists what the frontier needs, users before their arguments, with `cuts` as inputs. False if
+   there is too much. */
+static bool gather(mir_bench *bench, bool stop_at_shared, const mir_term *const *cuts,
+                   unsigned cut_count)
 {
     mir_arena *arena = bench->terms->arena;
     bench->nodes.count = 0;
@@ -80,6 +85,8 @@ static bool gather(mir_bench *bench, bool stop_at_shared)
         const mir_term *term = next.term;
         next.input = term->op == MIR_TERM_VARIABLE ||
                      (stop_at_shared && next.users == FOR_BOTH && term->count);
+        for (unsigned i = 0; i < cut_count; i++)
+            next.input |= term == cuts[i];
         *MIR_PUSH(arena, &bench->nodes) = next;
         mir_map_at(arena, &bench->indexes, term->id)->number = bench->nodes.count;
         for (unsigned i = 0; !next.input && i < term->count; i++)
@@ -428,10 +435,30 @@ static bool bears_on_nodes(const mir_bench *bench, const mir_term *term, int *al
         return false;
     if (mir_map_get(&bench->indexes, term->id).number)
         return true;
-    for (unsigned i = 0; term->op != MIR_TERM_LOAD && i < term->count; i++)
+    if (term->op == MIR_TERM_LOAD)
+        return mir_map_get(&bench->indexes, mir_base_of(term->args[1])->id).number != 0;
+    for (unsigned i = 0; i < term->count; i++)
         if (bears_on_nodes(bench, term->args[i], allowance))
             return true;
     return false;
+}
+
+/* Lists what a condition's operands come from, under the steps that the solver undoes exactly.
+   Solving through the rest finds only its plainest solutions, on which too much agrees. */
+static void find_cuts(const mir_term *term, const mir_term **cuts, unsigned *count, int depth)
+{
+    bool undone =
+        term->op == MIR_TERM_EXTRACT || term->op == MIR_TERM_CONCAT ||
+        term->op == MIR_TERM_SIGN_EXTEND || term->op == MIR_TERM_FLAGS ||
+        term->op == MIR_TERM_SELECT || term->width == 1 ||
+        ((term->op == MIR_TERM_ADD || term->op == MIR_TERM_XOR || term->op == MIR_TERM_AND) &&
+         mir_is_constant(term->args[1]));
+    if (term->op <= MIR_TERM_SYMMETRIC || *count == MAX_CUTS || depth == 0)
+        return;
+    if (!undone)
+        cuts[(*count)++] = term;
+    for (unsigned i = 0; undone && i < term->count; i++)
+        find_cuts(term->args[i], cuts, count, depth - 1);
 }
 
 /* Gathers the nodes again, with those of the facts that count in this scope. */
@@ -440,12 +467,18 @@ static bool gather_facts(trial *run, const mir_term *old, const mir_term *new, c
 {
     mir_bench *bench = run->bench;
     const mir_term *conditions[MAX_FACTS];
+    const mir_term *cuts[MAX_CUTS];
+    unsigned cut_count = 0;
     unsigned recent = 0;
     for (unsigned age = 0; path && age < FACTS_SEARCHED && run->fact_count < MAX_FACTS; age++) {
         int allowance = 64;
         if ((path->binding || scope == MIR_SCOPE_PATH) &&
-            ((path->binding && recent++ < 2) || bears_on_nodes(bench, path->condition, &allowance)))
+            ((path->binding && recent++ < 2) ||
+             bears_on_nodes(bench, path->condition, &allowance))) {
             conditions[run->fact_count++] = path->condition;
+            if (!path->binding)
+                find_cuts(path->condition, cuts, &cut_count, CUT_DEPTH);
+        }
         path = path->earlier;
     }
     if (run->fact_count == 0)
@@ -454,7 +487,7 @@ static bool gather_facts(trial *run, const mir_term *old, const mir_term *new, c
     want(bench, new, FOR_NEW);
     for (unsigned f = 0; f < run->fact_count; f++)
         want(bench, conditions[f], FOR_FACT);
-    if (!gather(bench, false))
+    if (!gather(bench, false, cuts, cut_count))
         return false;
     for (unsigned f = 0; f < run->fact_count; f++)
         run->facts[f] = index_of(bench, conditions[f]);
@@ -468,7 +501,7 @@ mir_trials mir_try(mir_bench *bench, const mir_term *old, const mir_term *new, c
     trial run = {.bench = bench};
     want(bench, old, FOR_OLD);
     want(bench, new, FOR_NEW);
-    if (!gather(bench, scope == MIR_SCOPE_LOCAL) ||
+    if (!gather(bench, scope == MIR_SCOPE_LOCAL, NULL, 0) ||
         (scope != MIR_SCOPE_LOCAL && !gather_facts(&run, old, new, path, scope)))
         return result;
     prepare(bench);
@@ -498,7 +531,7 @@ bool mir_any_unshared(mir_bench *bench, const mir_term *old, const mir_term *new
 {
     want(bench, old, FOR_OLD);
     want(bench, new, FOR_NEW);
-    if (!gather(bench, true))
+    if (!gather(bench, true, NULL, 0))
         return true;
     for (uint32_t n = 0; n < bench->nodes.count; n++)
         if (is_unshared(&bench->nodes.items[n]) && test(context, bench->nodes.items[n].term))

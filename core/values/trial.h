@@ -34,7 +34,8 @@ typedef enum mir_scope {
     MIR_SCOPE_LOCAL,   /* What both terms share may have any value. Quick, but no evidence of a
                           difference. */
     MIR_SCOPE_BINDING, /* Inputs that meet the binding facts of the path. */
-    MIR_SCOPE_PATH,    /* Inputs that meet all the facts that bear on the terms. */
+    MIR_SCOPE_PATH,    /* Inputs that meet all the facts that bear on the terms. What the others
+                          test may have any value that meets them, as a pass would see it. */
 } mir_scope;
 
 typedef struct mir_trials {

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What s390's literal pool, thread pointer and storage-to-storage insns do. */
+#include "core/ir/meaning.h"
+
+static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
+                                      const mir_expr *unspec)
+{
+    (void)function;
+    if (mir_is_unspec(unspec, "UNSPEC_LTREF", 2) || mir_is_unspec(unspec, "UNSPEC_MAIN_BASE", 1) ||
+        mir_is_unspec(unspec, "UNSPEC_RELOAD_BASE", 1) || mir_is_unspec(unspec, "UNSPEC_GET_TP", 1))
+        return unspec->args[0];
+    if (mir_is_unspec(unspec, "UNSPEC_POOL_OFFSET", 2))
+        return mir_binary(pool, MIR_MINUS, unspec->mode, unspec->args[0], unspec->args[1]);
+    return NULL;
+}
+
+/* `expr`, with this size for each block of memory in it. */
+static const mir_expr *with_size(mir_pool *pool, const mir_expr *expr, int64_t size)
+{
+    mir_expr draft = *expr;
+    if (expr->code == MIR_MEM && expr->mode->kind == MIR_MODE_BLOCK) {
+        mir_access access = *expr->access;
+        access.size = size;
+        draft.access = mir_intern_access(pool, &access);
+    } else if (expr->has & MIR_HAS_MEM) {
+        const mir_expr **args = MIR_NEW(&pool->arena, const mir_expr *, expr->count);
+        for (unsigned i = 0; i < expr->count; i++)
+            args[i] = with_size(pool, expr->args[i], size);
+        draft.args = args;
+    }
+    return mir_intern_expr(pool, &draft);
+}
+
+static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function,
+                                    const mir_insn *insn)
+{
+    (void)function;
+    mir_expr effects = {.code = MIR_PARALLEL,
+                        .mode = &mir_void_mode,
+                        .count = insn->effect_count,
+                        .args = insn->effects};
+    if (insn->effect_count == 0 || insn->effects[0]->code != MIR_SET)
+        return NULL;
+    /* It stands for the pool's address until there is a pool, and nothing reads it before then. */
+    if (mir_is_unspec(insn->effects[0]->args[1], "UNSPECV_MAIN_POOL", 1))
+        return mir_unary(pool, MIR_PARALLEL, &mir_void_mode,
+                         mir_unary(pool, MIR_CLOBBER, &mir_void_mode, insn->effects[0]->args[0]));
+    /* The length of a block operation is a USE, which the patterns for short ones give less one. */
+    if (insn->effect_count < 2 || !(insn->has & MIR_HAS_MEM) || insn->call ||
+        insn->effects[1]->code != MIR_USE || insn->effects[1]->args[0]->code != MIR_CONST)
+        return NULL;
+    int64_t length = insn->effects[1]->args[0]->number;
+    if (strstr(insn->opcode, "_short"))
+        length = (length & 255) + 1;
+    return with_size(pool, mir_intern_expr(pool, &effects), length);
+}
+
+static const mir_meaning_hooks meaning = {.unspec = unspec_meaning, .insn = insn_meaning};
+
+const mir_target mir_s390_target = {
+    .name = "s390",
+    .triples = "s390",
+    .meaning = &meaning,
+};

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* SuperH: its calls relative to the program counter, and the order of its floating pairs. */
+#include "core/ir/meaning.h"
+
+static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
+                                      const mir_expr *unspec)
+{
+    (void)pool;
+    (void)function;
+    /* A call adds the program counter back to such an offset, so the offset stands for the callee.
+     */
+    if (mir_is_unspec(unspec, "UNSPEC_PCREL_SYMOFF", 2) ||
+        mir_is_unspec(unspec, "UNSPEC_PCREL", 1) || mir_is_unspec(unspec, "UNSPEC_PLT", 1) ||
+        mir_is_unspec(unspec, "UNSPEC_MOVA", 1))
+        return unspec->args[0];
+    return NULL;
+}
+
+static bool high_part_first(const mir_machine *machine, uint32_t number)
+{
+    return machine->registers_big_endian || strncmp(machine->registers[number].name, "fr", 2) == 0;
+}
+
+static const mir_meaning_hooks meaning = {.unspec = unspec_meaning,
+                                          .high_part_first = high_part_first};
+
+const mir_target mir_sh_target = {
+    .name = "sh",
+    .triples = "sh",
+    .meaning = &meaning,
+};
