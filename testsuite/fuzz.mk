@@ -13,8 +13,10 @@ fuzz:
 	@$(MAKE) --no-print-directory deps EXTRA_PACKAGES='clang libclang-rt-dev'
 	@$(MAKE) $(IN_PARALLEL) BUILD=$(FUZZ_BUILD) COMMON=$(FUZZ_BUILD) CC=clang \
 		CFLAGS='$(FUZZ_CFLAGS)' $(FUZZ_BUILD)/fuzzer
-	testsuite/fuzz/run.sh $(FUZZ_BUILD) $(FUZZ_SECONDS) $(FUZZ_FLAGS)
+	@$(MAKE) $(IN_PARALLEL) plugin
+	GCC='$(GCC)' MIRVERIFY_PLUGIN=$(BUILD)/mirverify.so \
+		testsuite/fuzz/run.sh $(FUZZ_BUILD) $(FUZZ_SECONDS) $(FUZZ_FLAGS)
 
-$(BUILD)/fuzzer: $(CORE_OBJECTS) $(call objects,$(TOOL_ONLY_SOURCES) testsuite/fuzz/target.c \
-		testsuite/mirverify.unit/support/exercise.c)
+$(BUILD)/fuzzer: $(CORE_OBJECTS) $(call objects,$(TOOL_ONLY_SOURCES) \
+		$(wildcard testsuite/fuzz/*.c) testsuite/mirverify.unit/support/exercise.c)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ -o $@
