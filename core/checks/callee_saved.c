@@ -52,15 +52,9 @@ static bool check_register(const mir_inspection *inspection, uint32_t index,
     return false;
 }
 
-/* A return that clobbers the link register jumps to a routine that loads it from its slot. */
-static bool returns_through_routine(const mir_function *function, const mir_track_state *state,
-                                    const mir_insn *insn)
+static bool keeps_return_address(const mir_function *function, const mir_track_state *state)
 {
-    bool clobbers = false;
-    for (uint32_t r = 0; insn && !insn->call && r < insn->ref_count; r++)
-        clobbers |= (insn->refs[r].flags & MIR_REF_CLOBBER) &&
-                    insn->refs[r].reg == mir_link_register(function);
-    for (uint32_t i = 0; clobbers && i < state->slot_count; i++)
+    for (uint32_t i = 0; i < state->slot_count; i++)
         if (mir_is_return_address(function, state->slots[i].value) ||
             state->slots[i].value.kind == MIR_TRACKED_ENCODED)
             return true;
@@ -88,7 +82,8 @@ static bool check_return_address(const mir_inspection *inspection, uint32_t inde
     if (mir_is_return_address(function, value) ||
         (function->abi.flags & (MIR_FUNCTION_EH_RETURN | MIR_FUNCTION_INTERRUPT)) ||
         mir_returns_through_register(function, state, insn) ||
-        returns_through_routine(function, state, insn) || is_excused(inspection, value))
+        (mir_returns_through_routine(function, insn) && keeps_return_address(function, state)) ||
+        is_excused(inspection, value))
         return true;
     mir_report(inspection->findings, MIR_CHECK_CALLEE_SAVED, index, insn,
                "loses the return address before this %s", mir_exit_name(block));

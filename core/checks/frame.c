@@ -40,6 +40,15 @@ bool mir_returns_through_register(const mir_function *function, const mir_track_
     return false;
 }
 
+bool mir_returns_through_routine(const mir_function *function, const mir_insn *insn)
+{
+    for (uint32_t r = 0; insn && !insn->call && r < insn->ref_count; r++)
+        if ((insn->refs[r].flags & MIR_REF_CLOBBER) &&
+            insn->refs[r].reg == mir_link_register(function))
+            return true;
+    return false;
+}
+
 /* The unwinder finds a landing pad's stack pointer by dropping as many bytes as the notes say, so
    that must give one answer at every call. alloca moves it without a note. */
 static void check_args_size(const mir_inspection *inspection, const mir_frame_track *track)

@@ -28,6 +28,10 @@ const char *mir_exit_name(const mir_block *block);
 bool mir_returns_through_register(const mir_function *function, const mir_track_state *state,
                                   const mir_insn *insn);
 
+/* Whether a return jumps to a routine that finishes the epilogue. Such a return clobbers the link
+ * register, which the routine loads from its slot. */
+bool mir_returns_through_routine(const mir_function *function, const mir_insn *insn);
+
 static inline bool mir_is_return_address(const mir_function *function, mir_tracked value)
 {
     return value.kind == MIR_TRACKED_ENTRY && value.base == mir_link_register(function);

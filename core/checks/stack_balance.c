@@ -82,12 +82,30 @@ static bool may_leave_at(const mir_function *function, const mir_block *block,
     return offset == 0;
 }
 
+/* The stack pointer that the caller gets. A routine that finishes the epilogue may be handed it. */
+static mir_tracked final_stack_pointer(const mir_function *function, const mir_block *block,
+                                       const mir_track_state *state)
+{
+    const mir_insn *insn = mir_closing_insn(block);
+    if (!mir_returns_through_routine(function, insn))
+        return state->stack_pointer;
+    for (const mir_ref *ref = insn->refs; ref < insn->refs + insn->ref_count; ref++) {
+        if (!(ref->flags & MIR_REF_MARKER) || ref->reg >= function->machine->register_count)
+            continue;
+        mir_tracked handed = mir_register_value(function->machine, state, ref->reg);
+        if (handed.kind == MIR_TRACKED_STACK && handed.origin == MIR_BASE_ENTRY &&
+            handed.offset == 0)
+            return handed;
+    }
+    return state->stack_pointer;
+}
+
 static bool check_exit(const mir_inspection *inspection, uint32_t index,
                        const mir_track_state *state)
 {
     const mir_function *function = inspection->function;
     const mir_block *block = &function->blocks[index];
-    mir_tracked top = state->stack_pointer;
+    mir_tracked top = final_stack_pointer(function, block, state);
     if (top.origin == MIR_BASE_ENTRY && may_leave_at(function, block, state, top.offset))
         return true;
     /* __builtin_eh_return leaves with its target's stack. */

@@ -230,8 +230,10 @@ static const mir_expr *stored_in(const mir_insn *insn, const mir_ref *read)
 static bool needs_value(const definedness *flow, const mir_insn *insn, const mir_ref *read,
                         mir_lanes missing)
 {
-    bool argument = insn->call && !(insn->call->flags & MIR_CALL_SIBLING &&
-                                    flow->function->abi.convention->preserved[read->reg]);
+    /* A tail call also names what the epilogue restores, or will restore once it exists. */
+    bool restored = flow->function->abi.convention->preserved[read->reg] ||
+                    read->reg == mir_link_register(flow->function);
+    bool argument = insn->call && !((insn->call->flags & MIR_CALL_SIBLING) && restored);
     /* A USE computes nothing, and prologues save registers whatever they hold. */
     if (((read->flags & MIR_REF_MARKER) && !argument) ||
         (insn->flags & (MIR_INSN_PROLOGUE | MIR_INSN_EPILOGUE)) || is_excused(flow, insn, read))

@@ -380,6 +380,14 @@ static void insert_field(step *now, const mir_expr *field, mir_tracked bits)
                    narrow(now, constant((int64_t)merged), reg->mode->size));
 }
 
+/* Some machines' loads fill the whole register, and their back ends count on it. */
+static bool extends_sign(const mir_machine *machine, const mir_expr *source)
+{
+    uint32_t size = source->mode->size;
+    return source->code == MIR_MEM && (size == 1 || size == 2 || size == 4) &&
+           machine->word_operations && machine->load_extension[size / 2] == MIR_EXTEND_SIGN;
+}
+
 static void run_set(step *now, const mir_expr *place, const mir_expr *source)
 {
     if (place->code == MIR_MEM) {
@@ -401,7 +409,10 @@ static void run_set(step *now, const mir_expr *place, const mir_expr *source)
             value = moved_stack_pointer(now, source);
         else if (!value.kind)
             return;
-        write_register(now, (uint32_t)place->number, narrow(now, value, place->mode->size));
+        value = narrow(now, value, place->mode->size);
+        if (value.kind == MIR_TRACKED_CONSTANT && extends_sign(now->machine, source))
+            value = constant(value.offset);
+        write_register(now, (uint32_t)place->number, value);
     }
 }
 

@@ -1,0 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Without optimisation, every frame has a frame pointer. */
+/* { dg-plugin disable=value } */
+/* { dg-options "-O0 -fexceptions" } */
+#include "frames.h"
