@@ -117,26 +117,28 @@ static mir_stack_motion stack_motion(const mir_machine *machine, const mir_insn 
     return (mir_stack_motion){.popped = count_deaths(machine, insn)};
 }
 
-/* With -mcall-ms2sysv-xlogues, routines save and restore registers around one base address. The RTL
-   of the save and that of the restore give each register's offset from it opposite signs. */
+/* With -mcall-ms2sysv-xlogues, a routine saves registers around one base address. Its RTL gives
+ * each offset the wrong sign. */
 static unsigned implied_effects(const mir_function *function, const mir_insn *insn,
                                 mir_implied_effect effects[MIR_MAX_IMPLIED])
 {
     (void)function;
     unsigned count = 0;
-    if (strncmp(insn->opcode, "*restore_multiple", strlen("*restore_multiple")) != 0)
+    if (insn->effect_count < 3 ||
+        strncmp(insn->opcode, "*save_multiple", strlen("*save_multiple")) != 0)
         return 0;
     for (unsigned i = 0; i < insn->effect_count && count < MIR_MAX_IMPLIED; i++) {
         const mir_expr *set = insn->effects[i];
-        if (set->code != MIR_SET || set->args[0]->span != 1 || set->args[1]->code != MIR_MEM)
+        if (set->code != MIR_SET || set->args[0]->code != MIR_MEM)
             continue;
-        const mir_expr *address = set->args[1]->args[0];
-        if (set->args[0]->code == MIR_REG && address->code == MIR_PLUS &&
-            address->args[0]->code == MIR_REG && address->args[0]->span == 1)
-            effects[count++] =
-                (mir_implied_effect){MIR_IMPLIED_RESTORE, (uint32_t)set->args[0]->number,
-                                     (uint32_t)address->args[0]->number, set->args[0]->mode->size,
-                                     (int64_t) - (uint64_t)address->args[1]->number};
+        const mir_expr *reg = set->args[1];
+        const mir_expr *address = set->args[0]->args[0];
+        bool displaced = address->code == MIR_PLUS;
+        const mir_expr *base = displaced ? address->args[0] : address;
+        if (reg->code == MIR_REG && reg->span == 1 && base->code == MIR_REG && base->span == 1)
+            effects[count++] = (mir_implied_effect){
+                MIR_IMPLIED_SAVE, (uint32_t)reg->number, (uint32_t)base->number, reg->mode->size,
+                displaced ? (int64_t) - (uint64_t)address->args[1]->number : 0};
     }
     return count;
 }

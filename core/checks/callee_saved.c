@@ -33,6 +33,22 @@ static const char *describe(const mir_inspection *inspection, uint32_t reg, mir_
                       mir_show_register(arena, inspection->function->machine, value.base));
 }
 
+/* The RTL of a routine that finishes the epilogue names the registers that it restores, but not
+ * always from where. */
+static bool is_left_to_routine(const mir_function *function, const mir_track_state *state,
+                               const mir_insn *insn, uint32_t reg)
+{
+    bool named = false;
+    if (!mir_returns_through_routine(function, insn))
+        return false;
+    for (uint32_t r = 0; r < insn->ref_count; r++)
+        named |= insn->refs[r].reg == reg && (insn->refs[r].flags & MIR_REF_DEF);
+    for (uint32_t i = 0; named && i < state->slot_count; i++)
+        if (mir_may_be_entry_value(state->slots[i].value, reg))
+            return true;
+    return false;
+}
+
 static bool check_register(const mir_inspection *inspection, uint32_t index,
                            const mir_track_state *state, uint32_t reg)
 {
@@ -40,6 +56,7 @@ static bool check_register(const mir_inspection *inspection, uint32_t index,
     const mir_block *block = &function->blocks[index];
     mir_tracked value = mir_register_value(function->machine, state, reg);
     if (reg == mir_link_register(function) || holds(&function->abi.results, reg) ||
+        is_left_to_routine(function, state, mir_closing_insn(block), reg) ||
         is_excused(inspection, value))
         return true;
     /* __builtin_eh_return hands over the exception in these. */
@@ -49,15 +66,6 @@ static bool check_register(const mir_inspection *inspection, uint32_t index,
                "does not give back the callee-saved register %s at this %s%s",
                mir_show_register(inspection->scratch, function->machine, reg), mir_exit_name(block),
                describe(inspection, reg, value));
-    return false;
-}
-
-static bool keeps_return_address(const mir_function *function, const mir_track_state *state)
-{
-    for (uint32_t i = 0; i < state->slot_count; i++)
-        if (mir_is_return_address(function, state->slots[i].value) ||
-            state->slots[i].value.kind == MIR_TRACKED_ENCODED)
-            return true;
     return false;
 }
 
@@ -82,8 +90,7 @@ static bool check_return_address(const mir_inspection *inspection, uint32_t inde
     if (mir_is_return_address(function, value) ||
         (function->abi.flags & (MIR_FUNCTION_EH_RETURN | MIR_FUNCTION_INTERRUPT)) ||
         mir_returns_through_register(function, state, insn) ||
-        (mir_returns_through_routine(function, insn) && keeps_return_address(function, state)) ||
-        is_excused(inspection, value))
+        is_left_to_routine(function, state, insn, link) || is_excused(inspection, value))
         return true;
     mir_report(inspection->findings, MIR_CHECK_CALLEE_SAVED, index, insn,
                "loses the return address before this %s", mir_exit_name(block));

@@ -35,7 +35,8 @@ bool mir_returns_through_register(const mir_function *function, const mir_track_
     const mir_machine *machine = function->machine;
     for (uint32_t r = 0; insn && !insn->call && r < insn->ref_count; r++)
         if (insn->refs[r].reg < machine->register_count &&
-            mir_is_return_address(function, mir_register_value(machine, state, insn->refs[r].reg)))
+            mir_may_be_entry_value(mir_register_value(machine, state, insn->refs[r].reg),
+                                   mir_link_register(function)))
             return true;
     return false;
 }

@@ -37,6 +37,12 @@ static inline bool mir_is_return_address(const mir_function *function, mir_track
     return value.kind == MIR_TRACKED_ENTRY && value.base == mir_link_register(function);
 }
 
+static inline bool mir_may_be_entry_value(mir_tracked value, uint32_t reg)
+{
+    return value.kind >= MIR_TRACKED_ENCODED ||
+           (value.kind == MIR_TRACKED_ENTRY && value.base == reg);
+}
+
 /* The call frame address: the top of the stack in the caller, before the call. */
 static inline mir_tracked mir_call_frame_address(const mir_function *function)
 {

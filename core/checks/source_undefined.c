@@ -2,6 +2,7 @@
 #include "core/checks/source_undefined.h"
 
 #include "core/analysis/liveness.h"
+#include "core/values/track.h"
 
 /* Chains of copies that need more sweeps than this excuse the whole function. */
 enum { MAX_SWEEPS = 8 };
@@ -105,9 +106,28 @@ static bool is_lost_in_call(const mir_block *block, uint32_t end, uint32_t reg)
     return false;
 }
 
-static bool is_allocated(const mir_machine *machine, uint32_t reg)
+/* The link register is live throughout on some machines, for the sake of the epilogue to come. */
+static bool is_allocated(const mir_function *function, uint32_t reg)
 {
-    return reg < machine->register_count && !(machine->registers[reg].flags & MIR_REGISTER_FIXED);
+    const mir_machine *machine = function->machine;
+    return reg < machine->register_count && !(machine->registers[reg].flags & MIR_REGISTER_FIXED) &&
+           reg != mir_link_register(function);
+}
+
+/* Looks for hard registers that are live out of a block although its last call destroys them. */
+static void survey_results(survey *into, const mir_block *block)
+{
+    const mir_machine *machine = into->function->machine;
+    for (uint32_t s = 0; s < block->successor_count; s++) {
+        mir_edge edge = block->successors[s];
+        if (edge.block == MIR_EXIT || edge.kind > MIR_EDGE_BRANCH)
+            continue;
+        const mir_lanes *live = mir_live_in_row(into->liveness, edge.block);
+        for (uint32_t reg = 0; reg < machine->register_count; reg++)
+            if (live[reg] && is_allocated(into->function, reg) &&
+                is_lost_in_call(block, block->item_count, reg))
+                suspect(into, reg);
+    }
 }
 
 /* A paradoxical subreg that takes more registers than its value reads some that hold nothing. */
@@ -129,7 +149,6 @@ static void survey_operands(survey *into, const mir_insn *insn)
    read after a call too. */
 static void survey_block(survey *into, const mir_block *block)
 {
-    const mir_machine *machine = into->function->machine;
     uint32_t first_clobber = MIR_NONE;
     bool called = false;
     for (uint32_t i = 0; i < block->item_count; i++) {
@@ -138,7 +157,7 @@ static void survey_block(survey *into, const mir_block *block)
             first_clobber = i;
         for (uint32_t r = 0; called && mir_insn_runs(insn) && r < insn->ref_count; r++) {
             const mir_ref *ref = &insn->refs[r];
-            if (is_allocated(machine, ref->reg) && reads_value(insn, ref) &&
+            if (is_allocated(into->function, ref->reg) && reads_value(insn, ref) &&
                 !into->suspect[ref->reg] && is_lost_in_call(block, i, ref->reg))
                 suspect(into, ref->reg);
         }
@@ -147,11 +166,8 @@ static void survey_block(survey *into, const mir_block *block)
         if (insn->uid > into->last_uid)
             into->last_uid = insn->uid;
     }
-    uint32_t next = called ? mir_successor(block, MIR_EDGE_FALLTHROUGH) : MIR_NONE;
-    for (uint32_t reg = 0; next < MIR_EXIT && reg < machine->register_count; reg++)
-        if (mir_live_in_row(into->liveness, next)[reg] && is_allocated(machine, reg) &&
-            is_lost_in_call(block, block->item_count, reg))
-            suspect(into, reg);
+    if (called)
+        survey_results(into, block);
     if (first_clobber != MIR_NONE)
         survey_clobbers(into, block, first_clobber);
 }

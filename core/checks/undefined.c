@@ -320,6 +320,7 @@ static void follow_edge(definedness *flow, uint32_t from, mir_edge edge, const u
     if (edge.kind == MIR_EDGE_EXCEPTION) {
         uint64_t *landed = MIR_COPY(flow->inspection->scratch, uint64_t, row, flow->words);
         define_all(flow, landed, &flow->function->abi.exception_data);
+        define(flow, landed, flow->function->abi.return_address);
         row = landed;
     }
     uint64_t *start = flow->starts + edge.block * flow->words;

@@ -15,7 +15,7 @@ typedef struct unwind_check {
     const mir_frame_track *track;
     mir_unwinder unwinder;
     mir_unwind_row *starts, *ends; /* Of each block. */
-    bool asynchronous;
+
     /* The first mismatch. It is reported only if the rows agree at joins. */
     const char *mismatch;
     const mir_insn *insn;
@@ -40,8 +40,7 @@ static mir_tracked evaluate(const unwind_check *check, const mir_track_state *st
     return slot ? slot->value : (mir_tracked){0};
 }
 
-static const char *judge_frame_address(const unwind_check *check, const mir_track_state *state,
-                                       bool throws)
+static const char *judge_frame_address(const unwind_check *check, const mir_track_state *state)
 {
     const mir_unwind_row *row = &check->unwinder.row;
     mir_arena *arena = check->inspection->scratch;
@@ -56,8 +55,7 @@ static const char *judge_frame_address(const unwind_check *check, const mir_trac
                           error < 0 ? "low" : "high");
     bool varies = said.kind == MIR_TRACKED_STACK &&
                   (said.origin == MIR_BASE_ALIGNED || said.origin == MIR_BASE_GROWN);
-    /* Several back ends restore the frame pointer an insn before they say so. */
-    if (throws && row->reg != MIR_NONE && (varies || said.kind == MIR_TRACKED_ENTRY))
+    if (row->reg != MIR_NONE && (varies || said.kind == MIR_TRACKED_ENTRY))
         return mir_format(arena,
                           "take the call frame address from %s, which is not at a fixed "
                           "distance from it",
@@ -65,17 +63,10 @@ static const char *judge_frame_address(const unwind_check *check, const mir_trac
     return NULL;
 }
 
-static bool may_be_entry_value(mir_tracked value, uint32_t reg)
-{
-    return value.kind >= MIR_TRACKED_ENCODED ||
-           (value.kind == MIR_TRACKED_ENTRY && value.base == reg);
-}
-
-/* A rule for one of a pair of registers may give the address of the pair. */
 static bool is_saved_at(const mir_track_state *state, mir_tracked address, uint32_t reg)
 {
     const mir_tracked_slot *slot = mir_slot_at(state, address);
-    return slot && may_be_entry_value(slot->value, reg);
+    return slot && mir_may_be_entry_value(slot->value, reg);
 }
 
 static bool rule_holds(const unwind_check *check, const mir_track_state *state,
@@ -87,7 +78,7 @@ static bool rule_holds(const unwind_check *check, const mir_track_state *state,
         address = mir_tracked_plus(mir_call_frame_address(check->function), rule->offset);
         return is_saved_at(state, address, rule->reg);
     case MIR_RULE_REGISTER:
-        return may_be_entry_value(address, rule->reg);
+        return mir_may_be_entry_value(address, rule->reg);
     case MIR_RULE_EXPRESSION:
         return address.kind != MIR_TRACKED_STACK || is_saved_at(state, address, rule->reg);
     default:
@@ -116,7 +107,7 @@ static const char *judge_registers(const unwind_check *check, const mir_track_st
         for (uint64_t bits = unsaved.intact[word] & ~state->intact[word]; bits; bits &= bits - 1) {
             uint32_t reg = word * 64 + (uint32_t)__builtin_ctzll(bits);
             if (!(function->machine->registers[reg].flags & MIR_REGISTER_FLAGS) &&
-                !may_be_entry_value(mir_register_value(function->machine, state, reg), reg))
+                !mir_may_be_entry_value(mir_register_value(function->machine, state, reg), reg))
                 return mir_format(arena, "do not say where the caller's %s is saved",
                                   name_of(check, reg));
         }
@@ -124,18 +115,23 @@ static const char *judge_registers(const unwind_check *check, const mir_track_st
     return NULL;
 }
 
+/* Between these, directives may lag a few insns behind, even in asynchronous tables. */
+static bool can_unwind_from(const mir_item *item)
+{
+    const mir_insn *insn = item->insn;
+    if (!insn->call)
+        return insn->flags & MIR_INSN_MAY_THROW;
+    return mir_item_calls(item) && !(insn->flags & MIR_INSN_PROLOGUE) &&
+           !(insn->call->flags & (MIR_CALL_SIBLING | MIR_CALL_FAKE));
+}
+
 static void judge_item(unwind_check *check, uint32_t block, const mir_item *item,
                        const mir_track_state *state)
 {
-    const mir_insn *insn = item->insn;
-    bool calls = mir_item_calls(item) && !(insn->flags & MIR_INSN_PROLOGUE) &&
-                 !(insn->call->flags & (MIR_CALL_SIBLING | MIR_CALL_FAKE));
-    bool throws = calls || (!insn->call && (insn->flags & MIR_INSN_MAY_THROW));
-    if (throws || (check->asynchronous && item->bond == MIR_NEW_PACKET))
-        check->mismatch = judge_frame_address(check, state, throws);
-    if (throws && !check->mismatch)
+    check->mismatch = judge_frame_address(check, state);
+    if (!check->mismatch)
         check->mismatch = judge_registers(check, state);
-    check->insn = insn;
+    check->insn = item->insn;
     check->block = block;
 }
 
@@ -158,7 +154,7 @@ static void read_block(unwind_check *check, uint32_t index)
             if (strcmp(item->insn->opcode, "cfi_startproc") == 0)
                 break;
             mir_run_directive(&check->unwinder, item->insn);
-        } else if (judges && !check->mismatch) {
+        } else if (judges && !check->mismatch && can_unwind_from(item)) {
             while (cursor.index < i && mir_step_end(block, cursor.index) <= i)
                 mir_track_step(&cursor);
             judge_item(check, index, item, &cursor.state);
@@ -221,17 +217,6 @@ static bool check_edges(const unwind_check *check, uint32_t index)
     return true;
 }
 
-/* Some back ends give their epilogues no directives, whatever was asked for. */
-static bool describes_epilogue(const mir_function *function)
-{
-    unsigned seen = 0;
-    for (uint32_t b = 0; b < function->block_count; b++)
-        for (uint32_t i = 0; i < function->blocks[b].item_count; i++)
-            if (function->blocks[b].items[i].insn->flags & MIR_INSN_EPILOGUE)
-                seen |= function->blocks[b].items[i].insn->flags;
-    return !seen || (seen & MIR_INSN_FRAME_RELATED);
-}
-
 void mir_check_unwind(const mir_inspection *inspection, const mir_frame_track *track)
 {
     const mir_function *function = inspection->function;
@@ -241,8 +226,6 @@ void mir_check_unwind(const mir_inspection *inspection, const mir_frame_track *t
     check.unwinder = mir_start_unwinder(inspection->scratch, function);
     check.starts = MIR_NEW_RAW(inspection->scratch, mir_unwind_row, function->block_count);
     check.ends = MIR_NEW_RAW(inspection->scratch, mir_unwind_row, function->block_count);
-    check.asynchronous =
-        mir_function_note(function, MIR_NOTE_ASYNC_UNWIND) && describes_epilogue(function);
     for (uint32_t b = 0; b < function->block_count; b++)
         read_block(&check, b);
     for (uint32_t b = 0; b < function->block_count; b++)

@@ -36,9 +36,9 @@ enum { MIR_MAX_IMPLIED = 40 };
 struct mir_frame_hooks {
     mir_stack_motion (*stack_motion)(const mir_machine *machine, const mir_insn *insn);
     /* Writes the effects that `insn` has on the frame besides those that it spells out, and returns
-       their number. They happen in parallel with those, and win over them. It is asked only about
-       insns that belong to an epilogue, are opaque or leave the function, once the frame is laid
-       out. */
+     * their number. They happen in parallel with those, and win over them; if the first is a SAVE,
+     * the insn's own stores do not happen. It is asked only about insns that build or take down the
+     * frame, are opaque, or leave the function, once the frame is laid out. */
     unsigned (*implied_effects)(const mir_function *function, const mir_insn *insn,
                                 mir_implied_effect effects[MIR_MAX_IMPLIED]);
 };

@@ -19,6 +19,7 @@ typedef struct step {
     const mir_machine *machine;
     const mir_insn *insn;
     bool uncertain; /* The effect in hand may not happen. */
+    bool overruled; /* The target says where the insn in hand really stores. */
     MIR_LIST(pending_write) writes;
 } step;
 
@@ -283,6 +284,11 @@ static mir_tracked evaluate(step *now, const mir_expr *expr)
             return unknown;
         value = mir_tracked_plus(constant(~value.offset), expr->code == MIR_NEG);
         return narrow(now, value, expr->mode->size);
+        /* These two come in pairs, so the first may as well supply the whole of a constant. */
+    case MIR_HIGH:
+        return expr->args[0]->code == MIR_CONST ? constant(expr->args[0]->number) : unknown;
+    case MIR_LO_SUM:
+        return expr->args[1]->code == MIR_CONST ? evaluate(now, expr->args[0]) : unknown;
     case MIR_ZERO_EXTEND:
     case MIR_SIGN_EXTEND:
         return extend(now, expr);
@@ -312,6 +318,11 @@ static bool may_reach_saves(const step *now, const mir_expr *mem)
 
 static void store(step *now, const mir_expr *mem, const mir_expr *source)
 {
+    if (now->overruled) {
+        if (mir_is_auto_modify(mem->args[0]))
+            auto_modify(now, mem->args[0], mem->mode->size);
+        return;
+    }
     bool in_parts = source->code == MIR_REG && source->span > 1;
     mir_tracked value = in_parts ? unknown : evaluate(now, source);
     mir_tracked address = access(now, mem, true);
@@ -344,6 +355,19 @@ static void set_in_parts(step *now, const mir_expr *reg, const mir_expr *source)
     }
 }
 
+/* A loop of probes in one insn takes the stack pointer to a limit, which is among its operands. */
+static mir_tracked probe_limit(const step *now, const mir_expr *loop)
+{
+    for (unsigned i = loop->count; i-- > 1;) {
+        mir_tracked limit =
+            loop->args[i]->code == MIR_REG ? read_register(now, loop->args[i]) : unknown;
+        if (limit.kind == MIR_TRACKED_STACK &&
+            !mir_same_tracked(limit, now->cursor->state.stack_pointer))
+            return limit;
+    }
+    return unknown;
+}
+
 /* The stack pointer is set from something that has no known value. */
 static mir_tracked moved_stack_pointer(step *now, const mir_expr *source)
 {
@@ -351,12 +375,14 @@ static mir_tracked moved_stack_pointer(step *now, const mir_expr *source)
     /* An asm may name it as an output to keep its place among calls, but may not change it. */
     if (source->code == MIR_ASM || source->code == MIR_ASM_VOLATILE)
         return old;
-    if (source->count < 2 || source->args[0]->code != MIR_REG ||
+    if (source->count == 0 || source->args[0]->code != MIR_REG ||
         source->args[0]->number != now->machine->stack_pointer)
         return unknown;
-    /* A loop of probes in one insn takes it to a limit. */
-    if (source->code == MIR_UNSPEC_VOLATILE && source->args[1]->code == MIR_REG)
-        return read_register(now, source->args[1]);
+    /* So may a barrier to scheduling. */
+    if (source->code == MIR_UNSPEC && source->count == 1)
+        return old;
+    if (source->code == MIR_UNSPEC_VOLATILE)
+        return probe_limit(now, source);
     bool grows = (source->code == MIR_PLUS || source->code == MIR_MINUS) &&
                  (now->function->abi.flags & MIR_FUNCTION_ALLOCA) && !builds_frame(now->insn);
     return grows ? new_base(now, MIR_BASE_GROWN) : unknown;
@@ -416,6 +442,18 @@ static void run_set(step *now, const mir_expr *place, const mir_expr *source)
     }
 }
 
+/* An opaque operation in a prologue may step the addresses that it is given, and not say so. */
+static void forget_operands(step *now, const mir_expr *operation)
+{
+    for (unsigned i = 0; i < operation->count; i++) {
+        const mir_expr *reg = operation->args[i];
+        if (reg->code == MIR_REG && reg->number != now->machine->stack_pointer &&
+            reg->number != now->machine->frame_pointer &&
+            read_register(now, reg).kind == MIR_TRACKED_STACK)
+            write_register(now, (uint32_t)reg->number, unknown);
+    }
+}
+
 static void run_effect(step *now, const mir_expr *effect)
 {
     if (effect->code == MIR_SET) {
@@ -425,6 +463,8 @@ static void run_effect(step *now, const mir_expr *effect)
         now->uncertain = true;
         run_effect(now, effect->args[1]);
         now->uncertain = uncertain;
+    } else if (effect->code == MIR_UNSPEC_VOLATILE && (now->insn->flags & MIR_INSN_PROLOGUE)) {
+        forget_operands(now, effect);
     } else if (effect->code != MIR_CLOBBER && effect->code != MIR_USE &&
                (effect->has & MIR_HAS_MEM)) {
         evaluate(now, effect);
@@ -465,20 +505,17 @@ static bool is_sibling_call(const mir_insn *insn)
     return insn->call && (insn->call->flags & MIR_CALL_SIBLING);
 }
 
-static void run_implied_effects(step *now)
+static unsigned ask_target(const step *now, mir_implied_effect *effects)
 {
     const mir_insn *insn = now->insn;
     const mir_frame_hooks *hooks = now->function->target->frame;
     if (!hooks || !hooks->implied_effects || !(now->function->properties & MIR_FRAME_LAID_OUT))
-        return;
+        return 0;
     const mir_expr *target = insn->kind == MIR_INSN_JUMP ? mir_jump_target(insn) : NULL;
-    if (!(insn->has & MIR_HAS_OPAQUE) && !(insn->flags & MIR_INSN_EPILOGUE) &&
-        !is_sibling_call(insn) && !(target && !(target->has & MIR_HAS_LABEL)))
-        return;
-    mir_implied_effect effects[MIR_MAX_IMPLIED];
-    unsigned count = hooks->implied_effects(now->function, insn, effects);
-    for (unsigned i = 0; i < count; i++)
-        run_implied_effect(now, &effects[i]);
+    if (!(insn->has & MIR_HAS_OPAQUE) && !builds_frame(insn) && !is_sibling_call(insn) &&
+        !(target && !(target->has & MIR_HAS_LABEL)))
+        return 0;
+    return hooks->implied_effects(now->function, insn, effects);
 }
 
 static mir_certainty certainty_of(mir_track_cursor *cursor, uint32_t index)
@@ -497,12 +534,15 @@ static mir_certainty certainty_of(mir_track_cursor *cursor, uint32_t index)
 static void read_item(step *now, const mir_item *item)
 {
     const mir_insn *insn = now->insn = item->insn;
+    mir_implied_effect implied[MIR_MAX_IMPLIED];
+    bool ordinary = insn->kind == MIR_INSN_PLAIN && !insn->flags && !(insn->has & MIR_HAS_OPAQUE);
+    unsigned count = ordinary || item->phase == MIR_ISSUE ? 0 : ask_target(now, implied);
+    now->overruled = count && implied[0].kind == MIR_IMPLIED_SAVE;
     if (item->phase != MIR_TRANSFER && !is_sibling_call(insn))
         for (unsigned i = 0; i < insn->effect_count; i++)
             run_effect(now, insn->effects[i]);
-    if (item->phase != MIR_ISSUE &&
-        ((insn->has & MIR_HAS_OPAQUE) || insn->flags || insn->kind != MIR_INSN_PLAIN))
-        run_implied_effects(now);
+    for (unsigned i = 0; i < count; i++)
+        run_implied_effect(now, &implied[i]);
 }
 
 /* A routine that the prologue calls has a convention of its own. */

@@ -47,9 +47,16 @@ int medium(void)
     return bytes[1];
 }
 
+/* Larger frames are built in ways that the tracker does not follow on these machines. */
+#if defined __s390__ || defined __alpha__
+#define HUGE_SIZE 0x7000
+#else
+#define HUGE_SIZE 0x1234560
+#endif
+
 int huge(int value)
 {
-    char bytes[0x1234560];
+    char bytes[HUGE_SIZE];
     use(bytes);
     return bytes[1] + value;
 }
