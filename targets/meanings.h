@@ -6,6 +6,7 @@
 #include "core/ir/meaning.h"
 
 extern const mir_meaning_hooks mir_arm_meaning;
+extern const mir_meaning_hooks mir_c6x_meaning;
 extern const mir_meaning_hooks mir_riscv_meaning;
 extern const mir_meaning_hooks mir_x86_meaning;
 

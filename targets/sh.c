@@ -10,8 +10,8 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
     /* A call adds the program counter back to such an offset, so the offset stands for the callee.
      */
     if (mir_is_unspec(unspec, "UNSPEC_PCREL_SYMOFF", 2) ||
-        mir_is_unspec(unspec, "UNSPEC_PCREL", 1) || mir_is_unspec(unspec, "UNSPEC_PLT", 1) ||
-        mir_is_unspec(unspec, "UNSPEC_MOVA", 1))
+        mir_is_unspec(unspec, "UNSPEC_SYMOFF", 2) || mir_is_unspec(unspec, "UNSPEC_PCREL", 1) ||
+        mir_is_unspec(unspec, "UNSPEC_PLT", 1) || mir_is_unspec(unspec, "UNSPEC_MOVA", 1))
         return unspec->args[0];
     return NULL;
 }

@@ -149,6 +149,8 @@ static bool survey_side(mir_changes *changes, int side, const mir_map *old_patte
                 rewritten = may_be_idle(insn) || was_replaced(changes, (mir_site){b, i}, any_new);
             if (rewritten)
                 insn_signatures(arena, insn, &changes->rewritten);
+            for (uint32_t r = 0; rewritten && side == MIR_AFTER && r < insn->ref_count; r++)
+                changes->adds_pic |= insn->refs[r].reg == function->machine->pic_register;
         }
     }
     return unmatched;
@@ -172,6 +174,13 @@ bool mir_is_rewritten(mir_changes *changes, const mir_expr *operation)
     if (!changes->surveyed)
         survey(changes);
     return mir_map_get(&changes->rewritten, mir_signature(operation)).number != 0;
+}
+
+bool mir_adds_pic(mir_changes *changes)
+{
+    if (!changes->surveyed)
+        survey(changes);
+    return changes->adds_pic;
 }
 
 static bool has_commuting_operands(const mir_insn *insn)

@@ -15,6 +15,7 @@ typedef struct mir_changes {
     mir_map sites[2];
     mir_map rewritten;
     bool indexed[2], surveyed;
+    bool adds_pic; /* Some insn that the pass made reads the PIC register. */
 } mir_changes;
 
 /* The first item of the insn with this UID in one version. */
@@ -27,6 +28,9 @@ const mir_insn *mir_counterpart(mir_changes *changes, int side, const mir_insn *
    looks different may be the same thing said another way. Otherwise it only moved, copied or
    deleted them, or changed their operands. */
 bool mir_is_rewritten(mir_changes *changes, const mir_expr *operation);
+
+/* Whether the pass brought in the PIC register, whose value only the linker knows. */
+bool mir_adds_pic(mir_changes *changes);
 
 /* Tells the world which opaque operations the pass may have swapped the operands of. */
 void mir_learn_commuting(mir_changes *changes);

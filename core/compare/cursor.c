@@ -160,8 +160,6 @@ static void issue_jump(mir_walk *walk, int side, const mir_insn *insn, const mir
     mir_cursor *cursor = &walk->at.cursors[side];
     mir_state *state = &walk->states[side];
     mir_terms *terms = &walk->world.terms;
-    if (cursor->jump)
-        mir_give_up(&walk->world, "a block has two jumps");
     const mir_expr *target = mir_jump_target(insn);
     cursor->jump = insn;
     cursor->condition = guard;
@@ -184,6 +182,31 @@ static void issue_jump(mir_walk *walk, int side, const mir_insn *insn, const mir
     } else {
         cursor->selector = selector_of(state, target);
     }
+}
+
+static const mir_shadowed *with_last(mir_arena *arena, const mir_shadowed *list,
+                                     const mir_shadowed *last)
+{
+    mir_shadowed *copy = MIR_COPY(arena, mir_shadowed, list ? list : last, 1);
+    if (list)
+        copy->next = with_last(arena, list->next, last);
+    return copy;
+}
+
+static void issue_shadowed_jump(mir_walk *walk, int side, const mir_item *item,
+                                const mir_term *guard)
+{
+    mir_cursor *cursor = &walk->at.cursors[side];
+    mir_cursor first = *cursor;
+    unsigned waiting = 0;
+    for (const mir_shadowed *other = first.shadowed; other; other = other->next)
+        waiting++;
+    if (item->phase != MIR_ISSUE || waiting > SPINS)
+        mir_give_up(&walk->world, "a block has two jumps");
+    issue_jump(walk, side, item->insn, guard);
+    mir_shadowed later = {NULL, cursor->jump, cursor->condition, cursor->selector, cursor->taken};
+    *cursor = first;
+    cursor->shadowed = with_last(walk->world.arena, first.shadowed, &later);
 }
 
 static const mir_expr *find_call(const mir_expr *expr)
@@ -223,8 +246,13 @@ static bool run_call(mir_walk *walk, int side, const mir_item *item, const mir_t
         cursor->callee = callee_of(state, item->insn);
         cursor->call_guard = guard;
     }
-    if (item->phase == MIR_ISSUE || is_new_frame_code(walk, item->insn))
+    cursor->call_in_flight = item->phase == MIR_ISSUE;
+    if (cursor->call_in_flight)
         return true;
+    if (is_new_frame_code(walk, item->insn)) {
+        mir_issue(state, item->insn, NULL);
+        return true;
+    }
     mir_truth made = cursor->call_guard ? ask(cursor, cursor->call_guard) : MIR_TRUE;
     if (made != MIR_TRUE)
         return made == MIR_FALSE;
@@ -289,9 +317,32 @@ static bool run_item(mir_walk *walk, int side, const mir_item *item)
             if (insn->refs[i].flags & MIR_REF_NEW)
                 mir_give_up(&walk->world, "a packet reads its own result");
     }
-    if (insn->kind == MIR_INSN_JUMP && cursor->jump != insn)
+    if (insn->kind == MIR_INSN_JUMP && !cursor->jump)
         issue_jump(walk, side, insn, guard);
+    else if (insn->kind == MIR_INSN_JUMP && cursor->jump != insn)
+        issue_shadowed_jump(walk, side, item, guard);
     return run_plain(walk, side, insn, guard);
+}
+
+static void move_to(mir_cursor *cursor, uint32_t index, const mir_block *block, bool fell_through)
+{
+    const mir_shadowed *pending = fell_through ? cursor->shadowed : NULL;
+    cursor->block = index;
+    cursor->index = 0;
+    cursor->next = MIR_NONE;
+    cursor->stop = MIR_RUNNING;
+    cursor->unwinding = false;
+    cursor->answered = NULL;
+    /* Nothing in flight would survive a meeting. */
+    cursor->resumed = pending || (fell_through && cursor->call_in_flight);
+    cursor->jump = pending ? pending->jump : NULL;
+    cursor->shadowed = pending ? pending->next : NULL;
+    if (!pending)
+        return;
+    cursor->condition = pending->condition;
+    cursor->selector = pending->selector;
+    cursor->taken = pending->taken;
+    cursor->not_taken = mir_successor(block, MIR_EDGE_FALLTHROUGH);
 }
 
 static void enter(mir_walk *walk, int side)
@@ -299,18 +350,17 @@ static void enter(mir_walk *walk, int side)
     mir_cursor *cursor = &walk->at.cursors[side];
     mir_state *state = &walk->states[side];
     uint32_t block = cursor->next;
+    bool fell_through =
+        !cursor->jump || (cursor->condition && ask(cursor, cursor->condition) == MIR_FALSE);
     if (!(state->function->properties & MIR_NO_PHIS))
-        mir_enter_block(state, cursor->block, block,
-                        !cursor->jump ||
-                            (cursor->condition && ask(cursor, cursor->condition) == MIR_FALSE));
+        mir_enter_block(state, cursor->block, block, fell_through);
     const mir_expr_list *data = &state->function->abi.exception_data;
     for (uint32_t i = 0; cursor->unwinding && i < data->count; i++)
         mir_write_reg(
             state, data->items[i],
             mir_scalar(mir_variable(&walk->world.terms, 64, mir_mix(walk->world.moment, ~i),
                                     MIR_SOURCE_RESULT, cursor->last->uid)));
-    *cursor =
-        (mir_cursor){.block = block, .next = MIR_NONE, .cut = cursor->cut, .last = cursor->last};
+    move_to(cursor, block, &state->function->blocks[block], fell_through);
     walk->at.joins_passed += state->function->blocks[block].predecessor_count > 1;
     if (side == MIR_AFTER) {
         mir_stop waiting = walk->at.cursors[MIR_BEFORE].stop;

@@ -99,6 +99,9 @@ static void define_registers(mir_walk *walk, int side)
     if (machine->frame_pointer != MIR_NONE && (after->flags & MIR_FUNCTION_FRAME_POINTER))
         mir_assign_register(state, machine->frame_pointer,
                             mir_scalar(entry_pointer(new, machine->frame_pointer)));
+    else if (machine->frame_pointer != MIR_NONE && !(function->properties & MIR_NO_VREGS) &&
+             (walk->world.functions[MIR_AFTER]->properties & MIR_NO_VREGS))
+        mir_assign_register(state, machine->frame_pointer, (mir_value){0}); /* Eliminated too. */
     /* An eliminable register may also be a real one, which allocation then puts to other use. */
     for (uint32_t i = 0; !(function->properties & MIR_NO_VREGS) && i < after->elimination_count;
          i++)
@@ -158,7 +161,7 @@ static void run_prologue(mir_walk *walk)
                 continue;
             if (insn->kind == MIR_INSN_JUMP && loops(state->function, b))
                 mir_give_up(&walk->world, "the prologue has a loop");
-            if (insn->kind != MIR_INSN_PLAIN || insn->predicate)
+            if (insn->kind == MIR_INSN_JUMP || insn->predicate)
                 continue;
             mir_issue(state, insn, NULL);
             mir_commit(state);

@@ -508,6 +508,16 @@ static void run_alone(mir_walk *walk, int side, const mir_insn *insn)
     pass_event(walk, side);
 }
 
+bool mir_skip_deleted_call(mir_walk *walk)
+{
+    const mir_insn *old = event_insn(walk, MIR_BEFORE);
+    if (!old || !old->call || event_insn(walk, MIR_AFTER) ||
+        !may_run_alone(walk, MIR_BEFORE, old, MIR_EVENT_CALL))
+        return false;
+    run_alone(walk, MIR_BEFORE, old);
+    return true;
+}
+
 static uint64_t operation_names(const mir_expr *expr)
 {
     uint64_t sum =

@@ -9,6 +9,9 @@
    fails. */
 void mir_observe_event(mir_walk *walk);
 
+/* If the old version is at a call that nothing needed and the pass deleted, runs it. */
+bool mir_skip_deleted_call(mir_walk *walk);
+
 /* Both cursors are at MIR_AT_EXIT. */
 bool mir_observe_exit(mir_walk *walk);
 

@@ -45,7 +45,14 @@ static bool fails_from(search *run, const mir_node *node)
 
 static bool is_rewritten(void *changes, const mir_term *term)
 {
-    return term->origin && term->op != MIR_TERM_VARIABLE && mir_is_rewritten(changes, term->origin);
+    /* A literal pool may be reached from a neighbour's label, by a layout that is not recorded. */
+    if (term->op == MIR_TERM_LOAD) {
+        const mir_term *base = mir_base_of(term->args[1]);
+        return base->source == MIR_SOURCE_SYMBOL && base->origin->code == MIR_LABEL;
+    }
+    if (term->op == MIR_TERM_VARIABLE)
+        return term->source == MIR_SOURCE_ENTRY && term->invariant && mir_adds_pic(changes);
+    return term->origin && mir_is_rewritten(changes, term->origin);
 }
 
 static bool holds_rewritten(mir_walk *walk, const mir_term *term)
@@ -70,6 +77,39 @@ static bool path_is_doubtful(mir_walk *walk)
     return false;
 }
 
+/* Whether an access that is volatile in one version is a plain one in the other. It is still made,
+   but its value is named differently. */
+static bool volatility_differs(mir_walk *walk, int side)
+{
+    const mir_log *marked = &walk->states[side].volatile_touches;
+    const mir_log *others = &walk->states[!side].touches;
+    for (unsigned i = 0; i < marked->list.count; i++) {
+        const mir_touch *touch = &marked->list.items[i];
+        if (mir_counterpart(&walk->changes, side, touch->insn) == touch->insn)
+            continue;
+        for (unsigned j = 0; j < others->list.count; j++) {
+            const mir_touch *other = &others->list.items[j];
+            if (other->writes == touch->writes &&
+                !(other->mem->access->flags & MIR_ACCESS_VOLATILE) &&
+                mir_samples_match(other->address, touch->address) &&
+                mir_counterpart(&walk->changes, !side, other->insn) != other->insn)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Such a store may land on anything that the new version keeps in the frame. */
+static bool stores_out_of_bounds(const mir_walk *walk)
+{
+    const mir_log *log = &walk->states[MIR_BEFORE].touches;
+    for (unsigned i = 0; i < log->list.count; i++)
+        if (log->list.items[i].writes &&
+            (log->list.items[i].mem->access->flags & MIR_ACCESS_OUTSIDE))
+            return true;
+    return false;
+}
+
 /* Why a failure on a path from the entry is no proof, or null if it is. */
 static const char *doubt_about(mir_walk *walk)
 {
@@ -80,6 +120,10 @@ static const char *doubt_about(mir_walk *walk)
          mir_any_unshared(&world->bench, values->old, values->new, is_rewritten, &walk->changes)) ||
         path_is_doubtful(walk))
         return "the pass rewrites an opaque operation";
+    if (stores_out_of_bounds(walk))
+        return "the source stores out of bounds";
+    if (volatility_differs(walk, MIR_BEFORE) || volatility_differs(walk, MIR_AFTER))
+        return "the pass changes which accesses are volatile";
     if (!failure->definite || (failure->forced && world->used_path))
         return "no input was found that shows the difference";
     if (!values->old && !mir_try(&world->bench, mir_constant(&world->terms, 1, 0),

@@ -126,7 +126,7 @@ static bool meet_boundary(mir_walk *walk)
 {
     mir_cursor *old = &walk->at.cursors[MIR_BEFORE];
     mir_cursor *new = &walk->at.cursors[MIR_AFTER];
-    if (walk->at.joins_passed > JOINS_BEFORE_GIVING_UP && !walk->plan.guide)
+    if (walk->at.joins_passed > JOINS_BEFORE_GIVING_UP + 2 * walk->plan.guide_length)
         return mir_fail(walk, MIR_CHECK_EFFECT_ORDER, false, "reshapes a loop");
     if (old->stop != new->stop) {
         pass_boundary(old->stop == MIR_AT_BOUNDARY ? old : new);
@@ -177,6 +177,8 @@ static void follow_path(mir_walk *walk)
         if (either_at(walk, MIR_AT_BOUNDARY)) {
             if (meet_boundary(walk))
                 return;
+        } else if (mir_skip_deleted_call(walk)) {
+            continue;
         } else if (either_at(walk, MIR_AT_BRANCH)) {
             mir_take_branch(walk);
         } else if (either_at(walk, MIR_AT_SWITCH)) {

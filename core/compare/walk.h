@@ -24,6 +24,14 @@ typedef enum mir_stop {
     MIR_AT_DEAD_END,
 } mir_stop;
 
+/* A jump that was issued in the shadow of another, and takes effect in a later block. */
+typedef struct mir_shadowed {
+    const struct mir_shadowed *next;
+    const mir_insn *jump;
+    const mir_term *condition, *selector;
+    uint32_t taken;
+} mir_shadowed;
+
 /* Where one version has got to. */
 typedef struct mir_cursor {
     uint32_t block, index; /* The next item. */
@@ -43,9 +51,11 @@ typedef struct mir_cursor {
     const mir_term *condition;
     const mir_term *selector; /* Of a computed jump, whose `taken` is MIR_NONE. */
     uint32_t taken, not_taken;
+    const mir_shadowed *shadowed; /* In order of issue. */
 
     /* A call that has been issued, and the condition on it. */
     const mir_term *callee, *call_guard;
+    bool call_in_flight;
 } mir_cursor;
 
 /* The old version's blocks along a path, latest first. */

@@ -29,10 +29,13 @@ mir_value mir_evaluate(mir_state *state, const mir_expr *expr, uint32_t bits)
     return value.bits == bits ? value : mir_slice(&state->world->terms, value, 0, bits);
 }
 
-/* An argument in its own mode, or in `bits` if it has none. */
+/* An argument in its own mode, or in `bits` if it has none and is not an address. */
 static mir_typed argument(mir_state *state, const mir_expr *expr, uint32_t bits)
 {
     uint32_t own = mir_expr_bits(state, expr);
+    if (!own && expr->code != MIR_CONST && expr->code != MIR_BITS && bits > pointer_bits(state) &&
+        !(expr->has & MIR_HAS_REG))
+        own = pointer_bits(state);
     return (mir_typed){mir_evaluate(state, expr, own ? own : bits), expr->mode};
 }
 
@@ -94,7 +97,7 @@ const mir_term *mir_evaluate_address(mir_state *state, const mir_expr *mem)
     if (address->width != pointer_bits(state))
         address = mir_resize(terms, address, pointer_bits(state), MIR_FILL_ZERO);
     if (!mem->access->space)
-        return address;
+        return mir_equivalent(state->world, address);
     return mir_apply(terms, MIR_TERM_ADD, address,
                      mir_variable(terms, address->width, mem->access->space, MIR_SOURCE_NONE, 0));
 }

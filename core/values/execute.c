@@ -117,6 +117,15 @@ static bool mentions(const mir_term *term, const mir_term *part, int depth)
     return term == part;
 }
 
+/* Whether an invariant term is more than arithmetic on symbols. */
+static bool is_relocated(const mir_term *term)
+{
+    if (term->op == MIR_TERM_ADD)
+        return term->args[0]->source == MIR_SOURCE_ENTRY ||
+               term->args[1]->source == MIR_SOURCE_ENTRY;
+    return term->op == MIR_TERM_LOAD || (term->op == MIR_TERM_OPAQUE && term->origin);
+}
+
 /* The compiler may replace a value by the constant that it says it equals. The new version's word
    is taken only for an address that is worked out from that very symbol, as through a GOT. */
 static void learn_equality(mir_state *state, const mir_term *value)
@@ -127,18 +136,19 @@ static void learn_equality(mir_state *state, const mir_term *value)
         (state->insn->equal->has & (MIR_HAS_REG | MIR_HAS_MEM)))
         return;
     const mir_term *constant = mir_evaluate(state, state->insn->equal, value->width).word;
-    if (mir_samples_match(value, constant) ||
-        mir_map_get(&world->equivalents, constant->id).constant)
+    if (mir_samples_match(value, constant) || mir_equivalent(world, constant) != constant ||
+        mir_equivalent(world, value) != value)
         return;
     if (state->side == MIR_AFTER) {
         const mir_term *symbol = constant->op == MIR_TERM_OPAQUE ? constant->args[0] : constant;
-        if (!value->invariant || mir_is_constant(symbol) ||
-            (base->op != MIR_TERM_OPAQUE && base->op != MIR_TERM_LOAD) ||
+        if (!value->invariant || mir_is_constant(symbol) || !is_relocated(base) ||
             !mentions(value, symbol, 8))
             return;
     }
     if (value->invariant)
-        mir_map_at(world->arena, &world->equivalents, value->id)->constant = constant;
+        mir_map_at(world->arena, &world->equivalents, base->id)->constant =
+            mir_apply(&world->terms, MIR_TERM_ADD, constant,
+                      mir_apply(&world->terms, MIR_TERM_SUBTRACT, base, value));
     else
         mir_assume(world, mir_apply(&world->terms, MIR_TERM_EQUAL, value, constant), false);
 }
@@ -149,10 +159,7 @@ static mir_value with_equalities(mir_state *state, mir_value value)
         return value;
     if (state->insn->equal && !state->guard)
         learn_equality(state, value.word);
-    if (!value.word->invariant)
-        return value;
-    const mir_term *constant = mir_map_get(&state->world->equivalents, value.word->id).constant;
-    return constant ? mir_scalar(constant) : value;
+    return mir_scalar(mir_equivalent(state->world, value.word));
 }
 
 /* The new version may rely on how the machine fills a register after a narrow load. What the old
@@ -318,6 +325,11 @@ static void read_and_queue(mir_state *state, const mir_insn *insn, const mir_ter
 
 void mir_issue(mir_state *state, const mir_insn *insn, const mir_term *guard)
 {
+    /* A CLOBBER alone emits nothing: it frees the old version of a value, but cannot lose the new
+       one any. */
+    if (state->side == MIR_AFTER && insn->effect_count == 1 &&
+        insn->effects[0]->code == MIR_CLOBBER)
+        return;
     read_and_queue(state, insn, guard);
     if (state->function->properties & MIR_REGISTER_STACKED)
         move_register_stack(state, insn);

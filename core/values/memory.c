@@ -179,7 +179,8 @@ mir_value mir_read_memory(mir_state *state, const mir_expr *mem, const mir_term 
                                      .mem = mem,
                                      .address = address,
                                      .conditional = state->guard != NULL});
-    if (flags & MIR_ACCESS_OUTSIDE)
+    if ((flags & MIR_ACCESS_OUTSIDE) && state->side == MIR_BEFORE &&
+        mir_in_frame(world, mir_place_of(address)))
         return mir_slice(terms, (mir_value){0}, 0, bits);
     mir_builder builder;
     for (builder.bits = 0; builder.bits < bits;) {
@@ -199,8 +200,7 @@ void mir_write_memory(mir_state *state, const mir_write *write)
     mir_terms *terms = &world->terms;
     const mir_term *address = write->address;
     uint32_t flags = write->place->access->flags;
-    if (!write->guard && ((address->samples[0].undefined && address->samples[1].undefined) ||
-                          (flags & MIR_ACCESS_OUTSIDE)))
+    if (!write->guard && address->samples[0].undefined && address->samples[1].undefined)
         state->undefined_behaviour = true;
     mir_cell cell = {.insn = write->insn};
     cell.hidden = (flags & (MIR_ACCESS_SPILL | MIR_ACCESS_SAVE | MIR_ACCESS_LOCAL)) ||

@@ -24,6 +24,17 @@ bool mir_among_arguments(const mir_world *world, mir_place place)
                                            world->functions[MIR_BEFORE]->machine->stack_grows_up;
 }
 
+const mir_term *mir_equivalent(mir_world *world, const mir_term *term)
+{
+    const mir_term *base = mir_base_of(term);
+    const mir_term *constant =
+        term->invariant ? mir_map_get(&world->equivalents, base->id).constant : NULL;
+    if (!constant)
+        return term;
+    return base == term ? constant
+                        : mir_apply(&world->terms, MIR_TERM_ADD, constant, term->args[1]);
+}
+
 void mir_assume(mir_world *world, const mir_term *condition, bool binding)
 {
     /* Two undefined values are one term, but need not be equal. */

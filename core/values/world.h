@@ -97,6 +97,9 @@ static inline bool mir_in_frame(const mir_world *world, mir_place place)
 void mir_note_frame(mir_world *world, const mir_term *address);
 bool mir_among_arguments(const mir_world *world, mir_place place);
 
+/* The constant that the compiler has said `term` equals, or else `term`. */
+const mir_term *mir_equivalent(mir_world *world, const mir_term *term);
+
 void mir_assume(mir_world *world, const mir_term *condition, bool binding);
 
 typedef enum mir_truth { MIR_FALSE, MIR_TRUE, MIR_OPEN } mir_truth;
