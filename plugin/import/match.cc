@@ -70,6 +70,9 @@ bool has_shape_of(const mir_expr *expr, const mir_expr *model, const mir_insn *e
 {
     if (expr == model)
         return true;
+    /* An operand may be the label inside a label_ref, which the IR does not tell apart. */
+    if (model->code == MIR_LABEL)
+        return expr->code == MIR_LABEL;
     for (unsigned i = 0; i < exemplar->operand_count; i++)
         if (exemplar->operands[i].value == model && !insn_data[code].operand[i].is_operator)
             return true;
@@ -107,6 +110,14 @@ bool has_suitable_operands(rtx_insn *insn, int code)
     return true;
 }
 
+/* Import flattens PARALLELs, which hides one that is nested or holds a single effect. */
+bool shows_its_shape(const_rtx pattern, const insn_draft &draft)
+{
+    const_rtx body = GET_CODE(pattern) == COND_EXEC ? COND_EXEC_CODE(pattern) : pattern;
+    return GET_CODE(body) != PARALLEL ||
+           (XVECLEN(body, 0) > 1 && static_cast<unsigned>(XVECLEN(body, 0)) == draft.effects.count);
+}
+
 /* GCC keeps an insn's code while it replaces operands, though by then the pattern's condition
    may be false or an earlier pattern may match too. The code is still right if the insn has the
    shape of one that did match it, and its operands suit it. */
@@ -116,7 +127,10 @@ bool keeps_cached_code(rtx_insn *insn, const insn_draft &draft)
     const auto *exemplar =
         static_cast<const mir_insn *>(mir_map_get(&importer.exemplars, code).constant);
     if (!exemplar || exemplar->effect_count != draft.effects.count ||
-        !exemplar->predicate != !draft.insn.predicate)
+        !exemplar->predicate != !draft.insn.predicate || !shows_its_shape(PATTERN(insn), draft))
+        return false;
+    if (exemplar->predicate && (!mir_is_comparison(draft.insn.predicate) ||
+                                draft.insn.predicate->args[0]->code != MIR_REG))
         return false;
     for (unsigned i = 0; i < draft.effects.count; i++)
         if (!has_shape_of(draft.effects.items[i], exemplar->effects[i], exemplar, code))
