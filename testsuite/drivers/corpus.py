@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Compiles a seeded sample of outside programs with and without the plugin.
 
-It fails on a finding, a crash, changed assembly, or more than 1 function in 1,000 skipped.
+It fails on a finding that is not in known-bugs.tsv, a crash, changed assembly, or more than 1
+function in 1,000 skipped.
 """
 
 import argparse
@@ -23,6 +24,7 @@ HEADINGS = {
     "crash": "Crashes",
     "changed": "Changed assembly",
     "finding": "Findings",
+    "known": "Findings of known GCC bugs",
     "skipped": "Skipped",
     "undecided": "Undecided",
 }
@@ -77,7 +79,8 @@ class Tally:
     def summary(self) -> str:
         return (
             f"{self.compiles} compiles: {self.count('finding')} findings, "
-            f"{self.count('crash')} crashes, {self.count('changed')} changed; "
+            f"{self.count('crash')} crashes, {self.count('changed')} changed, "
+            f"{self.count('known')} known bugs; "
             f"{self.checked} functions checked, {self.skipped} skipped; "
             f"{self.compared} pass runs compared, {self.undecided} undecided "
             f"({self.undecided / max(self.compared, 1):.2%})"

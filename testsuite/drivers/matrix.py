@@ -11,8 +11,8 @@ import outside
 from compilers import Compiler
 from tables import print_table, share
 
-HEADINGS = """compiler, GCC, tests passed, failed, compiles, findings, crashes, changed, functions,
-    skipped, pass runs, undecided"""
+HEADINGS = """compiler, GCC, tests passed, failed, compiles, findings, known bugs, crashes, changed,
+    functions, skipped, pass runs, undecided"""
 
 
 def run_suite(compiler: Compiler, name: str, options: argparse.Namespace) -> tuple[int, int]:
@@ -34,7 +34,7 @@ def measure(name: str, options: argparse.Namespace) -> tuple[list[object], bool]
     print(f"{name}: {failed} tests failed; {tally.summary()}", file=sys.stderr)
     row: list[object] = [name, compiler.version]
     row += ["-", "-"] if options.no_suite else [passed, failed]
-    row += [tally.compiles, *map(tally.count, ("finding", "crash", "changed"))]
+    row += [tally.compiles, *map(tally.count, ("finding", "known", "crash", "changed"))]
     row += [tally.checked, tally.skipped, tally.compared, share(tally.undecided, tally.compared, 2)]
     return row, tally.passed and not failed
 

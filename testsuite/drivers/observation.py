@@ -1,15 +1,18 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Compiles one source under the plugin, and says all that came of it."""
 
+import csv
 import hashlib
 import re
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 
 from compilers import Compiler
-from outside import CACHE
+from outside import CACHE, TOP
 from processes import Outcome, run, spelled
 
 SECONDS = 20
@@ -30,7 +33,7 @@ STATS = re.compile(
 
 @dataclass(frozen=True)
 class Problem:
-    kind: str  # finding, crash, changed, skipped or undecided
+    kind: str  # finding, known, crash, changed, skipped or undecided
     pass_name: str
     cause: str  # The check, or the reason.
     detail: str = ""
@@ -49,6 +52,26 @@ class Observation:
 
 def findings_in(output: str) -> list[Problem]:
     return [Problem("finding", m[1], m[2], m[0]) for m in FINDING.finditer(output)]
+
+
+@cache
+def known_bugs() -> list[dict[str, str]]:
+    with (TOP / "testsuite/known-bugs.tsv").open() as table:
+        return list(csv.DictReader(table, delimiter="\t"))
+
+
+def settled(finding: Problem, compiler: Compiler, source: Path) -> Problem:
+    """The finding, or a known bug in its place if it has been shown to be GCC's fault."""
+    facts = {
+        "compiler": compiler.name,
+        "pass": finding.pass_name,
+        "check": finding.cause,
+        "source": source.name,
+    }
+    for bug in known_bugs():
+        if all(fnmatchcase(fact, bug[column]) for column, fact in facts.items()):
+            return Problem("known", finding.pass_name, bug["bug"], finding.detail)
+    return finding
 
 
 def gaps_in(output: str) -> list[Problem]:
@@ -119,7 +142,8 @@ def observe(
 
         result.checked, result.skipped, result.compared, result.undecided = map(int, stats.groups())
         result.compiled = result.checked + result.skipped > 0
-        result.problems = findings_in(outcome.output) + gaps_in(outcome.output)
+        result.problems = [settled(each, compiler, source) for each in findings_in(outcome.output)]
+        result.problems += gaps_in(outcome.output)
         if result.compiled and against_plain:
             observed = digest((folder / "out.s").read_bytes())
             expected = plain_digest(compiler, plain, source, folder)

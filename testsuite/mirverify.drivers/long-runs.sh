@@ -20,7 +20,7 @@ meddler() {
     chmod +x "$1"
 }
 
-expect "sound code passes" 0 '3 compiles: 0 findings, 0 crashes, 0 changed; 6 functions' \
+expect "sound code passes" 0 '3 compiles: 0 findings, 0 crashes, 0 changed, 0 known bugs; 6 fun' \
     drive corpus "$GCC" --sample=3 --flags=-O2
 expect "a finding fails the run" 1 'in 1 compiles: reload: no-pseudo' \
     drive corpus "$GCC" --sample=1 --flags="-O2 $(inject reload no-pseudo)"
