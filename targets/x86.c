@@ -117,28 +117,39 @@ static mir_stack_motion stack_motion(const mir_machine *machine, const mir_insn 
     return (mir_stack_motion){.popped = count_deaths(machine, insn)};
 }
 
-/* With -mcall-ms2sysv-xlogues, a routine saves registers around one base address. Its RTL gives
- * each offset the wrong sign. */
+/* The routines of -mcall-ms2sysv-xlogues keep their registers one after another from here, relative
+ * to a base register. Their RTL gives where each slot ends, from another origin, and for the save
+ * with the wrong sign. */
+enum { ROUTINE_AREA = -0x30 };
+
 static unsigned implied_effects(const mir_function *function, const mir_insn *insn,
                                 mir_implied_effect effects[MIR_MAX_IMPLIED])
 {
-    (void)function;
-    unsigned count = 0;
-    if (insn->effect_count < 3 ||
-        strncmp(insn->opcode, "*save_multiple", strlen("*save_multiple")) != 0)
+    if (insn->effect_count < 3)
         return 0;
+    bool saves = strncmp(insn->opcode, "*save_multiple", strlen("*save_multiple")) == 0;
+    if (!saves && strncmp(insn->opcode, "*restore_multiple", strlen("*restore_multiple")) != 0)
+        return 0;
+    unsigned count = 0;
+    uint64_t origin = 0;
     for (unsigned i = 0; i < insn->effect_count && count < MIR_MAX_IMPLIED; i++) {
         const mir_expr *set = insn->effects[i];
-        if (set->code != MIR_SET || set->args[0]->code != MIR_MEM)
+        if (set->code != MIR_SET || set->args[!saves]->code != MIR_MEM)
             continue;
-        const mir_expr *reg = set->args[1];
-        const mir_expr *address = set->args[0]->args[0];
-        bool displaced = address->code == MIR_PLUS;
-        const mir_expr *base = displaced ? address->args[0] : address;
-        if (reg->code == MIR_REG && reg->span == 1 && base->code == MIR_REG && base->span == 1)
-            effects[count++] = (mir_implied_effect){
-                MIR_IMPLIED_SAVE, (uint32_t)reg->number, (uint32_t)base->number, reg->mode->size,
-                displaced ? (int64_t) - (uint64_t)address->args[1]->number : 0};
+        const mir_expr *reg = set->args[saves];
+        const mir_expr *address = set->args[!saves]->args[0];
+        const mir_expr *base = address->code == MIR_PLUS ? address->args[0] : address;
+        if (reg->code != MIR_REG || reg->span != 1 || base->code != MIR_REG || base->span != 1 ||
+            base->number == function->machine->frame_pointer)
+            continue;
+        uint64_t end = address == base ? 0 : (uint64_t)address->args[1]->number;
+        uint64_t start = (saves ? -end : end) - reg->mode->size;
+        if (count == 0)
+            origin = start - (uint64_t)ROUTINE_AREA;
+        int64_t offset = (int64_t)(start - origin);
+        effects[count++] = (mir_implied_effect){saves ? MIR_IMPLIED_SAVE : MIR_IMPLIED_RESTORE,
+                                                (uint32_t)reg->number, (uint32_t)base->number,
+                                                reg->mode->size, offset};
     }
     return count;
 }

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/values/track_guard.h"
 
+#include "core/analysis/steps.h"
+
 /* Conditional code that takes a frame down is short, and no search looks further than this. */
-enum { REACH = 24 };
+enum { REACH = 64 };
 
 /* When the closing jump is taken: where `condition` holds, or else where it does not. */
 typedef struct guard {
@@ -13,11 +15,15 @@ typedef struct guard {
 
 static guard find_guard(const mir_block *block)
 {
+    const mir_insn *closing = NULL;
     for (uint32_t i = block->item_count; i-- > 0 && block->item_count - i < REACH;) {
         const mir_insn *insn = block->items[i].insn;
         bool leaves =
             insn->kind == MIR_INSN_JUMP || (insn->call && (insn->call->flags & MIR_CALL_SIBLING));
-        if (!leaves || block->items[i].phase == MIR_TRANSFER)
+        /* A later branch may be issued before this one takes effect. */
+        if (leaves && !closing && block->items[i].phase != MIR_ISSUE)
+            closing = insn;
+        if (insn != closing || block->items[i].phase == MIR_TRANSFER)
             continue;
         if (insn->predicate)
             return (guard){insn->predicate, true, i};
@@ -37,12 +43,17 @@ static bool writes(const mir_insn *insn, const mir_expr *reg)
     return false;
 }
 
+static bool is_ordinary_call(const mir_item *item)
+{
+    return mir_item_calls(item) && !(item->insn->call->flags & MIR_CALL_SIBLING);
+}
+
 static bool keeps_value(const mir_block *block, uint32_t from, uint32_t to, const mir_expr *value)
 {
     if (value->code != MIR_REG)
         return value->code == MIR_CONST;
     for (uint32_t i = from; i < to; i++)
-        if (block->items[i].insn->call || writes(block->items[i].insn, value))
+        if (is_ordinary_call(&block->items[i]) || writes(block->items[i].insn, value))
             return false;
     return true;
 }

@@ -68,7 +68,8 @@ static mir_tracked narrow(const step *now, mir_tracked value, uint32_t size)
 static void write_register(step *now, uint32_t reg, mir_tracked value)
 {
     if (now->uncertain && !mir_same_tracked(value, value_of(now, reg)))
-        value = unknown;
+        value = (mir_tracked){.kind = value.kind >= MIR_TRACKED_ENTRY ? MIR_TRACKED_LOST
+                                                                      : MIR_TRACKED_UNKNOWN};
     if (reg == now->machine->stack_pointer && value.kind != MIR_TRACKED_STACK)
         value = new_base(now, MIR_BASE_OTHER);
     *MIR_PUSH(now->track->arena, &now->writes) = (pending_write){.reg = reg, .value = value};
@@ -284,11 +285,12 @@ static mir_tracked evaluate(step *now, const mir_expr *expr)
             return unknown;
         value = mir_tracked_plus(constant(~value.offset), expr->code == MIR_NEG);
         return narrow(now, value, expr->mode->size);
-        /* These two come in pairs, so the first may as well supply the whole of a constant. */
+        /* These two come in pairs, so either may as well supply the whole of a constant. */
     case MIR_HIGH:
         return expr->args[0]->code == MIR_CONST ? constant(expr->args[0]->number) : unknown;
     case MIR_LO_SUM:
-        return expr->args[1]->code == MIR_CONST ? evaluate(now, expr->args[0]) : unknown;
+        value = expr->args[1]->code == MIR_CONST ? evaluate(now, expr->args[0]) : unknown;
+        return value.kind == MIR_TRACKED_CONSTANT ? constant(expr->args[1]->number) : value;
     case MIR_ZERO_EXTEND:
     case MIR_SIGN_EXTEND:
         return extend(now, expr);

@@ -2,7 +2,7 @@
 /* Frames and conventions that only x86 has. */
 /* { dg-do compile { target x86_64-*-* } } */
 /* { dg-plugin disable=value } */
-/* { dg-options "-O2 -mcall-ms2sysv-xlogues" } */
+/* { dg-options "-O2 -mcall-ms2sysv-xlogues -fno-asynchronous-unwind-tables" } */
 void use(void *pointer);
 
 __attribute__((ms_abi)) int calls_other_abi(int value)
