@@ -116,7 +116,8 @@ bool begin_function()
     }
     state.progress = FOLLOWING;
     mir_pool_reset(&pool);
-    import_begin_function(&pool, target, state.symbol, &unit->options.enabled);
+    import_begin_function(&pool, target, state.symbol, &unit->options.enabled,
+                          unit->settings.dump != nullptr);
     return true;
 }
 
