@@ -345,6 +345,16 @@ static void move_to(mir_cursor *cursor, uint32_t index, const mir_block *block, 
     cursor->not_taken = mir_successor(block, MIR_EDGE_FALLTHROUGH);
 }
 
+/* The receiver of a non-local jump may read the frame pointer, though the function has none. */
+static void forget_unused_frame_pointer(mir_state *state, const mir_block *block)
+{
+    const mir_function *function = state->function;
+    if ((block->flags & MIR_BLOCK_ADDRESS_TAKEN) && (function->abi.flags & MIR_FUNCTION_NONLOCAL) &&
+        !(function->abi.flags & MIR_FUNCTION_FRAME_POINTER) &&
+        (function->properties & MIR_FRAME_LAID_OUT) && function->machine->frame_pointer != MIR_NONE)
+        mir_assign_register(state, function->machine->frame_pointer, (mir_value){0});
+}
+
 static void enter(mir_walk *walk, int side)
 {
     mir_cursor *cursor = &walk->at.cursors[side];
@@ -372,6 +382,7 @@ static void enter(mir_walk *walk, int side)
         return;
     }
     walk->at.spins = 0;
+    forget_unused_frame_pointer(state, &state->function->blocks[block]);
     mir_trace step = {walk->at.trace, block, walk->at.trace ? walk->at.trace->length + 1 : 1};
     walk->at.trace = MIR_COPY(walk->world.arena, mir_trace, &step, 1);
     const mir_plan *plan = &walk->plan;

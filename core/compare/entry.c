@@ -190,7 +190,7 @@ static void borrow_prologue(mir_walk *walk)
     uint32_t count = machine->register_count;
     mir_value *entry = MIR_COPY(world->arena, mir_value, new->registers, count);
     unsigned start = world->trail.count;
-    mir_start_walk(walk, (mir_site){0, 0}, 0, 0);
+    mir_start_walk(walk, (mir_site){0, 0}, (mir_site){0, 0}, 0);
     run_prologue(walk);
     mir_value *after = MIR_COPY(world->arena, mir_value, new->registers, count);
     mir_cells cells = new->cells;

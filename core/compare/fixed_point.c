@@ -145,7 +145,7 @@ void mir_start_at(mir_graph *graph, const mir_node *node)
         if (pointer != MIR_NONE && state->registers[pointer].bits)
             mir_note_frame(&walk->world, mir_word(state->registers[pointer], 0));
     }
-    mir_start_walk(walk, node->point.old, node->point.new, node->point.id);
+    mir_start_walk(walk, node->point.old, (mir_site){node->point.new, 0}, node->point.id);
 }
 
 static mir_node *entry_node(mir_graph *graph)

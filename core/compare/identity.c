@@ -5,6 +5,9 @@
 #include "core/compare/live.h"
 #include "core/compare/observe.h"
 
+/* The identical insns before a change that are run with it, for what the pass knew of them. */
+enum { CONTEXT = 2 };
+
 /* A point of each version at which the two are supposed to be alike. */
 typedef struct meeting {
     mir_site old;
@@ -172,12 +175,12 @@ static bool arrive(mir_walk *walk, bool required)
     return true;
 }
 
-static bool walk_from(tier *run, meeting *point)
+static bool walk_from(tier *run, meeting *point, mir_site old, mir_site new)
 {
     mir_walk *walk = run->walk;
     mir_world *world = &walk->world;
     mir_undo(world, 0);
-    mir_list_live(walk, MIR_BEFORE, point->old, &run->live[MIR_BEFORE]);
+    mir_list_live(walk, MIR_BEFORE, old, &run->live[MIR_BEFORE]);
     for (unsigned i = 0; i < run->live[MIR_BEFORE].count; i++) {
         uint32_t number = run->live[MIR_BEFORE].items[i].number;
         if (!run->entry_values[number].bits)
@@ -189,8 +192,41 @@ static bool walk_from(tier *run, meeting *point)
         mir_variable(&world->terms, 64, 0, MIR_SOURCE_MEMORY, 0);
     run->current = point;
     walk->plan.cuts_every_branch = !point->extended;
-    mir_start_walk(walk, point->old, point->new, 0);
+    mir_start_walk(walk, old, new, 0);
     return mir_explore(walk);
+}
+
+static bool is_plain(const mir_item *item)
+{
+    return item->phase == MIR_WHOLE && item->bond == MIR_NEW_PACKET &&
+           item->insn->kind != MIR_INSN_JUMP;
+}
+
+/* Walks from near the end of what two blocks begin with alike. */
+static bool walk_changed_part(tier *run, meeting *point)
+{
+    const mir_block *old = &run->walk->world.functions[MIR_BEFORE]->blocks[point->old.block];
+    const mir_block *new = &run->walk->world.functions[MIR_AFTER]->blocks[point->new];
+    uint32_t starts[CONTEXT + 1][2] = {{0}};
+    unsigned count = 0;
+    for (uint32_t i = 0, j = 0; !point->old.index; i++, j++) {
+        while (i < old->item_count && !mir_insn_runs(old->items[i].insn))
+            i++;
+        while (j < new->item_count && !mir_insn_runs(new->items[j].insn))
+            j++;
+        if (i == old->item_count || j == new->item_count ||
+            old->items[i].insn != new->items[j].insn || !is_plain(&old->items[i]) ||
+            !is_plain(&new->items[j]))
+            break;
+        starts[count % (CONTEXT + 1)][MIR_BEFORE] = i;
+        starts[count++ % (CONTEXT + 1)][MIR_AFTER] = j;
+    }
+    const uint32_t *start = starts[count % (CONTEXT + 1)];
+    if (count > 2 * CONTEXT &&
+        walk_from(run, point, (mir_site){point->old.block, start[MIR_BEFORE]},
+                  (mir_site){point->new, start[MIR_AFTER]}))
+        return true;
+    return walk_from(run, point, point->old, (mir_site){point->new, 0});
 }
 
 static bool skip_identical(tier *run, meeting *point)
@@ -225,10 +261,10 @@ bool mir_same_by_identity(mir_walk *walk)
     while (run.pending.count) {
         meeting *point = run.pending.items[--run.pending.count];
         meeting *head = point->head;
-        if (head->extended || skip_identical(&run, point) || walk_from(&run, point))
+        if (head->extended || skip_identical(&run, point) || walk_changed_part(&run, point))
             continue;
         head->extended = true;
-        if (!walk_from(&run, head))
+        if (!walk_from(&run, head, head->old, (mir_site){head->new, 0}))
             return false;
     }
     return true;

@@ -56,13 +56,13 @@ static void resume(mir_walk *walk, const fork_point *point)
     }
 }
 
-void mir_start_walk(mir_walk *walk, mir_site old, uint32_t new_block, uint64_t moment)
+void mir_start_walk(mir_walk *walk, mir_site old, mir_site new, uint64_t moment)
 {
     fork_point start = {.moment = moment, .trail = walk->world.trail.count};
     start.at.cursors[MIR_BEFORE] =
         (mir_cursor){.block = old.block, .index = old.index, .next = MIR_NONE, .resumed = true};
     start.at.cursors[MIR_AFTER] =
-        (mir_cursor){.block = new_block, .next = MIR_NONE, .resumed = true};
+        (mir_cursor){.block = new.block, .index = new.index, .next = MIR_NONE, .resumed = true};
     for (int side = MIR_BEFORE; side <= MIR_AFTER; side++)
         start.sides[side].epoch = walk->states[side].epoch;
     resume(walk, &start);

@@ -132,7 +132,7 @@ struct mir_walk {
 };
 
 /* Places both cursors. The states are the caller's to set. */
-void mir_start_walk(mir_walk *walk, mir_site old, uint32_t new_block, uint64_t moment);
+void mir_start_walk(mir_walk *walk, mir_site old, mir_site new, uint64_t moment);
 
 /* Follows every path until it ends or one fails. False if one does. */
 bool mir_explore(mir_walk *walk);

@@ -82,14 +82,15 @@ static mir_agreement agree(mir_world *world, const mir_term *old, const mir_term
     if (world->path) {
         mir_trials anywhere = trials;
         trials = mir_try(&world->bench, old, new, world->path, MIR_SCOPE_PATH);
-        if (!trials.differed && trials.agreed < ENOUGH_TRIALS && anywhere.differed)
+        if (!trials.differed && trials.agreed < ENOUGH_TRIALS && anywhere.differed &&
+            !trials.chooses)
             trials = try_each_equality(world, old, new, anywhere);
         if (convincing(trials, old)) {
             world->used_path = true;
             return MIR_AGREE;
         }
         /* Only trials of the whole terms can show that they differ. */
-        if (trials.differed)
+        if (trials.differed && !trials.exact)
             trials = anywhere;
     }
     *evidence = (mir_disagreement){old, new, trials.old, trials.new};

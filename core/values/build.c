@@ -36,7 +36,12 @@ const mir_term *mir_offset(mir_terms *terms, const mir_term *term, int64_t offse
     const mir_term *base = mir_base_of(term);
     if (total == 0)
         return base;
-    return make(terms, MIR_TERM_ADD, term->width, base, mir_constant(terms, term->width, total));
+    const mir_term **recent =
+        &terms->sums[(total + (total >> 6) + (uint64_t)base->id * 5) % MIR_RECENT];
+    if (*recent && (*recent)->args[0] == base && (*recent)->args[1]->number == total)
+        return *recent;
+    return *recent = make(terms, MIR_TERM_ADD, term->width, base,
+                          mir_constant(terms, term->width, total));
 }
 
 const mir_term *mir_load(mir_terms *terms, const mir_term *memory, const mir_term *address,

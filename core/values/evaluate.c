@@ -64,8 +64,24 @@ const mir_term *mir_evaluate_condition(mir_state *state, const mir_expr *expr)
                    mir_relate(terms, MIR_TERM_EQUAL, value, mir_integer(terms, value.bits, 0)));
 }
 
+/* The commonest expression of all has a short cut. */
+static bool is_offset(const mir_expr *expr)
+{
+    return expr->code == MIR_PLUS && expr->args[1]->code == MIR_CONST &&
+           expr->args[0]->code == MIR_REG && expr->mode == expr->args[0]->mode &&
+           expr->mode->kind == MIR_MODE_INT && expr->mode->size - 1 < 8;
+}
+
+static const mir_term *offset_value(mir_state *state, const mir_expr *expr)
+{
+    return mir_offset(&state->world->terms, mir_read_reg(state, expr->args[0]).word,
+                      expr->args[1]->number);
+}
+
 static const mir_term *word_of(mir_state *state, const mir_expr *expr)
 {
+    if (is_offset(expr))
+        return offset_value(state, expr);
     return mir_word(argument(state, expr, pointer_bits(state)).value, 0);
 }
 
@@ -371,7 +387,7 @@ static const mir_expr *remembered_meaning(mir_state *state, const mir_insn *insn
                                           const mir_expr *unspec)
 {
     const mir_meaning_hooks *hooks = state->function->target->meaning;
-    if (!hooks || (insn ? !hooks->insn : !hooks->unspec))
+    if (!insn && (!hooks || !hooks->unspec))
         return NULL;
     mir_world *world = state->world;
     const void *subject = insn ? (const void *)insn : unspec;
@@ -388,7 +404,8 @@ static const mir_expr *remembered_meaning(mir_state *state, const mir_insn *insn
 
 const mir_expr *mir_insn_meaning(mir_state *state, const mir_insn *insn)
 {
-    return remembered_meaning(state, insn, NULL);
+    const mir_meaning_hooks *hooks = state->function->target->meaning;
+    return hooks && hooks->insn ? remembered_meaning(state, insn, NULL) : NULL;
 }
 
 /* The result may have other than `bits` bits, which only say what a modeless expression has. */
@@ -397,6 +414,8 @@ static mir_value evaluate(mir_state *state, const mir_expr *expr, uint32_t bits)
     mir_terms *terms = &state->world->terms;
     if (expr->code == MIR_REG)
         return mir_read_reg(state, expr);
+    if (is_offset(expr))
+        return mir_scalar(offset_value(state, expr));
     if (expr->code == MIR_CONST)
         return mir_integer(terms, bits, expr->number);
     if (expr->mode->size)

@@ -182,6 +182,8 @@ mir_value mir_read_memory(mir_state *state, const mir_expr *mem, const mir_term 
     if ((flags & MIR_ACCESS_OUTSIDE) && state->side == MIR_BEFORE &&
         mir_in_frame(world, mir_place_of(address)))
         return mir_slice(terms, (mir_value){0}, 0, bits);
+    if (bits <= 64 && !fresh)
+        return mir_scalar(mir_peek(world, &state->cells, state->epoch, address, bits));
     mir_builder builder;
     for (builder.bits = 0; builder.bits < bits;) {
         unsigned width = bits - builder.bits < 64 ? bits - builder.bits : 64;

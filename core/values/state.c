@@ -153,16 +153,6 @@ void mir_assign_register(mir_state *state, uint32_t number, mir_value value)
         store_register(state, number, value);
 }
 
-uint32_t mir_mode_bits(const mir_state *state, const mir_mode *mode)
-{
-    if (mode->size > MIR_MAX_VALUE_BITS / 8)
-        mir_give_up(state->world, "a value is too wide");
-    if (mode->precision == 80 && mode->kind == MIR_MODE_FLOAT && mode->size >= 10 &&
-        !state->function->machine->big_endian)
-        return 80;
-    return mode->size * 8;
-}
-
 mir_value mir_convert_float(mir_terms *terms, mir_value value, uint32_t bits)
 {
     /* Rounding is not modelled: passes drop conversions that the hardware makes for free. */
@@ -211,7 +201,10 @@ mir_value mir_read_reg(mir_state *state, const mir_expr *reg)
     uint32_t number = (uint32_t)reg->number;
     uint32_t bits = mir_mode_bits(state, reg->mode);
     if (reg->span <= 1) {
-        mir_value value = mir_get_register(state, number);
+        mir_value value =
+            number < state->function->register_limit ? state->registers[number] : (mir_value){0};
+        if (value.bits - 1 >= 64 || value.word->op == MIR_TERM_SELECT)
+            value = mir_get_register(state, number);
         if (value.bits == bits)
             return value;
         if (reg->mode->kind == MIR_MODE_FLOAT && (flags_of(state, number) & MIR_REGISTER_FLOAT) &&

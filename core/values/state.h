@@ -89,7 +89,17 @@ mir_value mir_read_reg(mir_state *state, const mir_expr *reg);
 void mir_write_reg(mir_state *state, const mir_expr *reg, mir_value value);
 
 /* The bits of a mode that hold its value. */
-uint32_t mir_mode_bits(const mir_state *state, const mir_mode *mode);
+static inline uint32_t mir_mode_bits(const mir_state *state, const mir_mode *mode)
+{
+    if (mode->size <= 8)
+        return mode->size * 8;
+    if (mode->size > MIR_MAX_VALUE_BITS / 8)
+        mir_give_up(state->world, "a value is too wide");
+    if (mode->precision == 80 && mode->kind == MIR_MODE_FLOAT && mode->size >= 10 &&
+        !state->function->machine->big_endian)
+        return 80;
+    return mode->size * 8;
+}
 
 /* From one floating format to another, by their widths. */
 mir_value mir_convert_float(mir_terms *terms, mir_value value, uint32_t bits);

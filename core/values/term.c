@@ -89,8 +89,12 @@ const mir_term *mir_intern_term(mir_terms *terms, const mir_term *draft)
 
 const mir_term *mir_constant(mir_terms *terms, unsigned width, uint64_t value)
 {
-    mir_term draft = {.op = MIR_TERM_CONSTANT, .width = width, .number = value & mir_mask(width)};
-    return mir_intern_term(terms, &draft);
+    value &= mir_mask(width);
+    const mir_term **recent = &terms->constants[(value + (value >> 6) + width * 3) % MIR_RECENT];
+    if (*recent && (*recent)->number == value && (*recent)->width == width)
+        return *recent;
+    mir_term draft = {.op = MIR_TERM_CONSTANT, .width = width, .number = value};
+    return *recent = mir_intern_term(terms, &draft);
 }
 
 const mir_term *mir_undefined(mir_terms *terms, unsigned width)

@@ -65,7 +65,7 @@ typedef enum mir_source {
     MIR_SOURCE_MEMORY, /* A state of memory. */
 } mir_source;
 
-enum { MIR_SAMPLES = 2 };
+enum { MIR_SAMPLES = 2, MIR_RECENT = 128 };
 
 /* A concrete value. The bits in `undefined` hold garbage. */
 typedef struct mir_bits {
@@ -96,6 +96,8 @@ typedef struct mir_terms {
     const mir_term **table;
     uint32_t count, capacity;
     const mir_term *undefined[65];
+    /* The latest constants and offset sums, by a cheap hash. Most addresses are one of these. */
+    const mir_term *constants[MIR_RECENT], *sums[MIR_RECENT];
 } mir_terms;
 
 static inline uint64_t mir_mask(unsigned width)

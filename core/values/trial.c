@@ -34,6 +34,7 @@ typedef struct trial {
     bool overshifted;   /* A shift that only one term has went out of range. */
     uint32_t facts[MAX_FACTS];
     unsigned fact_count;
+    bool chooses, exact;
 } trial;
 
 /* Gathering the nodes. Terms are visited from the highest id down, so that all the users of one
@@ -470,17 +471,21 @@ static bool gather_facts(trial *run, const mir_term *old, const mir_term *new, c
     const mir_term *cuts[MAX_CUTS];
     unsigned cut_count = 0;
     unsigned recent = 0;
+    for (uint32_t n = 0; n < bench->nodes.count; n++)
+        run->chooses |= bench->nodes.items[n].term->op == MIR_TERM_SELECT &&
+                        is_unshared(&bench->nodes.items[n]);
     for (unsigned age = 0; path && age < FACTS_SEARCHED && run->fact_count < MAX_FACTS; age++) {
         int allowance = 64;
         if ((path->binding || scope == MIR_SCOPE_PATH) &&
             ((path->binding && recent++ < 2) ||
              bears_on_nodes(bench, path->condition, &allowance))) {
             conditions[run->fact_count++] = path->condition;
-            if (!path->binding)
+            if (!path->binding && !run->chooses)
                 find_cuts(path->condition, cuts, &cut_count, CUT_DEPTH);
         }
         path = path->earlier;
     }
+    run->exact = cut_count == 0;
     if (run->fact_count == 0)
         return true;
     want(bench, old, FOR_OLD);
@@ -504,6 +509,8 @@ mir_trials mir_try(mir_bench *bench, const mir_term *old, const mir_term *new, c
     if (!gather(bench, scope == MIR_SCOPE_LOCAL, NULL, 0) ||
         (scope != MIR_SCOPE_LOCAL && !gather_facts(&run, old, new, path, scope)))
         return result;
+    result.exact = run.exact;
+    result.chooses = run.chooses;
     prepare(bench);
     const node *first = &bench->nodes.items[index_of(bench, old)];
     const node *second = &bench->nodes.items[index_of(bench, new)];

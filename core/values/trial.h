@@ -42,6 +42,8 @@ typedef struct mir_trials {
     uint32_t agreed; /* Trials that met the facts and showed no difference. */
     bool differed;   /* One showed these two values. */
     uint64_t old, new;
+    bool exact;   /* No part of the terms was given a value that it might be unable to have. */
+    bool chooses; /* Only one of them makes some choice, which the path may have settled. */
     bool zero, nonzero; /* What `old` was seen to be. */
 } mir_trials;
 

@@ -82,7 +82,7 @@ static const mir_term *top_word(mir_value value)
     return mir_word(value, mir_word_count(value) - 1);
 }
 
-mir_value mir_extend(mir_terms *terms, mir_value value, uint32_t bits, mir_fill fill)
+mir_value mir_change_width(mir_terms *terms, mir_value value, uint32_t bits, mir_fill fill)
 {
     if (bits <= value.bits || fill == MIR_FILL_UNDEFINED || value.bits == 0)
         return mir_slice(terms, value, 0, bits);

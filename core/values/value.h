@@ -56,7 +56,13 @@ const mir_term *mir_piece(mir_terms *terms, mir_value value, uint32_t low, unsig
 mir_value mir_slice(mir_terms *terms, mir_value value, uint32_t low, uint32_t bits);
 /* `value` with the bits from `low` up replaced by `part`. It grows if need be. */
 mir_value mir_insert(mir_terms *terms, mir_value value, uint32_t low, mir_value part);
-mir_value mir_extend(mir_terms *terms, mir_value value, uint32_t bits, mir_fill fill);
+mir_value mir_change_width(mir_terms *terms, mir_value value, uint32_t bits, mir_fill fill);
+
+/* Truncates or extends. */
+static inline mir_value mir_extend(mir_terms *terms, mir_value value, uint32_t bits, mir_fill fill)
+{
+    return value.bits == bits ? value : mir_change_width(terms, value, bits, fill);
+}
 mir_value mir_integer(mir_terms *terms, uint32_t bits, int64_t number);
 mir_value mir_choose(mir_terms *terms, const mir_term *condition, mir_value if_true,
                      mir_value if_false);
