@@ -85,8 +85,6 @@ static bool volatility_differs(mir_walk *walk, int side)
     const mir_log *others = &walk->states[!side].touches;
     for (unsigned i = 0; i < marked->list.count; i++) {
         const mir_touch *touch = &marked->list.items[i];
-        if (mir_counterpart(&walk->changes, side, touch->insn) == touch->insn)
-            continue;
         for (unsigned j = 0; j < others->list.count; j++) {
             const mir_touch *other = &others->list.items[j];
             if (other->writes == touch->writes &&
