@@ -6,7 +6,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* AddressSanitizer sees only the bounds of a chunk, so under it each allocation has its own. */
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+#if defined __SANITIZE_ADDRESS__ || __has_feature(address_sanitizer)
+enum { CHUNK_SIZE = 0 };
+#else
 enum { CHUNK_SIZE = 60 * 1024 };
+#endif
 
 struct mir_chunk {
     mir_chunk *previous;

@@ -214,22 +214,36 @@ const mir_convention *import_own_convention()
     return MIR_COPY(arena, mir_convention, &own, 1);
 }
 
+/* Where a register went. The old reload pass answers as of the function's last insn, so the offset
+   at the start is asked of the target. */
+rtx eliminated(rtx from, poly_int64 *offset)
+{
+    if (ira_use_lra_p)
+        return strip_offset(lra_eliminate_regs(from, VOIDmode, nullptr), offset);
+    rtx base = strip_offset(eliminate_regs(from, VOIDmode, nullptr), offset);
+    if (REG_P(base) && REGNO(base) != REGNO(from)) {
+        INITIAL_ELIMINATION_OFFSET(REGNO(from), REGNO(base), *offset);
+    }
+    return base;
+}
+
 /* Only the allocator that has just run on this function can answer. */
 void import_eliminations(mir_abi &abi)
 {
-    rtx soft[] = {frame_pointer_rtx, arg_pointer_rtx, return_address_pointer_rtx};
+    rtx soft[] = {frame_pointer_rtx, arg_pointer_rtx, hard_frame_pointer_rtx,
+                  return_address_pointer_rtx};
     mir_elimination *found = MIR_NEW(&importer.pool->arena, mir_elimination, ARRAY_SIZE(soft));
     abi.eliminations = found;
     abi.elimination_count = 0;
-    for (unsigned i = 0; i < ARRAY_SIZE(soft); i++) {
-        if (!soft[i] || (i > 0 && REGNO(soft[i]) == REGNO(soft[0])))
+    HARD_REG_SET seen = {};
+    for (rtx from : soft) {
+        if (!from || TEST_HARD_REG_BIT(seen, REGNO(from)))
             continue;
+        SET_HARD_REG_BIT(seen, REGNO(from));
         poly_int64 offset = 0;
-        rtx base = strip_offset(ira_use_lra_p ? lra_eliminate_regs(soft[i], VOIDmode, nullptr)
-                                              : eliminate_regs(soft[i], VOIDmode, nullptr),
-                                &offset);
-        if (REG_P(base) && HARD_REGISTER_P(base) && REGNO(base) != REGNO(soft[i]))
-            found[abi.elimination_count++] = {REGNO(soft[i]), REGNO(base), evaluate(offset)};
+        rtx base = eliminated(from, &offset);
+        if (REG_P(base) && HARD_REGISTER_P(base) && REGNO(base) != REGNO(from))
+            found[abi.elimination_count++] = {REGNO(from), REGNO(base), evaluate(offset)};
     }
 }
 

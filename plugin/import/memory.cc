@@ -30,6 +30,9 @@ bool reaches_outside(tree decl, int64_t offset, const mem_attrs *attributes)
     if (!DECL_SIZE_UNIT(decl) || !poly_int_tree_p(DECL_SIZE_UNIT(decl), &size))
         return false;
     int64_t accessed = attributes->size_known_p ? evaluate(attributes->size) : 1;
+    /* A scalar that is kept in a wider mode is read and written in that mode. */
+    if (!AGGREGATE_TYPE_P(TREE_TYPE(decl)))
+        return offset <= -accessed || offset >= evaluate(size);
     return offset < 0 || offset > evaluate(size) - accessed;
 }
 
