@@ -34,7 +34,8 @@ $(PART_BUILD)/%.o: %.cc | usable-compiler
 	@mkdir -p $(@D)
 	$(CXX) $(PLUGIN_CXXFLAGS) -MD -MP -c $< -o $@
 
-$(call gcc_objects,plugin/entry.cc): PLUGIN_CXXFLAGS += -DMIR_TRIPLE='"$(shell $(GCC) -dumpmachine)"'
+%/plugin/entry.o %/plugin/entry.cc.tidy: PLUGIN_CXXFLAGS += \
+	-DMIR_TRIPLE='"$(shell $(GCC) -dumpmachine)"'
 
 $(PART): $(PART_OBJECTS)
 	@mkdir -p $(@D)

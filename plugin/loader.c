@@ -118,7 +118,7 @@ static void restart_without_plugin(const char **command)
             loads_plugin = true;
     }
     *kept = NULL;
-    if (loads_plugin)
+    if (loads_plugin && command[0])
         (void)execvp(command[0], (char *const *)command);
 }
 
@@ -164,7 +164,7 @@ static int start(const plugin_arguments *arguments, const compiler_version *vers
 
 int plugin_init(const plugin_arguments *arguments, const compiler_version *version)
 {
-    jmp_buf escape;
+    static jmp_buf escape;
     arena.escape = &escape;
     if (setjmp(escape))
         return 0;

@@ -7,7 +7,7 @@
 
 #include "plugin/passes.h"
 
-void start_observing(mir_unit *unit);
+void start_observing(mir_unit *observed);
 
 /* GCC is about to run `next`, so the pass before it has ended. */
 void observe_before_pass(const opt_pass *next);

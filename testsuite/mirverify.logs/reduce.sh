@@ -25,6 +25,7 @@ expect "no source" 2 'no source for this finding: this log is a sample' \
     reduce "$HERE/inputs" "$(id_in "$HERE/inputs" | head -1)"
 
 # with_imitation COMMANDS [OPTION...]: reduces with a cvise that runs the commands on its file, $1.
+# shellcheck disable=SC2016 # The imitation expands it.
 with_imitation() {
     mkdir -p bin && rm -rf result
     printf '#!/bin/bash\nshift $(($# - 1))\n%s\n' "$1" >bin/cvise && chmod +x bin/cvise

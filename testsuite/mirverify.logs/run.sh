@@ -54,8 +54,8 @@ else
 fi
 for other in "$GXX" "$GFORTRAN"; do
     [ "$other" = "$GXX" ] && name=other.cc text='int f() { return 1; }' || name=other.f90 text=end
-    echo "$text" >$name
-    [ -z "$other" ] || expect "$name" 0 ' [12] functions checked' run "$other" -S $name
+    echo "$text" >"$name"
+    [ -z "$other" ] || expect "$name" 0 ' [12] functions checked' run "$other" -S "$name"
 done
 
 mkdir imitation && printf '#!/bin/sh\ncase $* in *-fplugin*) exit 1 ;; esac\n' >imitation/cc1

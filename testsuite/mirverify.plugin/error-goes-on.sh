@@ -3,6 +3,7 @@
 # A finding changes nothing but the exit status, and a skipped pass's fault is not blamed on the next.
 . "$TESTSUITE/lib/compiles.sh"
 
+# shellcheck disable=SC2034 # compile reads it.
 read -ra FAULT <<<"$(inject cprop_hardreg wrong-constant function=first)"
 expect "later functions are still checked" 1 ' 2 functions checked' compile FAULT error stats
 check "one fault is one finding" test "$(grep -c "error: pass 'cprop_hardreg'" output)" = 1

@@ -19,6 +19,7 @@ is_empty() {
 expect "a private prefix" 0 "with -fplugin=$PWD/private/lib/mirverify/mirverify.so$" \
     installer install prefix="$PWD/private"
 MIRVERIFY_PLUGIN=$(sed -n 's/.*-fplugin=//p' output)
+export MIRVERIFY_PLUGIN
 expect "the spelling that it prints works" 0 '2 functions checked' compile stats
 MIRVERIFY=stats expect "the specs file" 0 '2 functions checked' \
     "$GCC" -specs=private/lib/mirverify/mirverify.specs -S two.c

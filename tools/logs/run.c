@@ -42,7 +42,7 @@ static int read_options(build *self, int argc, char **argv)
         else
             return option_error(option, argv);
     }
-    if (!self->log || !*self->log)
+    if (!*self->log)
         return usage_error("--log=DIR is needed");
     if (optind == argc)
         return usage_error("no command was given");
@@ -192,7 +192,7 @@ static void print_last_line(build *self)
 
 static int run(mir_arena *arena, int argc, char **argv)
 {
-    build self = {.arena = arena};
+    build self = {.arena = arena, .log = ""};
     if (read_options(&self, argc, argv) != STATUS_CLEAN)
         return STATUS_BAD_INPUT;
     const char *launchers = installed_file(arena, "launchers");
