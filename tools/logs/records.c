@@ -89,6 +89,7 @@ static void read_line(log_file *file, const char *line, const char *end)
     static const char opening[] = "{\"" MIR_LOG_KEY "\":";
     for (const char *at = line; at && (at += strspn(at, " \t\r\n")) < end;) {
         const char *next = NULL;
+        mir_arena_mark mark = mir_arena_here(&json_arena);
         cJSON *record = cJSON_ParseWithLengthOpts(at, (size_t)(end - at), &next, false);
         if (cJSON_IsObject(record) && is_utf8(at, next)) {
             deliver(file, record, at - line);
@@ -96,7 +97,7 @@ static void read_line(log_file *file, const char *line, const char *end)
             report_damage(file, at - line, "a torn or damaged record");
             next = memmem(at + 1, (size_t)(end - at - 1), opening, strlen(opening));
         }
-        cJSON_Delete(record);
+        mir_arena_release(&json_arena, mark);
         at = next;
     }
 }

@@ -27,7 +27,7 @@ typedef struct log_reader {
  */
 bool read_logs(log_reader *reader, const char *path);
 
-/* The caller deletes it. Null if the file has changed. */
+/* Null if the file has changed. */
 cJSON *read_record_again(record_address address);
 
 /* A string member, or `otherwise`. */

@@ -297,11 +297,8 @@ static int reduce(mir_arena *arena, int argc, char **argv)
         self.output = mir_format(arena, "mirverify-%s", id);
     if (self.driver)
         self.driver = given_driver(arena, self.driver);
-    cJSON *finding = read_record_again(where->example);
-    self.finding = finding;
-    int status = reduce_finding(&self, where);
-    cJSON_Delete(finding);
-    return status;
+    self.finding = read_record_again(where->example);
+    return reduce_finding(&self, where);
 }
 
 int reduce_command(int argc, char **argv)

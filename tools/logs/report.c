@@ -16,7 +16,6 @@ static void print_json_report(mir_arena *arena, const cJSON *report)
     if (!text)
         mir_arena_exhausted(arena);
     puts(text);
-    cJSON_free(text);
 }
 
 static report_printer *printer_named(const char *format)
@@ -83,7 +82,6 @@ static int report(mir_arena *arena, int argc, char **argv)
     cJSON *document = make_report(&sum, request.baselines.count ? &baseline : NULL);
     request.print(arena, document);
     bool clean = strcmp(text_of(document, "verdict", ""), "clean") == 0;
-    cJSON_Delete(document);
     if (sum.findings)
         return STATUS_FINDINGS;
     return clean ? STATUS_CLEAN : STATUS_BAD_INPUT;

@@ -6,7 +6,7 @@
 
 #include "tools/logs/summary.h"
 
-/* `baseline` may be null. The caller deletes the result. */
+/* `baseline` may be null. */
 cJSON *make_report(const summary *sum, const summary *baseline);
 
 void print_text_report(mir_arena *arena, const cJSON *report);

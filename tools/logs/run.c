@@ -139,13 +139,10 @@ static void log_refusal(build *self, const char *compiler)
     cJSON_AddStringToObject(record, "compile", mir_format(self->arena, "%s%s", run, name));
     cJSON_AddStringToObject(record, "compiler", name);
     cJSON_AddStringToObject(record, "reason", "it cannot load the plugin (counted once a run)");
-    char *text = cJSON_PrintUnformatted(record);
-    const char *line = mir_format(self->arena, "%s\n", text);
+    const char *line = mir_format(self->arena, "%s\n", cJSON_PrintUnformatted(record));
     const char *path = mir_format(self->arena, "%s/run" MIR_LOG_SUFFIX, self->folder);
     if (!mir_write_file(path, MIR_APPEND, line, strlen(line)))
         self->failure = mir_format(self->arena, "%s", strerror(errno));
-    cJSON_free(text);
-    cJSON_Delete(record);
 }
 
 /* Reads what the plugin and the launchers left in the temporary folder, and removes it. */
@@ -187,7 +184,6 @@ static void print_last_line(build *self)
              self->failure
                  ? mir_format(arena, "cannot write the log in %s: %s", where, self->failure)
                  : mir_format(arena, "log in %s", where));
-    cJSON_Delete(report);
 }
 
 static int run(mir_arena *arena, int argc, char **argv)

@@ -13,27 +13,28 @@
 
 #include "tools/command.h"
 
-static mir_arena *command_arena;
+static jmp_buf escape;
+mir_arena json_arena = {.escape = &escape};
 
-/* cJSON would drop in silence whatever it had no room for. */
-static void *allocate_or_escape(size_t size)
+static void *allocate_json(size_t size)
 {
-    void *memory = malloc(size);
-    if (!memory)
-        mir_arena_exhausted(command_arena);
-    return memory;
+    return mir_allocate_raw(&json_arena, 1, size);
+}
+
+static void leave_json(void *memory)
+{
+    (void)memory;
 }
 
 int with_arena(int (*command)(mir_arena *arena, int argc, char **argv), int argc, char **argv)
 {
-    static jmp_buf escape;
     static mir_arena arena = {.escape = &escape};
-    command_arena = &arena;
     if (setjmp(escape))
         return complain("out of memory");
-    cJSON_InitHooks(&(cJSON_Hooks){allocate_or_escape, free});
+    cJSON_InitHooks(&(cJSON_Hooks){allocate_json, leave_json});
     int status = command(&arena, argc, argv);
     mir_arena_free(&arena);
+    mir_arena_free(&json_arena);
     return status;
 }
 

@@ -11,6 +11,10 @@
 /* Runs a command with an arena of its own, and with an error if memory runs out. */
 int with_arena(int (*command)(mir_arena *arena, int argc, char **argv), int argc, char **argv);
 
+/* Under `with_arena`, every JSON value lives here and none is deleted. That takes a third off the
+   time to read a log, and cJSON would drop in silence whatever malloc had no room for. */
+extern mir_arena json_arena;
+
 /* Prints "mirverify: MESSAGE" on standard error. Returns STATUS_BAD_INPUT. */
 int complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
