@@ -12,15 +12,15 @@ SANITIZE ?= yes
 QUIETLY := --no-print-directory
 IN_PARALLEL = $(QUIETLY) -s $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
-INJECTOR_OBJECTS := $(call gcc_objects,$(wildcard testsuite/injector/*.cc))
-
 injector: $(BUILD)/inject.so
 
-$(BUILD)/inject.so: $(INJECTOR_OBJECTS)
-	$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) $^ -o $@
+# The injector is built for every compiler, and reading GCC's headers is most of the work. So its
+# files are compiled as one unit, and without optimisation.
+$(BUILD)/inject.so: $(PART_BUILD)/testsuite/injector/main.o
+	$(CXX) -shared $(LDFLAGS) $^ -o $@
 
-# The injector's own speed does not matter, and it is built for every compiler.
-$(INJECTOR_OBJECTS): override CXXFLAGS = -O0 -g1
+$(PART_BUILD)/testsuite/injector/main.o: override CXXFLAGS = -O0 -g1 $(addprefix -include ,\
+	$(filter-out %/main.cc,$(wildcard testsuite/injector/*.cc)))
 
 UNIT_TESTS := $(patsubst %.c,$(COMMON)/%,$(wildcard testsuite/mirverify.unit/*.c))
 UNIT_LIBRARY_OBJECTS := $(call objects,testsuite/lib/unit.c \
