@@ -169,10 +169,12 @@ void mir_take_branch(mir_walk *walk)
     bool involved[] = {cursors[MIR_BEFORE].stop == MIR_AT_BRANCH,
                        cursors[MIR_AFTER].stop == MIR_AT_BRANCH};
     const mir_term *asked = cursors[MIR_AFTER].question;
-    if (involved[MIR_AFTER] &&
-        (asked != walk->at.last_question || mir_is_constant(asked) || mir_has_undefined(asked)))
+    if (involved[MIR_AFTER] && walk->at.spins &&
+        (mir_is_constant(asked) || mir_truth_of(world, asked) == MIR_OPEN))
         walk->at.spins = 0;
-    walk->at.last_question = asked;
+    /* While the new version goes round and round, the old one must still get on. */
+    if (walk->at.spins > 4 && involved[MIR_BEFORE])
+        involved[MIR_AFTER] = false;
     if (involved[MIR_BEFORE] && involved[MIR_AFTER] && pair_branches(walk))
         return;
     /* A counted loop's jumps are constant until a join makes its counter a variable. */

@@ -5,7 +5,8 @@
 #include "core/values/execute.h"
 
 enum {
-    SPINS = 16,    /* A loop that has asked the same question this often will not end. */
+    SPINS = 32, /* A loop that goes round this often on what is already known will not end. */
+    MAX_SHADOWED = 8,
     PAST_GUIDE = 8 /* A replay runs this many blocks past its guide, to what is observed next. */
 };
 
@@ -201,7 +202,7 @@ static void issue_shadowed_jump(mir_walk *walk, int side, const mir_item *item,
     unsigned waiting = 0;
     for (const mir_shadowed *other = first.shadowed; other; other = other->next)
         waiting++;
-    if (item->phase != MIR_ISSUE || waiting > SPINS)
+    if (item->phase != MIR_ISSUE || waiting > MAX_SHADOWED)
         mir_give_up(&walk->world, "a block has two jumps");
     issue_jump(walk, side, item->insn, guard);
     mir_shadowed later = {NULL, cursor->jump, cursor->condition, cursor->selector, cursor->taken};
@@ -374,8 +375,8 @@ static void enter(mir_walk *walk, int side)
     walk->at.joins_passed += state->function->blocks[block].predecessor_count > 1;
     if (side == MIR_AFTER) {
         mir_stop waiting = walk->at.cursors[MIR_BEFORE].stop;
-        if ((waiting == MIR_AT_EVENT || waiting == MIR_AT_EXIT) &&
-            ++walk->at.spins > SPINS + state->function->block_count) {
+        walk->at.spins += state->function->blocks[block].predecessor_count > 1;
+        if ((waiting == MIR_AT_EVENT || waiting == MIR_AT_EXIT) && walk->at.spins > SPINS) {
             mir_fail(walk, MIR_CHECK_EFFECT_ORDER, true, "makes a path loop for ever");
             cursor->stop = MIR_AT_DEAD_END;
         }

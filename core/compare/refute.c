@@ -179,24 +179,24 @@ static bool extend(search *run, const mir_node *node, unsigned depth)
     return false;
 }
 
-/* A loop's test may differ only in an iteration that no replay reaches. If it compares the very
-   same value with a constant in both versions, no relation lost at a join can explain that. */
+/* A loop's test may differ only in an iteration that no replay reaches. If both versions compare
+   the very same values, but for constant offsets, no relation lost at a join can explain that. */
 static bool is_changed_bound(const mir_failure *failure)
 {
     if (failure->check != MIR_CHECK_BRANCH || !failure->definite || failure->values.old->width != 1)
         return false;
-    const mir_term *varying[2] = {NULL, NULL};
+    const mir_term *bases[2][2];
     for (int side = MIR_BEFORE; side <= MIR_AFTER; side++) {
         const mir_term *test =
             mir_atom_of(side == MIR_BEFORE ? failure->values.old : failure->values.new);
         if (test->op < MIR_TERM_EQUAL || test->op > MIR_TERM_BELOW)
             return false;
-        bool first = mir_is_constant(test->args[0]);
-        if (first == mir_is_constant(test->args[1]))
-            return false;
-        varying[side] = mir_base_of(test->args[first]);
+        for (unsigned i = 0; i < 2; i++)
+            bases[side][i] = mir_is_constant(test->args[i]) ? NULL : mir_base_of(test->args[i]);
     }
-    return varying[MIR_BEFORE] == varying[MIR_AFTER];
+    bool swapped = bases[MIR_BEFORE][0] != bases[MIR_AFTER][0];
+    return bases[MIR_BEFORE][0] == bases[MIR_AFTER][swapped] &&
+           bases[MIR_BEFORE][1] == bases[MIR_AFTER][!swapped];
 }
 
 const char *mir_refute(mir_graph *graph)

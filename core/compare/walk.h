@@ -69,10 +69,7 @@ typedef struct mir_progress {
     mir_cursor cursors[2];
     const mir_trace *trace;
     uint32_t joins_passed;
-    /* The blocks that the new version has entered while the old one waits, with nothing new to
-       decide but `last_question`. */
-    uint32_t spins;
-    const mir_term *last_question;
+    uint32_t spins; /* The joins that the new version has passed alone, with nothing to decide. */
     uint32_t calls; /* The events so far. */
     bool forced;    /* It took a branch against its constant condition. */
 } mir_progress;

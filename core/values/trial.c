@@ -84,7 +84,7 @@ static bool gather(mir_bench *bench, bool stop_at_shared, const mir_term *const 
         while (bench->frontier.count && bench->frontier.items[0].term == next.term)
             next.users |= take_highest(bench).users;
         const mir_term *term = next.term;
-        next.input = term->op == MIR_TERM_VARIABLE ||
+        next.input = term->op == MIR_TERM_VARIABLE || term->op == MIR_TERM_UNDEFINED ||
                      (stop_at_shared && next.users == FOR_BOTH && term->count);
         for (unsigned i = 0; i < cut_count; i++)
             next.input |= term == cuts[i];
