@@ -117,10 +117,10 @@ static mir_stack_motion stack_motion(const mir_machine *machine, const mir_insn 
     return (mir_stack_motion){.popped = count_deaths(machine, insn)};
 }
 
-/* The routines of -mcall-ms2sysv-xlogues keep their registers one after another from here, relative
- * to a base register. Their RTL gives where each slot ends, from another origin, and for the save
+/* The routines of -mcall-ms2sysv-xlogues keep their registers in an area whose highest slot is
+ * here, relative to a base register. Their RTL counts from another origin, and for the restore,
  * with the wrong sign. */
-enum { ROUTINE_AREA = -0x30 };
+enum { HIGHEST_SLOT = 0x60 };
 
 static unsigned implied_effects(const mir_function *function, const mir_insn *insn,
                                 mir_implied_effect effects[MIR_MAX_IMPLIED])
@@ -142,11 +142,11 @@ static unsigned implied_effects(const mir_function *function, const mir_insn *in
         if (reg->code != MIR_REG || reg->span != 1 || base->code != MIR_REG || base->span != 1 ||
             base->number == function->machine->frame_pointer)
             continue;
-        uint64_t end = address == base ? 0 : (uint64_t)address->args[1]->number;
-        uint64_t start = (saves ? -end : end) - reg->mode->size;
+        uint64_t said = address == base ? 0 : (uint64_t)address->args[1]->number;
+        said = saves ? said : -said;
         if (count == 0)
-            origin = start - (uint64_t)ROUTINE_AREA;
-        int64_t offset = (int64_t)(start - origin);
+            origin = said - HIGHEST_SLOT;
+        int64_t offset = (int64_t)(said - origin);
         effects[count++] = (mir_implied_effect){saves ? MIR_IMPLIED_SAVE : MIR_IMPLIED_RESTORE,
                                                 (uint32_t)reg->number, (uint32_t)base->number,
                                                 reg->mode->size, offset};
