@@ -10,8 +10,11 @@ static uint64_t key_of(const mir_finding *finding, unsigned kind)
     const mir_insn *insn = finding->insn;
     mir_check_scope scope = mir_checks[finding->check].scope;
     uint64_t check = mir_mix(kind, finding->check);
+    /* A broken graph shows in another way after each pass that works on it. */
+    if (kind == BY_CHECK && scope == MIR_SCOPE_GRAPH)
+        return mir_mix(kind, MIR_CHECK_COUNT);
     if (kind == BY_CHECK)
-        return scope == MIR_SCOPE_GRAPH || (!insn && scope != MIR_SCOPE_CHANGE) ? check : 0;
+        return !insn && scope != MIR_SCOPE_CHANGE ? check : 0;
     uint64_t message = mir_mix(check, mir_hash_text(finding->message, strlen(finding->message)));
     if (!insn)
         return 0;

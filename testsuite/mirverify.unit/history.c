@@ -97,6 +97,13 @@ static void test_one_pseudo_is_one_fault_and_the_rest_is_skipped(void)
     CHECK(finds("", "no-vregs", body) && tale.outcome.skipped);
 }
 
+static void test_a_broken_graph_is_reported_once_however_it_shows(void)
+{
+    begin();
+    CHECK(finds("jump-mid-block", TIED, "9: return\n1: $r0 = copy 1"));
+    CHECK(finds("", TIED " frame-laid-out", "2: $r0 = copy 1"));
+}
+
 static void test_consequences_are_dropped(void)
 {
     begin();
@@ -127,6 +134,7 @@ int main(void)
     RUN(test_an_unchanged_insn_is_judged_again_under_new_properties);
     RUN(test_unchanged_code_meets_a_check_that_starts_to_apply);
     RUN(test_one_pseudo_is_one_fault_and_the_rest_is_skipped);
+    RUN(test_a_broken_graph_is_reported_once_however_it_shows);
     RUN(test_consequences_are_dropped);
     RUN(test_verification_resumes_once_the_opt_out_is_cleared);
     RUN(test_lack_of_memory_is_a_skip);
