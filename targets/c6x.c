@@ -3,6 +3,7 @@
    latencies are the machine description's attributes; this file says what they mean. */
 #include "core/analysis/steps.h"
 #include "core/ir/packet_rules.h"
+#include "targets/meanings.h"
 
 enum { UNIT_COUNT = 8, SIDE_A = 0x0f, SIDE_B = 0xf0, CALLP_CYCLES = 6, LONGEST_WAIT = 64 };
 
@@ -110,4 +111,5 @@ const mir_target mir_c6x_target = {
                        "return-address $B3\n",
     .attributes = "type cycles units dest_regfile addr_regfile",
     .packets = &packets,
+    .meaning = &mir_c6x_meaning,
 };
