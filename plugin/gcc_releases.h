@@ -39,6 +39,23 @@ inline bool is_fake_call(const rtx_insn *insn)
 
 #include "diagnostic.h"
 
+#if GCC_RELEASE >= 16
+using diagnostic_state = diagnostics::context;
+#else
+using diagnostic_state = diagnostic_context;
+#endif
+
+inline void set_internal_error_hook(void (*hook)(diagnostic_state *, const char *, va_list *))
+{
+#if GCC_RELEASE >= 16
+    global_dc->set_internal_error_callback(hook);
+#elif GCC_RELEASE >= 14
+    global_dc->m_internal_error = hook;
+#else
+    global_dc->internal_error = hook;
+#endif
+}
+
 struct warning_policy {
     bool as_errors, in_system_headers;
 };

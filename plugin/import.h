@@ -14,7 +14,7 @@
    checks outside `enabled` would read are not gathered. Nor, unless `for_dump`, are the operands
    of most insns from before allocation, which only the tool's reference passes need. */
 void import_begin_function(mir_pool *pool, const mir_target *target, const char *name,
-                           const mir_check_set *enabled, bool for_dump = true);
+                           const mir_check_set *enabled, bool for_dump);
 
 enum import_status { IMPORT_UNCHANGED, IMPORT_CAPTURED, IMPORT_SKIPPED };
 
@@ -28,6 +28,9 @@ struct import_result {
    the opt_pass::name of the pass about to run: there is always a capture before "final", and
    before a pass that trusts REG_DEAD or REG_UNUSED notes. */
 import_result import_capture(mir_arena *arena, const char *next_pass);
+
+/* Puts GCC's state back after a jump out of import_capture. Otherwise it does nothing. */
+void import_restore_gcc();
 
 /* Fills in the file, line and column of every location in a capture. A location's `handle` is
    its location_t. */

@@ -43,33 +43,6 @@ uint32_t current_properties(const char *next_pass)
     return properties;
 }
 
-/* Matching insns overwrites the operands that GCC last extracted, which it may still rely on. */
-struct {
-    bool held;
-    recog_data_d data;
-    int alternative;
-    int volatile_ok;
-} recog_state;
-
-void hold_recog_state()
-{
-    if (recog_state.held)
-        return;
-    recog_state = {true, recog_data, which_alternative, volatile_ok};
-    recog_data.insn = nullptr;
-    volatile_ok = 1;
-}
-
-void restore_recog_state()
-{
-    if (!recog_state.held)
-        return;
-    recog_data = recog_state.data;
-    which_alternative = recog_state.alternative;
-    volatile_ok = recog_state.volatile_ok;
-    recog_state.held = false;
-}
-
 mir_function *build_function(const survey_result &survey, uint32_t properties)
 {
     mir_function *function = MIR_NEW(importer.arena, mir_function, 1);
@@ -90,7 +63,7 @@ mir_function *build_function(const survey_result &survey, uint32_t properties)
 mir_function *capture_changes(const survey_result &survey, uint32_t properties)
 {
     if (survey.changed.count)
-        hold_recog_state();
+        borrow_gcc();
     for (unsigned i = 0; i < survey.changed.count; i++)
         import_insn(survey.changed.items[i]);
     uint32_t gained = properties & ~importer.properties;
@@ -99,7 +72,7 @@ mir_function *capture_changes(const survey_result &survey, uint32_t properties)
     if (same_code && survey.bookkeeping == importer.bookkeeping && !importer.recorded.count)
         return nullptr;
 
-    hold_recog_state();
+    borrow_gcc();
     mir_function *function = build_function(survey, properties);
     importer.bookkeeping = survey.bookkeeping;
     if (same_code && !importer.recorded.count)
@@ -148,7 +121,7 @@ import_result capture_into(mir_arena *arena, uint32_t properties)
 
     import_result result = capture_or_skip(properties);
 
-    restore_recog_state();
+    import_restore_gcc();
     mir_arena_reset(&scratch);
     if (result.status != IMPORT_CAPTURED)
         mir_arena_release(arena, mark);

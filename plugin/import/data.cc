@@ -53,10 +53,9 @@ machine_mode literal_mode(const rtx_insn *rtl, const mir_insn *insn)
 
 int64_t length_of(rtx_insn *insn)
 {
-    int cached = INSN_CODE(insn);
-    INSN_CODE(insn) = slot_of(insn).code;
+    assume_code(insn, slot_of(insn).code);
     int length = insn_default_length(insn);
-    INSN_CODE(insn) = cached;
+    restore_codes();
     return length;
 }
 

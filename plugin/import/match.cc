@@ -14,8 +14,7 @@
 namespace
 {
 
-/* What GCC said while the insn carried the code under test. Nothing is allocated meanwhile, so
-   that nothing can longjmp past the restoring of the code. */
+/* What GCC said while the insn carried the code under test. */
 struct answers {
     int operand_count;
     rtx operands[MAX_RECOG_OPERANDS];
@@ -50,8 +49,7 @@ alternative_mask enabled_alternatives(rtx_insn *insn)
 /* Leaves recog_data describing the insn's constraints. */
 void ask(rtx_insn *insn, int code, answers &said)
 {
-    int cached = INSN_CODE(insn);
-    INSN_CODE(insn) = code;
+    assume_code(insn, code);
     extract_insn(insn);
     said.operand_count = static_cast<unsigned char>(recog_data.n_operands);
     memcpy(said.operands, recog_data.operand, said.operand_count * sizeof(rtx));
@@ -62,7 +60,7 @@ void ask(rtx_insn *insn, int code, answers &said)
         if (code >= 0)
             read_attributes(insn, said.attributes);
     }
-    INSN_CODE(insn) = cached;
+    restore_codes();
 }
 
 /* Whether `expr` is `model` with other values for the operands of `exemplar`. */
@@ -110,12 +108,25 @@ bool has_suitable_operands(rtx_insn *insn, int code)
     return true;
 }
 
-/* Import flattens PARALLELs, which hides one that is nested or holds a single effect. */
-bool shows_its_shape(const_rtx pattern, const insn_draft &draft)
+bool wraps_variable_in_const(rtx x)
+{
+    bool found = false;
+    if (GET_CODE(x) == CONST)
+        found = GET_RTX_CLASS(GET_CODE(XEXP(x, 0))) == RTX_EXTRA
+                    ? GET_CODE(XEXP(x, 0)) != UNSPEC
+                    : import_expr(x)->has & (MIR_HAS_REG | MIR_HAS_MEM);
+    for_each_operand(x, [&](rtx operand) { found = found || wraps_variable_in_const(operand); });
+    return found;
+}
+
+/* Import drops CONSTs, and flattens a PARALLEL that is nested or holds a single effect. */
+bool shows_its_shape(rtx pattern, const insn_draft &draft)
 {
     const_rtx body = GET_CODE(pattern) == COND_EXEC ? COND_EXEC_CODE(pattern) : pattern;
-    return GET_CODE(body) != PARALLEL ||
-           (XVECLEN(body, 0) > 1 && static_cast<unsigned>(XVECLEN(body, 0)) == draft.effects.count);
+    if (GET_CODE(body) == PARALLEL &&
+        (XVECLEN(body, 0) == 1 || static_cast<unsigned>(XVECLEN(body, 0)) != draft.effects.count))
+        return false;
+    return !wraps_variable_in_const(pattern);
 }
 
 /* GCC keeps an insn's code while it replaces operands, though by then the pattern's condition
@@ -150,22 +161,20 @@ bool is_call_of_code(rtx_insn *insn, int code)
 {
     if (!CALL_P(insn))
         return false;
-    rtx pattern = PATTERN(insn);
+    rtx pattern = copy_rtx(PATTERN(insn));
     rtx set = GET_CODE(pattern) == PARALLEL ? XVECEXP(pattern, 0, 0) : pattern;
     if (GET_CODE(set) != SET || !REG_P(SET_DEST(set)))
         return false;
-    rtx value = SET_DEST(set);
-    SET_DEST(set) = gen_raw_REG(word_mode, REGNO(value));
-    bool matches = recog(pattern, insn, nullptr) == code;
-    SET_DEST(set) = value;
-    return matches;
+    SET_DEST(set) = gen_raw_REG(word_mode, REGNO(SET_DEST(set)));
+    return recog(pattern, insn, nullptr) == code;
 }
 
 int recognize(rtx_insn *insn, insn_draft &draft)
 {
     int cached = INSN_CODE(insn);
+    assume_code(insn, -1);
     int code = recog(PATTERN(insn), insn, nullptr);
-    INSN_CODE(insn) = cached;
+    restore_codes();
     /* Combine marks a move that does nothing with a code of its own. */
     if (cached == code || cached == -1 || cached == NOOP_MOVE_INSN_CODE)
         return code;
@@ -372,13 +381,24 @@ bool is_asm(rtx pattern)
     return GET_CODE(first) == ASM_INPUT || extract_asm_operands(pattern);
 }
 
+bool has_constraint_for_each_input(const_rtx statement)
+{
+    const_rtvec constraints = ASM_OPERANDS_INPUT_CONSTRAINT_VEC(statement);
+    for (int i = 0; i < GET_NUM_ELEM(constraints); i++)
+        if (GET_CODE(constraints->elem[i]) != ASM_INPUT)
+            return false;
+    return GET_NUM_ELEM(constraints) == ASM_OPERANDS_INPUT_LENGTH(statement);
+}
+
 void match_asm(rtx_insn *insn, insn_draft &draft)
 {
     draft.insn.opcode = "asm";
     if (GET_CODE(PATTERN(insn)) == ASM_INPUT)
         return;
     int count = asm_noperands(PATTERN(insn));
-    if (count < 0 || count > MAX_RECOG_OPERANDS)
+    const_rtx statement = extract_asm_operands(PATTERN(insn));
+    if (count < 0 || count > MAX_RECOG_OPERANDS ||
+        (statement && !has_constraint_for_each_input(statement)))
         add_note(draft, MIR_NOTE_BAD_ASM);
     else
         match_operands(insn, -1, draft);

@@ -62,13 +62,10 @@ bool is_eligible(rtx_insn *branch, int position, rtx_insn *candidate, mir_when w
     uint64_t key = mir_mix(mir_mix(first.fingerprint, second.fingerprint), position * 4ULL + when);
     if (uint64_t known = mir_map_get(&importer.verdicts, key).number)
         return known - 1;
-    int branch_code = INSN_CODE(branch);
-    int candidate_code = INSN_CODE(candidate);
-    INSN_CODE(branch) = first.code;
-    INSN_CODE(candidate) = second.code;
+    assume_code(branch, first.code);
+    assume_code(candidate, second.code);
     bool eligible = ask_eligible(branch, position, candidate, when);
-    INSN_CODE(branch) = branch_code;
-    INSN_CODE(candidate) = candidate_code;
+    restore_codes();
     mir_map_at(&importer.pool->arena, &importer.verdicts, key)->number = eligible + 1;
     return eligible;
 }

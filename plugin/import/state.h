@@ -188,6 +188,14 @@ inline bool is_stack_position(const_rtx x)
            (importer.machine->registers[REGNO(x)].flags & MIR_REGISTER_STACK);
 }
 
+/* borrow.cc */
+
+/* Comes before any question to GCC, in each capture. import_restore_gcc undoes it. */
+void borrow_gcc();
+/* Gives an insn another code until restore_codes. At most two insns have one at a time. */
+void assume_code(rtx_insn *insn, int code);
+void restore_codes();
+
 /* survey.cc */
 
 /* After this, every insn up to `stop` has a slot, a pattern and lists that end. */
