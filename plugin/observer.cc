@@ -311,6 +311,7 @@ mir_guarded guard(void (*work)(void *), const void *argument)
 
 void recover(mir_guarded failure)
 {
+    import_restore_gcc();
     if (failure == MIR_CRASHED) {
         crashed = true;
         if (!unit->settings.quiet)
