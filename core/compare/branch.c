@@ -168,10 +168,7 @@ void mir_take_branch(mir_walk *walk)
     mir_cursor *cursors = walk->at.cursors;
     bool involved[] = {cursors[MIR_BEFORE].stop == MIR_AT_BRANCH,
                        cursors[MIR_AFTER].stop == MIR_AT_BRANCH};
-    const mir_term *asked = cursors[MIR_AFTER].question;
-    if (involved[MIR_AFTER] && walk->at.spins &&
-        (mir_is_constant(asked) || mir_truth_of(world, asked) == MIR_OPEN))
-        walk->at.spins = 0;
+
     /* While the new version goes round and round, the old one must still get on. */
     if (walk->at.spins > 4 && involved[MIR_BEFORE])
         involved[MIR_AFTER] = false;

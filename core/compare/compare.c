@@ -42,6 +42,7 @@ static void prepare(mir_walk *walk)
     }
     for (uint32_t i = 0; i < machine->register_count; i++)
         walk->has_globals |= (machine->registers[i].flags & MIR_REGISTER_GLOBAL) != 0;
+    world->constant_pic = !(world->functions[MIR_BEFORE]->properties & MIR_FRAME_LAID_OUT);
     walk->changes.world = world;
     mir_find_anchors(walk);
 }
@@ -70,6 +71,7 @@ static mir_comparison decide(mir_walk *walk, mir_findings *findings)
         if (mir_same_at_fixed_point(&graph))
             return same_unless_doubted(walk);
         mir_learn_commuting(&walk->changes);
+        world->constant_pic |= mir_adds_pic(&walk->changes);
         if (attempt == ATTEMPTS || mir_knowledge(world) == known) {
             const char *reason = mir_refute(&graph);
             if (!reason && !mir_explain_failure(walk, findings))

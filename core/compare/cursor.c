@@ -5,7 +5,7 @@
 #include "core/values/execute.h"
 
 enum {
-    SPINS = 32, /* A loop that goes round this often on what is already known will not end. */
+
     MAX_SHADOWED = 8,
     PAST_GUIDE = 8 /* A replay runs this many blocks past its guide, to what is observed next. */
 };
@@ -356,6 +356,27 @@ static void forget_unused_frame_pointer(mir_state *state, const mir_block *block
         mir_assign_register(state, function->machine->frame_pointer, (mir_value){0});
 }
 
+/* Whether the new version has come back to a state that it was in, while the old one has got to
+   something that can be seen. */
+static bool is_going_round(mir_walk *walk, uint32_t block)
+{
+    const mir_state *state = &walk->states[MIR_AFTER];
+    mir_stop waiting = walk->at.cursors[MIR_BEFORE].stop;
+    if (++walk->at.spins < 4 || (waiting != MIR_AT_EVENT && waiting != MIR_AT_EXIT))
+        return false;
+    uint64_t hash = mir_mix(block, state->volatile_touches.list.count);
+    for (uint32_t number = 0; number < state->function->register_limit; number++)
+        for (uint32_t w = 0; w < mir_word_count(state->registers[number]); w++)
+            hash = mir_mix(hash + number, mir_word(state->registers[number], w)->id);
+    for (unsigned i = 0; i < state->cells.count; i++)
+        hash = mir_mix(hash + state->cells.items[i].address->id, state->cells.items[i].value->id);
+    mir_spend(&walk->world, state->function->register_limit / 32);
+    bool again = hash == walk->at.spin_state;
+    if (!(walk->at.spins & (walk->at.spins - 1)))
+        walk->at.spin_state = hash;
+    return again;
+}
+
 static void enter(mir_walk *walk, int side)
 {
     mir_cursor *cursor = &walk->at.cursors[side];
@@ -374,15 +395,14 @@ static void enter(mir_walk *walk, int side)
     move_to(cursor, block, &state->function->blocks[block], fell_through);
     walk->at.joins_passed += state->function->blocks[block].predecessor_count > 1;
     if (side == MIR_AFTER) {
-        mir_stop waiting = walk->at.cursors[MIR_BEFORE].stop;
-        walk->at.spins += state->function->blocks[block].predecessor_count > 1;
-        if ((waiting == MIR_AT_EVENT || waiting == MIR_AT_EXIT) && walk->at.spins > SPINS) {
+        if (state->function->blocks[block].predecessor_count > 1 && is_going_round(walk, block)) {
             mir_fail(walk, MIR_CHECK_EFFECT_ORDER, true, "makes a path loop for ever");
             cursor->stop = MIR_AT_DEAD_END;
         }
         return;
     }
     walk->at.spins = 0;
+    walk->at.spin_state = 0;
     forget_unused_frame_pointer(state, &state->function->blocks[block]);
     mir_trace step = {walk->at.trace, block, walk->at.trace ? walk->at.trace->length + 1 : 1};
     walk->at.trace = MIR_COPY(walk->world.arena, mir_trace, &step, 1);

@@ -333,6 +333,18 @@ static bool observe_uses(mir_walk *walk, mir_expr_list old, mir_expr_list new, m
     return true;
 }
 
+/* A return names the register that it jumps through in a USE. */
+static bool observe_return_address(mir_walk *walk, const mir_insn *old, const mir_insn *new)
+{
+    for (unsigned i = 0; old->effect_count == new->effect_count &&i < old->effect_count; i++)
+        if (old->effects[i]->code == MIR_USE && new->effects[i]->code == MIR_USE &&
+            !(old->flags & MIR_INSN_OPERAND_FORM) &&
+            !observe_reg(walk, old->effects[i]->args[0], new->effects[i]->args[0],
+                         MIR_CHECK_EXIT_STATE, "changes the return address in %s"))
+            return false;
+    return true;
+}
+
 bool mir_observe_exit(mir_walk *walk)
 {
     const mir_expr_list *results = &walk->world.functions[MIR_BEFORE]->abi.results;
@@ -342,6 +354,8 @@ bool mir_observe_exit(mir_walk *walk)
             return false;
     const mir_insn *old = walk->at.cursors[MIR_BEFORE].jump;
     const mir_insn *new = walk->at.cursors[MIR_AFTER].jump;
+    if (old && new && old->uid == new->uid && old != new && !observe_return_address(walk, old, new))
+        return false;
     if (old && new && (old->flags & MIR_INSN_OPERAND_FORM) &&
         !observe_uses(walk, (mir_expr_list){old->effects, old->effect_count},
                       (mir_expr_list){new->effects, new->effect_count}, MIR_CHECK_RESULT, changed))
@@ -364,6 +378,8 @@ static void pass_event(mir_walk *walk, int side)
     cursor->stop = MIR_RUNNING;
     cursor->resumed = false;
     cursor->index++;
+    walk->at.spins = 0;
+    walk->at.spin_state = 0;
 }
 
 /* Names what an event gives. A walk that may go round a loop needs a new name each time. */

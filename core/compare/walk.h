@@ -69,7 +69,9 @@ typedef struct mir_progress {
     mir_cursor cursors[2];
     const mir_trace *trace;
     uint32_t joins_passed;
-    uint32_t spins; /* The joins that the new version has passed alone, with nothing to decide. */
+    /* The joins that the new version has passed alone, and its state at one of them. */
+    uint32_t spins;
+    uint64_t spin_state;
     uint32_t calls; /* The events so far. */
     bool forced;    /* It took a branch against its constant condition. */
 } mir_progress;

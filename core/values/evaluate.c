@@ -88,6 +88,8 @@ static const mir_term *word_of(mir_state *state, const mir_expr *expr)
 static const mir_term *auto_modify(mir_state *state, const mir_expr *mem)
 {
     const mir_expr *change = mem->args[0];
+    if (change->args[0]->code != MIR_REG)
+        mir_give_up(state->world, "the code is malformed");
     const mir_term *before = word_of(state, change->args[0]);
     const mir_term *after;
     if (change->count == 2)

@@ -97,13 +97,12 @@ mir_value mir_entry_value(mir_state *state, uint32_t number)
     return mir_built(terms, &builder);
 }
 
-/* Passes take these to hold one value throughout, though the code may set them up, or set them
-   again after a call. */
 static bool is_constant_register(const mir_state *state, uint32_t number)
 {
     unsigned flags = flags_of(state, number);
     return (flags & MIR_REGISTER_ZERO) ||
-           ((flags & MIR_REGISTER_FIXED) && number == state->function->machine->pic_register);
+           (state->world->constant_pic && (flags & MIR_REGISTER_FIXED) &&
+            number == state->function->machine->pic_register);
 }
 
 static const mir_term *settle(const mir_state *state, const mir_term *term)

@@ -62,6 +62,8 @@ typedef struct mir_world {
     const mir_term *constant_memory;
     mir_cells constants; /* The constant pools, once `constants_loaded`. */
     bool constants_loaded;
+    /* The PIC register is taken to hold one value, whatever the code does to set it up. */
+    bool constant_pic;
     bool used_path; /* Some agreement rested on a condition that both versions test. */
 
     MIR_LIST(struct mir_change) trail;
@@ -86,7 +88,8 @@ static inline void mir_spend(mir_world *world, uint64_t steps)
 /* How many facts have been learnt that could change the terms of a run. */
 static inline uint32_t mir_knowledge(const mir_world *world)
 {
-    return world->read_only_bases.count + world->equivalents.count + world->commuting.count;
+    return world->read_only_bases.count + world->equivalents.count + world->commuting.count +
+           world->constant_pic;
 }
 
 static inline bool mir_in_frame(const mir_world *world, mir_place place)
