@@ -1,0 +1,44 @@
+/* Sound changes that once looked like faults. */
+/* { dg-options "-O2 -fstack-protector-all -fschedule-insns" } */
+
+volatile int port;
+int table[256];
+extern int consume(int, long double);
+
+/* A peephole merges the canary's store with a volatile load. */
+int canary_then_volatile(void)
+{
+    return port;
+}
+
+/* Extension elimination widens both arms, and one extension then stands for the other kind. */
+int widened(const unsigned char *codes, unsigned index)
+{
+    int code = index < 256 ? codes[index] : codes[256 + (index >> 7)];
+    return table[code]++;
+}
+
+/* The register stack swaps a comparison's operands, and exchanges values round a loop. */
+float stacked(const float *values, int count, long double limit)
+{
+    long double low = limit, high = -limit;
+    for (int i = 0; i < count; i++) {
+        if (values[i] < low)
+            low = values[i];
+        else if (high < values[i])
+            high = values[i];
+    }
+    return (float)consume(count, high - low);
+}
+
+/* Allocation may swap the factors, and leave the negation where it was. */
+double negated_product(double a, double b, double c)
+{
+    return __builtin_fma(-b, a, -c);
+}
+
+/* A double-word operation is split into carries. */
+long long carried(long long a, long long b, int count)
+{
+    return (a - b) + (-a << (count & 63));
+}
