@@ -89,10 +89,13 @@ int widen(const signed char *small, unsigned a, unsigned b)
     return a < b ? *small : (int)visit(a >> 2);
 }
 
-void overlapping(long *first, long *second, long *result, long value)
+/* Every argument stays live, so that no register ties the first store to the load. */
+long *overlapping(long *first, long *second, long *result, long value)
 {
     *first = value;
-    *result = *second;
+    result[0] = *second;
+    result[2] = value;
+    return first;
 }
 
 long copy(long a, long b)
