@@ -135,6 +135,18 @@ static bool may_have_value(const mir_inspection *inspection, uint32_t index, uin
     }
 }
 
+/* Whether other registers of the same value lack the flag. The compiler can lose sight of such a
+   part, as of the odd half of a floating argument. */
+static bool flags_only_part(const mir_item *item, const mir_ref *ref)
+{
+    const mir_insn *insn = item->insn;
+    for (uint32_t r = 0; r < mir_flaggable_refs(insn); r++)
+        if (insn->refs[r].expr == ref->expr && insn->refs[r].reg != ref->reg &&
+            insn->refs[r].flags == ref->flags && !(item->last >> r & 1))
+            return true;
+    return false;
+}
+
 /* The compiler calls a register dead wherever it has no value, though valid code may read it. */
 static bool claims_a_value(const mir_inspection *inspection, uint32_t block, uint32_t item,
                            const mir_ref *ref)
@@ -142,7 +154,8 @@ static bool claims_a_value(const mir_inspection *inspection, uint32_t block, uin
     const mir_function *function = inspection->function;
     if (!mir_item_has_ref(&function->blocks[block].items[item], ref) ||
         (ref->flags & (MIR_REF_UNDEF | MIR_REF_NEW | MIR_REF_CLOBBER)) ||
-        !is_tracked(function, ref->reg))
+        !is_tracked(function, ref->reg) ||
+        flags_only_part(&function->blocks[block].items[item], ref))
         return false;
     return (ref->flags & MIR_REF_DEF) || mir_is_virtual(ref->expr) ||
            !(function->properties & MIR_NO_VREGS) ||

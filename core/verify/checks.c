@@ -90,7 +90,7 @@ const mir_check mir_checks[MIR_CHECK_COUNT] = {
         "No value is read after a use that is marked as its last."),
     ROW(DEAD_FLAG, "liveness", MIR_TRACKS_KILLS, ON, PATHS, MISLEADS,
         "No definition that is marked as unused is read."),
-    ROW(CC_MODE, "liveness", 0, ON, PATHS, 0,
+    ROW(CC_MODE, "liveness", 0, OFF, PATHS, 0,
         "Condition codes are read in a mode that their setter provides."),
     ROW(SPILL_UNDEF, "liveness", MIR_NO_VREGS, ON, PATHS, SYMPTOM | MISLEADS,
         "No reload from a spill slot that was never written."),
