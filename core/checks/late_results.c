@@ -188,49 +188,62 @@ typedef struct shadow {
     uint64_t due; /* The cycle in which it happens. */
 } shadow;
 
-static void check_shadow(timing *at, const mir_item *item, shadow open, uint64_t cycle)
-{
-    const mir_insn *branch = open.branch;
-    uint64_t due = open.due;
-    mir_findings *findings = at->inspection->findings;
-    if (item->phase == MIR_TRANSFER && item->insn == branch && cycle < due) {
-        mir_report(findings, MIR_CHECK_LATE_RESULT, at->block, branch,
-                   "ends the shadow of this branch %u cycle%s before the branch happens",
-                   (unsigned)(due - cycle), due - cycle == 1 ? "" : "s");
-        at->stopped = true;
-    } else if (cycle >= due && item->insn->ref_count && at->hooks->duration(item)) {
-        mir_add_remark(
-            findings,
-            mir_report(findings, MIR_CHECK_LATE_RESULT, at->block, item->insn,
-                       "issues this insn after the branch that should follow it has happened"),
-            (mir_remark){"the branch", branch, false});
-        at->stopped = true;
-    }
-}
-
 /* A shadow is straight-line code, so it is timed in layout order. Shadows may overlap, and end in
    the order in which they began. */
+typedef struct shadows {
+    MIR_LIST(shadow) list;
+    unsigned oldest; /* The first that has not ended. */
+    shadow call;     /* One that has until the next label, where the callee returns. */
+    uint64_t cycle;
+} shadows;
+
+static void check_length(timing *at, shadow ended, uint64_t cycle)
+{
+    if (cycle >= ended.due || at->stopped)
+        return;
+    mir_report(at->inspection->findings, MIR_CHECK_LATE_RESULT, at->block, ended.branch,
+               "ends the shadow of this branch %u cycle%s before the branch happens",
+               (unsigned)(ended.due - cycle), ended.due - cycle == 1 ? "" : "s");
+    at->stopped = true;
+}
+
+static void follow_shadows(timing *at, shadows *open, const mir_item *item)
+{
+    mir_findings *findings = at->inspection->findings;
+    const shadow *oldest = open->oldest < open->list.count ? &open->list.items[open->oldest] : NULL;
+    if (oldest && item->phase == MIR_TRANSFER) {
+        if (oldest->branch->call && !(oldest->branch->call->flags & MIR_CALL_SIBLING))
+            open->call = *oldest;
+        else
+            check_length(at, *oldest, open->cycle);
+        open->oldest++;
+    } else if (oldest && open->cycle >= oldest->due && !at->stopped && item->insn->ref_count &&
+               at->hooks->duration(item)) {
+        mir_finding *finding =
+            mir_report(findings, MIR_CHECK_LATE_RESULT, at->block, item->insn,
+                       "issues this insn after the branch that should follow it has happened");
+        mir_add_remark(findings, finding, (mir_remark){"the branch", oldest->branch, false});
+        at->stopped = true;
+    }
+    if (item->phase == MIR_ISSUE)
+        *MIR_PUSH(at->inspection->scratch, &open->list) =
+            (shadow){item->insn, open->cycle + at->hooks->latency(item->insn)};
+}
+
 static void check_branches(timing *at)
 {
     const mir_function *function = at->inspection->function;
-    MIR_LIST(shadow) shadows = {0};
-    unsigned oldest = 0;
-    uint64_t cycle = 0;
+    shadows open = {0};
     for (at->block = 0; at->block < function->block_count; at->block++) {
         const mir_block *block = &function->blocks[at->block];
         for (uint32_t first = 0, end; first < block->item_count; first = end) {
             end = mir_step_end(block, first);
-            for (const mir_item *item = block->items + first; item < block->items + end; item++) {
-                if (oldest < shadows.count && !at->stopped)
-                    check_shadow(at, item, shadows.items[oldest], cycle);
-                if (item->phase == MIR_TRANSFER && oldest < shadows.count)
-                    oldest++;
-                if (item->phase == MIR_ISSUE)
-                    *MIR_PUSH(at->inspection->scratch, &shadows) =
-                        (shadow){item->insn, cycle + at->hooks->latency(item->insn)};
-            }
-            cycle += step_duration(at, block->items + first, block->items + end);
+            for (uint32_t i = first; i < end; i++)
+                follow_shadows(at, &open, &block->items[i]);
+            open.cycle += step_duration(at, block->items + first, block->items + end);
         }
+        if (at->block + 1 < function->block_count && block[1].label)
+            check_length(at, open.call, open.cycle);
     }
 }
 
