@@ -1,6 +1,28 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* MIPS: the order of its floating pairs. */
+/* MIPS: its HI and LO registers, and the order of its floating pairs. */
 #include "core/ir/meaning.h"
+
+static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
+                                      const mir_expr *unspec)
+{
+    (void)function;
+    if (mir_is_unspec(unspec, "UNSPEC_MFHI", 1)) {
+        mir_expr high = {.code = MIR_SUBREG,
+                         .mode = unspec->mode,
+                         .number = unspec->mode->size,
+                         .count = 1,
+                         .args = unspec->args};
+        return mir_intern_expr(pool, &high);
+    }
+    if (mir_is_unspec(unspec, "UNSPEC_MTHI", 2))
+        return mir_binary(pool, MIR_MERGE, unspec->mode, unspec->args[1], unspec->args[0]);
+    const mir_expr *quotient = mir_is_unspec(unspec, "UNSPEC_SET_HILO", 1) ? unspec->args[0] : NULL;
+    if (!quotient || (quotient->code != MIR_DIV && quotient->code != MIR_UDIV))
+        return NULL;
+    return mir_binary(pool, MIR_MERGE, unspec->mode, quotient,
+                      mir_binary(pool, quotient->code == MIR_DIV ? MIR_MOD : MIR_UMOD,
+                                 quotient->mode, quotient->args[0], quotient->args[1]));
+}
 
 /* The even register of a floating pair holds the low word, whatever the byte order. */
 static bool high_part_first(const mir_machine *machine, uint32_t number)
@@ -9,7 +31,8 @@ static bool high_part_first(const mir_machine *machine, uint32_t number)
     return machine->registers_big_endian && !(name[0] == 'f' && name[1] >= '0' && name[1] <= '9');
 }
 
-static const mir_meaning_hooks meaning = {.high_part_first = high_part_first};
+static const mir_meaning_hooks meaning = {.unspec = unspec_meaning,
+                                          .high_part_first = high_part_first};
 
 const mir_target mir_mips_target = {
     .name = "mips",

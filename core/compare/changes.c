@@ -183,6 +183,36 @@ bool mir_adds_pic(mir_changes *changes)
     return changes->adds_pic;
 }
 
+static bool reads_more_than_written(const mir_insn *reader, const mir_insn *writer)
+{
+    for (uint32_t r = 0; r < reader->ref_count; r++)
+        for (uint32_t w = 0; (reader->refs[r].flags & MIR_REF_USE) && w < writer->ref_count; w++)
+            if (writer->refs[w].flags == MIR_REF_DEF &&
+                writer->refs[w].reg == reader->refs[r].reg &&
+                writer->refs[w].end < reader->refs[r].end)
+                return true;
+    return false;
+}
+
+bool mir_relies_on_upper_bits(mir_changes *changes)
+{
+    const mir_function *after = changes->world->functions[MIR_AFTER];
+    if (!(changes->world->functions[MIR_BEFORE]->properties & MIR_NO_VREGS))
+        return false;
+    for (uint32_t b = 0; b < after->block_count; b++) {
+        const mir_item *items = after->blocks[b].items;
+        for (uint32_t i = 0, first = 0; i < after->blocks[b].item_count; i++) {
+            if (mir_insn_runs(items[i].insn) && mir_counterpart(changes, MIR_AFTER, items[i].insn))
+                first = i + 1;
+            for (uint32_t j = i > first + 8 ? i - 8 : first; j < i; j++)
+                if (mir_insn_runs(items[i].insn) &&
+                    reads_more_than_written(items[i].insn, items[j].insn))
+                    return true;
+        }
+    }
+    return false;
+}
+
 static bool has_commuting_operands(const mir_insn *insn)
 {
     for (unsigned i = 0; i < insn->operand_count; i++)

@@ -15,6 +15,7 @@ typedef struct mir_changes {
     mir_map sites[2];
     mir_map rewritten;
     bool indexed[2], surveyed;
+
     bool adds_pic; /* Some insn that the pass made reads the PIC register. */
 } mir_changes;
 
@@ -31,6 +32,10 @@ bool mir_is_rewritten(mir_changes *changes, const mir_expr *operation);
 
 /* Whether the pass brought in the PIC register, whose value only the linker knows. */
 bool mir_adds_pic(mir_changes *changes);
+
+/* Whether the pass made insns that rely on what a narrow operation leaves in the rest of a
+   register. RTL calls that undefined, but a target's splitter knows the hardware. */
+bool mir_relies_on_upper_bits(mir_changes *changes);
 
 /* Tells the world which opaque operations the pass may have swapped the operands of. */
 void mir_learn_commuting(mir_changes *changes);

@@ -151,6 +151,9 @@ static const mir_term *selector_of(mir_state *state, const mir_expr *target)
     if (target->code == MIR_IF_THEN_ELSE)
         return mir_select(terms, mir_evaluate_condition(state, target->args[0]),
                           selector_of(state, target->args[1]), selector_of(state, target->args[2]));
+    /* A table holds distances from a label, which a pass may move along with them. */
+    if (target->code == MIR_PLUS && target->args[1]->code == MIR_LABEL)
+        target = target->args[0];
     uint32_t bits = mir_expr_bits(state, target);
     return mir_resize(terms, mir_evaluate(state, target, bits && bits < 64 ? bits : 64).word, 64,
                       MIR_FILL_ZERO);

@@ -7,6 +7,8 @@
 
 /* The identical insns before a change that are run with it, for what the pass knew of them. */
 enum { CONTEXT = 2 };
+/* Past this many joins with no meeting, the next tier does better. */
+enum { MAX_JOINS = 3 };
 
 /* A point of each version at which the two are supposed to be alike. */
 typedef struct meeting {
@@ -168,7 +170,7 @@ static bool arrive(mir_walk *walk, bool required)
     uint32_t new = walk->at.cursors[MIR_AFTER].block;
     if (registers_alike(run, old, new) && mir_observe_stores(walk, MIR_ANYONE))
         expect_meeting(run, old, new);
-    else if (required)
+    else if (required || walk->at.joins_passed > MAX_JOINS)
         mir_fail(walk, MIR_CHECK_RESULT, false, "");
     else
         return walk->failed = false;

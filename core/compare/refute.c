@@ -55,6 +55,12 @@ static bool is_rewritten(void *changes, const mir_term *term)
     return term->origin && mir_is_rewritten(changes, term->origin);
 }
 
+static bool is_partly_undefined(void *unused, const mir_term *term)
+{
+    (void)unused;
+    return mir_has_undefined(term);
+}
+
 static bool holds_rewritten(mir_walk *walk, const mir_term *term)
 {
     const mir_term *zero = mir_constant(&walk->world.terms, 1, 0);
@@ -118,6 +124,10 @@ static const char *doubt_about(mir_walk *walk)
          mir_any_unshared(&world->bench, values->old, values->new, is_rewritten, &walk->changes)) ||
         path_is_doubtful(walk))
         return "the pass rewrites an opaque operation";
+    if (values->old &&
+        mir_any_unshared(&world->bench, values->old, values->new, is_partly_undefined, NULL) &&
+        mir_relies_on_upper_bits(&walk->changes))
+        return "the pass relies on the upper bits of a narrow result";
     if (stores_out_of_bounds(walk))
         return "the source stores out of bounds";
     if (volatility_differs(walk, MIR_BEFORE) || volatility_differs(walk, MIR_AFTER))

@@ -6,14 +6,17 @@ enum { ENOUGH_TRIALS = 4 };
 enum { EQUALITIES_TRIED = 16 };
 
 /* An equality that was never seen to hold has not really been tried, unless it cannot. */
-static bool convincing(mir_trials trials, const mir_term *old)
+static bool convincing(mir_world *world, mir_trials trials, const mir_term *old)
 {
     const mir_term *atom = mir_atom_of(old);
     if (trials.differed || trials.agreed < ENOUGH_TRIALS)
         return false;
     return atom->op != MIR_TERM_EQUAL || (trials.zero && trials.nonzero) ||
            atom->args[0]->samples[0].value - atom->args[1]->samples[0].value ==
-               atom->args[0]->samples[1].value - atom->args[1]->samples[1].value;
+               atom->args[0]->samples[1].value - atom->args[1]->samples[1].value ||
+           (world->path &&
+            mir_try(&world->bench, mir_constant(&world->terms, 1, 0), atom, NULL, MIR_SCOPE_BINDING)
+                .differed);
 }
 
 static bool agree_everywhere(mir_world *world, const mir_term *old, const mir_term *new)
@@ -21,7 +24,7 @@ static bool agree_everywhere(mir_world *world, const mir_term *old, const mir_te
     uint64_t pair = (uint64_t)old->id << 32 | new->id;
     if (mir_map_get(&world->agreements, pair).number)
         return true;
-    if (!convincing(mir_try(&world->bench, old, new, NULL, MIR_SCOPE_LOCAL), old))
+    if (!convincing(world, mir_try(&world->bench, old, new, NULL, MIR_SCOPE_LOCAL), old))
         return false;
     mir_map_at(world->arena, &world->agreements, pair)->number = 1;
     return true;
@@ -77,7 +80,7 @@ static mir_agreement agree(mir_world *world, const mir_term *old, const mir_term
     if (mir_samples_match(old, new) && agree_everywhere(world, old, new))
         return MIR_AGREE;
     mir_trials trials = mir_try(&world->bench, old, new, world->path, MIR_SCOPE_BINDING);
-    if (convincing(trials, old))
+    if (convincing(world, trials, old))
         return MIR_AGREE;
     if (world->path) {
         mir_trials anywhere = trials;
@@ -85,7 +88,7 @@ static mir_agreement agree(mir_world *world, const mir_term *old, const mir_term
         if (!trials.differed && trials.agreed < ENOUGH_TRIALS && anywhere.differed &&
             !trials.chooses)
             trials = try_each_equality(world, old, new, anywhere);
-        if (convincing(trials, old)) {
+        if (convincing(world, trials, old)) {
             world->used_path = true;
             return MIR_AGREE;
         }
