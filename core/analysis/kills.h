@@ -17,7 +17,7 @@ typedef struct mir_flag_finder {
 mir_flag_finder mir_new_flag_finder(mir_subject *subject, mir_arena *arena);
 
 /* Stores in flags[i] the true `last` bits of item i of a block. */
-void mir_find_flags(const mir_flag_finder *finder, uint32_t block, uint32_t *flags);
+void mir_find_flags(const mir_flag_finder *finder, uint32_t index, uint32_t *flags);
 
 /* Gives each block of the subject a copy of its items, with the true flags. */
 void mir_recompute_flags(mir_subject *subject);

@@ -299,7 +299,7 @@ static void apply(const solver *state, const summary *sum, mir_lanes *row)
 {
     for (uint32_t i = 0; i < state->hard_stride; i += WORD)
         store(row + i, (load(row + i) & ~load(sum->killed + i)) | load(sum->read + i));
-    for (uint32_t e = sum->first; e < sum->end; e++) {
+    for (uint32_t e = sum->first; state->effects.items && e < sum->end; e++) {
         virtual_effect effect = state->effects.items[e];
         uint32_t column = state->result->columns[effect.reg];
         if (column != MIR_NONE)

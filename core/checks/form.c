@@ -51,7 +51,9 @@ static bool differ(const mir_expr *left, const mir_expr *right)
 /* The argument whose width does not suit the operation, or null. */
 static const mir_expr *misfit(const mir_expr *expr)
 {
-    const mir_expr *first = expr->count ? expr->args[0] : NULL;
+    if (!expr->count)
+        return NULL;
+    const mir_expr *first = expr->args[0];
     if (expr->code == MIR_SET)
         return differ(first, expr->args[1]) && expr->args[1]->code != MIR_CALL &&
                        first->code != MIR_PC && first->code != MIR_ZERO_EXTRACT
