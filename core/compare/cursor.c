@@ -421,7 +421,9 @@ static bool at_boundary(const mir_walk *walk, int side, const mir_block *block)
     const mir_cursor *cursor = &walk->at.cursors[side];
     if (cursor->resumed)
         return false;
-    if (cursor->index == 0 && cursor->cut && !is_forwarder(block))
+    if (cursor->index == 0 &&
+        ((cursor->cut && !is_forwarder(block)) ||
+         (walk->at.joins_passed > MIR_JOINS_BEFORE_CUTTING && block->predecessor_count > 1)))
         return true;
     if (side == MIR_AFTER)
         return cursor->index == 0 && walk->anchors[cursor->block].block != MIR_NONE;

@@ -169,14 +169,14 @@ static bool observe_cell(mir_walk *walk, const mir_term *top, const mir_cell *ce
     return false;
 }
 
-bool mir_observe_stores(mir_walk *walk, mir_occasion occasion)
+static bool observe_cells(mir_walk *walk, mir_occasion occasion)
 {
     const mir_cells *old = &walk->states[MIR_BEFORE].cells;
     const mir_cells *new = &walk->states[MIR_AFTER].cells;
     if (walk->plan.strict)
         occasion = MIR_ANYONE;
     if (old->count == 0 && new->count == 0)
-        return mir_observe_order(walk);
+        return true;
     const mir_term *top = stack_top(&walk->states[MIR_BEFORE]);
     mir_spend(&walk->world, (old->count + new->count) / 8);
     for (unsigned i = 0; i < old->count; i++)
@@ -190,7 +190,12 @@ bool mir_observe_stores(mir_walk *walk, mir_occasion occasion)
             !observe_cell(walk, top, cell, MIR_AFTER))
             return false;
     }
-    return mir_observe_order(walk);
+    return true;
+}
+
+bool mir_observe_stores(mir_walk *walk, mir_occasion occasion)
+{
+    return observe_cells(walk, occasion) && mir_observe_order(walk);
 }
 
 /* What was visible is now whatever the callee left there. */
@@ -409,7 +414,10 @@ static bool observe_call(mir_walk *walk, const mir_insn *old, const mir_insn *ne
         !observe_register(walk, machine->stack_pointer, machine->pointer_size,
                           MIR_CHECK_CALL_ARGUMENT, "changes the stack pointer (%s) at this call"))
         return false;
-    return mir_observe_stores(walk, flags & MIR_CALL_CONST ? MIR_CALLING_CONST : MIR_CALLING);
+    /* Even volatile accesses may move past a call that has no effect of its own. */
+    if (flags & (MIR_CALL_CONST | MIR_CALL_PURE))
+        return observe_cells(walk, flags & MIR_CALL_CONST ? MIR_CALLING_CONST : MIR_CALLING);
+    return mir_observe_stores(walk, MIR_CALLING);
 }
 
 static void change_globals(mir_walk *walk)
@@ -432,8 +440,10 @@ static void run_calls(mir_walk *walk, const mir_insn *old, const mir_insn *new)
         walk->at.cursors[MIR_BEFORE].stop = MIR_AT_DEAD_END;
         return;
     }
+    uint64_t moment = walk->world.moment;
+    bool effective = !(old->call->flags & (MIR_CALL_CONST | MIR_CALL_PURE));
     begin_moment(walk, old);
-    if (!(old->call->flags & (MIR_CALL_CONST | MIR_CALL_PURE))) {
+    if (effective) {
         lose_visible_stores(walk);
         change_globals(walk);
     }
@@ -442,6 +452,8 @@ static void run_calls(mir_walk *walk, const mir_insn *old, const mir_insn *new)
         mir_return_from(&walk->states[side], side == MIR_BEFORE ? old : new);
     }
     mir_fork_exceptions(walk);
+    if (!effective)
+        walk->world.moment = moment;
     pass_event(walk, MIR_BEFORE);
     pass_event(walk, MIR_AFTER);
 }

@@ -138,8 +138,7 @@ static bool meet_boundary(mir_walk *walk)
         pass_boundary(old);
         return false;
     }
-    /* A loop without branches and shared labels still has to be cut somewhere. */
-    bool cut = (old->cut && new->cut) || walk->at.joins_passed > JOINS_BEFORE_GIVING_UP / 4;
+    bool cut = (old->cut && new->cut) || walk->at.joins_passed > MIR_JOINS_BEFORE_CUTTING;
     if ((anchored || cut) && walk->plan.arrive(walk, anchored))
         return true;
     if (anchored || cut)

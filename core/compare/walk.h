@@ -14,6 +14,9 @@
 #include "core/values/agree.h"
 #include "core/values/state.h"
 
+/* A loop without branches and shared labels still has to be cut somewhere. */
+enum { MIR_JOINS_BEFORE_CUTTING = 50 };
+
 typedef enum mir_stop {
     MIR_RUNNING,
     MIR_AT_BOUNDARY,
