@@ -137,7 +137,8 @@ static int64_t overreach(const mir_function *function, const mir_stack_access *a
 static bool is_in_frame_object(const mir_stack_access *access)
 {
     const mir_access *facts = access->mem->access;
-    if (mir_insn_note(access->insn, MIR_NOTE_STACK_CHECK) ||
+    /* The RTL of a return that runs a routine may misstate where that loads from. */
+    if (access->insn->kind == MIR_INSN_JUMP || mir_insn_note(access->insn, MIR_NOTE_STACK_CHECK) ||
         ((facts->flags & MIR_ACCESS_VOLATILE) && !facts->object))
         return false;
     return (facts->flags & (MIR_ACCESS_SPILL | MIR_ACCESS_SAVE)) ||

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The tracker's fixed point. States at joins only lose facts, so it ends; and since a sweep visits
    only the blocks whose state changed, code outside loops is walked once. */
+#include "core/analysis/steps.h"
+#include "core/ir/notes.h"
 #include "core/values/track_guard.h"
 #include "core/values/track_state.h"
 
@@ -115,15 +117,53 @@ static void follow_edge(solver *run, uint32_t block, mir_edge edge, const mir_tr
     flow(run, block, edge.block, &state);
 }
 
+static bool is_followed(const mir_track_state *state, uint32_t reg)
+{
+    for (uint32_t i = 0; i < state->known_count; i++)
+        if (state->known[i].reg == reg)
+            return true;
+    return mir_is_intact(state, reg);
+}
+
+static bool is_spill(const mir_insn *insn)
+{
+    const mir_expr *effect = insn->effects[0];
+    return effect->code == MIR_SET && effect->args[0]->code == MIR_MEM &&
+           (effect->args[0]->access->flags & MIR_ACCESS_SPILL);
+}
+
+/* Most insns compute something unknown from unknown registers, and put it in others. If the next
+ * item is one, the state stays as it is. */
+static bool pass_over(const mir_track_cursor *cursor)
+{
+    const mir_item *item = &cursor->block->items[cursor->index];
+    const mir_insn *insn = item->insn;
+    const mir_machine *machine = cursor->track->function->machine;
+    if (insn->call || insn->flags || insn->effect_count == 0 ||
+        (insn->equal && insn->equal->code == MIR_CONST) ||
+        mir_step_end(cursor->block, cursor->index) != cursor->index + 1)
+        return false;
+    unsigned uses = 0;
+    for (const mir_ref *ref = insn->refs; ref < insn->refs + insn->ref_count; ref++) {
+        if (ref->reg == machine->stack_pointer || ref->reg >= machine->register_count ||
+            is_followed(&cursor->state, ref->reg))
+            return false;
+        uses |= ref->flags & MIR_REF_USE;
+    }
+    if (insn->kind == MIR_INSN_JUMP)
+        return insn->has & MIR_HAS_LABEL;
+    return uses && !is_spill(insn) && !mir_insn_note(insn, MIR_NOTE_ARGS_SIZE);
+}
+
 static void walk(mir_track_cursor *cursor, mir_frame_track *track, uint32_t block, bool taken)
 {
     mir_track_enter(cursor, track, block, taken);
     cursor->records = true;
     while (cursor->index < cursor->block->item_count) {
-        if (mir_insn_runs(cursor->block->items[cursor->index].insn))
-            mir_track_step(cursor);
-        else
+        if (!mir_insn_runs(cursor->block->items[cursor->index].insn) || pass_over(cursor))
             cursor->index++;
+        else
+            mir_track_step(cursor);
     }
 }
 
