@@ -43,27 +43,36 @@ static mir_node *dequeue(mir_graph *graph)
     return NULL;
 }
 
-/* Nodes go in the old version's reverse postorder. A loop header waits for the last block that
-   leads back to it, or each case of a switch in a loop would send it round again. */
-static void revisit(mir_graph *graph, mir_node *node)
+/* For each rank, the last one in the outermost loop round it. */
+static const uint32_t *find_loop_ends(mir_walk *walk)
 {
-    uint32_t rank = node->rank;
-    if (graph->current && rank <= graph->current->rank && node->walked) {
-        const mir_order *order = mir_order_of(graph->walk->subjects[MIR_BEFORE]);
-        const mir_block *block =
-            &graph->walk->world.functions[MIR_BEFORE]->blocks[node->point.old.block];
-        if (node->priority)
-            return;
-        rank = graph->current->rank;
+    const mir_order *order = mir_order_of(walk->subjects[MIR_BEFORE]);
+    uint32_t *ends = MIR_NEW_RAW(walk->world.arena, uint32_t, order->count);
+    uint32_t end = 0;
+    for (uint32_t rank = 0, start = 0; rank < order->count; rank++) {
+        const mir_block *block = &walk->world.functions[MIR_BEFORE]->blocks[order->blocks[rank]];
         for (uint32_t p = 0; p < block->predecessor_count; p++) {
             uint32_t other = order->rank[block->predecessors[p].block];
-            if (other != MIR_NONE && other > rank)
-                rank = other;
+            if (other != MIR_NONE && other > end)
+                end = other;
         }
-        enqueue(graph, node, rank * 2 + 2);
+        while (end <= rank && start <= rank)
+            ends[start++] = rank;
+    }
+    return ends;
+}
+
+/* Nodes go in the old version's reverse postorder. A loop header waits for the end of the whole
+   nest, or each case of a switch and each inner loop would send it round again. */
+static void revisit(mir_graph *graph, mir_node *node)
+{
+    if (node->rank > graph->current->rank || !node->walked) {
+        enqueue(graph, node, node->rank * 2 + 1);
         return;
     }
-    enqueue(graph, node, rank * 2 + 1);
+    if (!graph->loop_ends)
+        graph->loop_ends = find_loop_ends(graph->walk);
+    enqueue(graph, node, graph->loop_ends[graph->current->rank] * 2 + 2);
 }
 
 static mir_node *new_node(mir_graph *graph, mir_site old, uint32_t new)

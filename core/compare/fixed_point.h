@@ -37,6 +37,7 @@ typedef struct mir_graph {
     MIR_LIST(uint64_t) queue;
     MIR_LIST(mir_node *) by_id;
     MIR_LIST(const mir_snapshot *) incoming;
+    const uint32_t *loop_ends;
     mir_joiner joiner;
     mir_node *current;      /* After a failure, where the failing walk started. */
     const mir_node *loaded; /* Whose state the walk's states were last set from. */

@@ -18,9 +18,15 @@ typedef struct search {
     const char *reason;
 } search;
 
+/* One version may merely be ahead at a label, if the pass has unrolled a loop. So a volatile access
+   that has no partner yet is no failure here. */
 static bool pass_by(mir_walk *walk, bool required)
 {
-    return required && !mir_observe_order(walk);
+    const mir_failure *failure = &walk->failure;
+    if (required && !mir_observe_order(walk) && failure->check == MIR_CHECK_VOLATILE &&
+        (!failure->insns[MIR_BEFORE] || !failure->insns[MIR_AFTER]))
+        walk->failed = false;
+    return walk->failed;
 }
 
 static void prepend(search *run, const mir_trace *trace)

@@ -37,6 +37,13 @@ double negated_product(double a, double b, double c)
     return __builtin_fma(-b, a, -c);
 }
 
+/* Block reordering unrolls an endless loop, so the versions meet its label at different times. */
+void poll(void)
+{
+    for (;;)
+        table[0] = port;
+}
+
 /* A double-word operation is split into carries. */
 long long carried(long long a, long long b, int count)
 {
