@@ -2,7 +2,7 @@
 #include "core/compare/branch.h"
 
 #include "core/compare/cursor.h"
-#include "core/compare/observe.h"
+#include "core/compare/stores.h"
 
 /* After a join that the versions do not share, they are brought together past the next branch.
    Delay slots blur that point, so there it is a last resort. */

@@ -50,7 +50,7 @@ static void explain_values(mir_walk *walk, mir_findings *findings, mir_finding *
     mir_arena *arena = findings->arena;
     const mir_failure *failure = &walk->failure;
     const mir_disagreement *values = &failure->values;
-    const mir_machine *machine = walk->world.functions[MIR_BEFORE]->machine;
+    const mir_machine *machine = mir_walk_machine(walk);
     for (int side = MIR_BEFORE; side <= MIR_AFTER; side++) {
         const char *text = mir_format(
             arena, "value %s: %s", when[side],

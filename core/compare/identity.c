@@ -3,7 +3,7 @@
 
 #include "core/compare/cursor.h"
 #include "core/compare/live.h"
-#include "core/compare/observe.h"
+#include "core/compare/stores.h"
 
 /* The identical insns before a change that are run with it, for what the pass knew of them. */
 enum { CONTEXT = 2 };
@@ -256,8 +256,8 @@ static bool skip_identical(tier *run, meeting *point)
 bool mir_same_by_identity(mir_walk *walk)
 {
     tier run = {.walk = walk};
-    run.entry_values = MIR_NEW(walk->world.arena, mir_value,
-                               walk->world.functions[MIR_BEFORE]->machine->register_count);
+    run.entry_values =
+        MIR_NEW(walk->world.arena, mir_value, mir_walk_machine(walk)->register_count);
     walk->plan = (mir_plan){.arrive = arrive, .context = &run, .strict = true};
     expect_meeting(&run, (mir_site){0, 0}, 0);
     while (run.pending.count) {

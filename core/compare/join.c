@@ -405,7 +405,7 @@ mir_snapshot mir_join(mir_walk *walk, mir_joiner *joiner, const mir_point *point
     if (count == 1)
         return joined;
     if (!joiner->unit)
-        joiner->unit = unit_of(walk->world.functions[MIR_BEFORE]->machine);
+        joiner->unit = unit_of(mir_walk_machine(walk));
     joiner->pieces.count = joiner->classes.count = joiner->inputs.count = 0;
     mir_map_clear(&joiner->classes_by_hash);
     for (int side = MIR_BEFORE; side <= MIR_AFTER; side++) {

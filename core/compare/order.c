@@ -5,8 +5,7 @@
 
 static const char *address_text(mir_walk *walk, const mir_touch *touch)
 {
-    return mir_describe(walk->world.arena, walk->world.functions[MIR_BEFORE]->machine,
-                        touch->address);
+    return mir_describe(walk->world.arena, mir_walk_machine(walk), touch->address);
 }
 
 static bool fail_at(mir_walk *walk, mir_check_id check, const mir_touch *old, const mir_touch *new,

@@ -9,7 +9,7 @@ static void unify_registers(mir_walk *walk, const mir_point *point, mir_snapshot
 {
     mir_terms *terms = &walk->world.terms;
     const mir_live_registers *others = &point->live[MIR_AFTER];
-    uint32_t hard_count = walk->world.functions[MIR_BEFORE]->machine->register_count;
+    uint32_t hard_count = mir_walk_machine(walk)->register_count;
     unsigned next = 0;
     for (unsigned i = 0; i < point->live[MIR_BEFORE].count; i++) {
         mir_live_register live = point->live[MIR_BEFORE].items[i];

@@ -3,6 +3,7 @@
 
 #include "core/compare/branch.h"
 #include "core/compare/cursor.h"
+#include "core/compare/event.h"
 #include "core/compare/observe.h"
 
 /* Past this many joins with no meeting, the versions have lost each other. */

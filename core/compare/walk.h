@@ -149,6 +149,11 @@ mir_failure *mir_fail(mir_walk *walk, mir_check_id check, bool definite, const c
 bool mir_require(mir_walk *walk, mir_value old, mir_value new, mir_check_id check,
                  const char *format, const char *detail);
 
+static inline const mir_machine *mir_walk_machine(const mir_walk *walk)
+{
+    return walk->world.functions[MIR_BEFORE]->machine;
+}
+
 static inline const mir_block *mir_cursor_block(const mir_walk *walk, int side)
 {
     return &walk->states[side].function->blocks[walk->at.cursors[side].block];
