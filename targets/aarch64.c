@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* AArch64: its speculation tracker stays all ones on any path that is really taken. */
+/* What AArch64's unspecs compute, where a pass after allocation makes or splits them. */
 #include "core/ir/meaning.h"
 
-static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
-                                      const mir_expr *unspec)
+/* The speculation tracker stays all ones on any path that is really taken. */
+static const mir_expr *tracker_meaning(mir_pool *pool, const mir_expr *unspec)
 {
-    (void)function;
     bool reversed = mir_is_unspec(unspec, "UNSPEC_SPECULATION_TRACKER_REV", 2);
     if (!reversed && !mir_is_unspec(unspec, "UNSPEC_SPECULATION_TRACKER", 2))
         return NULL;
@@ -13,6 +12,27 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
     args[reversed ? 1 : 2] = mir_const(pool, 0);
     mir_expr draft = {.code = MIR_IF_THEN_ELSE, .mode = unspec->mode, .count = 3, .args = args};
     return mir_intern_expr(pool, &draft);
+}
+
+/* These SVE operations leave their inactive lanes unspecified, so a split may drop the predicate.
+ */
+static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
+                                      const mir_expr *unspec)
+{
+    static const struct {
+        const char *name;
+        mir_code code;
+    } operations[] = {{"UNSPEC_COND_FADD", MIR_PLUS},
+                      {"UNSPEC_COND_FSUB", MIR_MINUS},
+                      {"UNSPEC_COND_FMUL", MIR_MULT}};
+    (void)function;
+    if (mir_is_unspec(unspec, "UNSPEC_PRED_X", 2))
+        return unspec->args[1];
+    for (size_t i = 0; i < sizeof operations / sizeof *operations; i++)
+        if (mir_is_unspec(unspec, operations[i].name, 4))
+            return mir_binary(pool, operations[i].code, unspec->mode, unspec->args[2],
+                              unspec->args[3]);
+    return tracker_meaning(pool, unspec);
 }
 
 static const mir_meaning_hooks meaning = {.unspec = unspec_meaning};

@@ -106,8 +106,8 @@ bool mir_same_code(const mir_function *before, const mir_function *after)
         const mir_block *old = &before->blocks[b];
         const mir_block *new = &after->blocks[b];
         if (!same_block(before, old, after, new) ||
-            (old->successor_count &&
-             memcmp(old->successors, new->successors, old->successor_count * sizeof(mir_edge))))
+            (old->successor_count && memcmp(old->successors, new->successors,
+                                            old->successor_count * sizeof(mir_edge)) != 0))
             return false;
     }
     return true;

@@ -129,26 +129,35 @@ static const mir_cell *same_store_elsewhere(mir_walk *walk, const mir_cell *cell
     return NULL;
 }
 
+/* Two addresses that differ only for rare values have the same place. */
+static bool observe_address(mir_walk *walk, const mir_cell *old, const mir_cell *new)
+{
+    if (old->place.base != new->place.base || old->place.offset != new->place.offset ||
+        old->insn->uid != new->insn->uid ||
+        mir_require(walk, mir_scalar(old->address), mir_scalar(new->address), MIR_CHECK_STORE,
+                    "changes the address of this store%s", ""))
+        return true;
+    walk->failure.insns[MIR_BEFORE] = old->insn;
+    walk->failure.insns[MIR_AFTER] = new->insn;
+    return false;
+}
+
 static bool observe_cell(mir_walk *walk, const mir_term *top, const mir_cell *cell, int side)
 {
     mir_state *other = &walk->states[!side];
     mir_value values[2];
     values[side] = mir_scalar(cell->value);
     unsigned index = mir_find_cell(&other->cells, cell->place);
-    const mir_cell *twin = index < other->cells.count ? &other->cells.items[index] : NULL;
-    if (twin && twin->address == cell->address && twin->value == cell->value)
-        return true;
-    if (twin && twin->place.base == cell->place.base && twin->place.offset == cell->place.offset &&
-        side == MIR_BEFORE && twin->insn->uid == cell->insn->uid &&
-        !mir_require(walk, mir_scalar(cell->address), mir_scalar(twin->address), MIR_CHECK_STORE,
-                     "changes the address of this store%s", "")) {
-        walk->failure.insns[MIR_BEFORE] = cell->insn;
-        walk->failure.insns[MIR_AFTER] = twin->insn;
-        return false;
+    if (index < other->cells.count) {
+        const mir_cell *next = &other->cells.items[index];
+        if (next->address == cell->address && next->value == cell->value)
+            return true;
+        if (side == MIR_BEFORE && !observe_address(walk, cell, next))
+            return false;
     }
-    twin = mir_any_cell(&other->cells, cell->place, mir_cell_size(cell))
-               ? NULL
-               : same_store_elsewhere(walk, cell, side);
+    const mir_cell *twin = mir_any_cell(&other->cells, cell->place, mir_cell_size(cell))
+                               ? NULL
+                               : same_store_elsewhere(walk, cell, side);
     values[!side] = mir_scalar(twin ? twin->value
                                     : mir_peek(&walk->world, &other->cells, other->epoch,
                                                cell->address, cell->value->width));

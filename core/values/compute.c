@@ -30,7 +30,7 @@ static const mir_term *digest(mir_terms *terms, mir_value value)
     return result;
 }
 
-static bool commutes(const mir_state *state, const mir_expr *expr)
+static bool commutes(const mir_expr *expr)
 {
     switch (expr->code) {
     case MIR_PLUS:
@@ -40,13 +40,21 @@ static bool commutes(const mir_state *state, const mir_expr *expr)
     case MIR_SMAX:
         return true;
     case MIR_OPAQUE:
-        if (strstr(expr->name, "_plus") || strstr(expr->name, "_mult"))
-            return true;
-        break;
+        return strstr(expr->name, "_plus") || strstr(expr->name, "_mult");
     default:
-        break;
+        return false;
     }
-    return mir_map_get(&state->world->commuting, mir_signature(expr)).number != 0;
+}
+
+/* A pattern says which of its operands commute, but not where they are in an unspec. */
+static const mir_term *unordered_digest(mir_terms *terms, const mir_typed *args, unsigned count)
+{
+    const mir_term *sum = mir_constant(terms, 64, 0);
+    for (unsigned i = 0; i < count; i++)
+        sum = mir_apply(
+            terms, MIR_TERM_ADD, sum,
+            hash_of(terms, MIR_TERM_OPAQUE, NULL, 0, 64, digest(terms, args[i].value), NULL));
+    return sum;
 }
 
 mir_value mir_opaque(mir_state *state, const mir_expr *expr, uint64_t name, uint32_t bits,
@@ -55,7 +63,13 @@ mir_value mir_opaque(mir_state *state, const mir_expr *expr, uint64_t name, uint
     mir_terms *terms = &state->world->terms;
     const mir_term *a = count ? digest(terms, args[0].value) : mir_constant(terms, 64, 0);
     const mir_term *b = count > 1 ? digest(terms, args[1].value) : NULL;
-    mir_op op = b && commutes(state, expr) ? MIR_TERM_SYMMETRIC : MIR_TERM_OPAQUE;
+    if (state->world->commuting.count &&
+        mir_map_get(&state->world->commuting, mir_signature(expr)).number) {
+        a = unordered_digest(terms, args, count);
+        b = NULL;
+        count = 1;
+    }
+    mir_op op = b && commutes(expr) ? MIR_TERM_SYMMETRIC : MIR_TERM_OPAQUE;
     for (unsigned i = 2; i < count; i++) {
         a = hash_of(terms, op, expr, name + i, 64, a, b);
         b = digest(terms, args[i].value);
@@ -108,26 +122,26 @@ typedef struct relation {
 static relation relation_of(mir_code code)
 {
     static const relation relations[] = {
-        [MIR_EQ - MIR_EQ] = {MIR_FLAG_EQUAL, false, false},
-        [MIR_NE - MIR_EQ] = {MIR_FLAG_EQUAL, false, true},
-        [MIR_LT - MIR_EQ] = {MIR_FLAG_LESS, false, false},
-        [MIR_GE - MIR_EQ] = {MIR_FLAG_LESS, false, true},
-        [MIR_GT - MIR_EQ] = {MIR_FLAG_LESS, true, false},
-        [MIR_LE - MIR_EQ] = {MIR_FLAG_LESS, true, true},
-        [MIR_LTU - MIR_EQ] = {MIR_FLAG_BELOW, false, false},
-        [MIR_GEU - MIR_EQ] = {MIR_FLAG_BELOW, false, true},
-        [MIR_GTU - MIR_EQ] = {MIR_FLAG_BELOW, true, false},
-        [MIR_LEU - MIR_EQ] = {MIR_FLAG_BELOW, true, true},
-        [MIR_UNORDERED - MIR_EQ] = {MIR_FLAG_UNORDERED, false, false},
-        [MIR_ORDERED - MIR_EQ] = {MIR_FLAG_UNORDERED, false, true},
-        [MIR_UNLT - MIR_EQ] = {MIR_FLAG_LESS, false, false},
-        [MIR_UNGE - MIR_EQ] = {MIR_FLAG_LESS, false, true},
-        [MIR_UNGT - MIR_EQ] = {MIR_FLAG_LESS, true, false},
-        [MIR_UNLE - MIR_EQ] = {MIR_FLAG_LESS, true, true},
-        [MIR_UNEQ - MIR_EQ] = {MIR_FLAG_EQUAL, false, false},
-        [MIR_LTGT - MIR_EQ] = {MIR_FLAG_EQUAL, false, true},
+        [MIR_EQ] = {MIR_FLAG_EQUAL, false, false},
+        [MIR_NE] = {MIR_FLAG_EQUAL, false, true},
+        [MIR_LT] = {MIR_FLAG_LESS, false, false},
+        [MIR_GE] = {MIR_FLAG_LESS, false, true},
+        [MIR_GT] = {MIR_FLAG_LESS, true, false},
+        [MIR_LE] = {MIR_FLAG_LESS, true, true},
+        [MIR_LTU] = {MIR_FLAG_BELOW, false, false},
+        [MIR_GEU] = {MIR_FLAG_BELOW, false, true},
+        [MIR_GTU] = {MIR_FLAG_BELOW, true, false},
+        [MIR_LEU] = {MIR_FLAG_BELOW, true, true},
+        [MIR_UNORDERED] = {MIR_FLAG_UNORDERED, false, false},
+        [MIR_ORDERED] = {MIR_FLAG_UNORDERED, false, true},
+        [MIR_UNLT] = {MIR_FLAG_LESS, false, false},
+        [MIR_UNGE] = {MIR_FLAG_LESS, false, true},
+        [MIR_UNGT] = {MIR_FLAG_LESS, true, false},
+        [MIR_UNLE] = {MIR_FLAG_LESS, true, true},
+        [MIR_UNEQ] = {MIR_FLAG_EQUAL, false, false},
+        [MIR_LTGT] = {MIR_FLAG_EQUAL, false, true},
     };
-    return relations[code - MIR_EQ];
+    return relations[code];
 }
 
 static const mir_term *relate(mir_terms *terms, relation wanted, mir_value a, mir_value b)

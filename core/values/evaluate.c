@@ -326,7 +326,7 @@ static mir_value vector_element(mir_state *state, const mir_expr *expr, const mi
     }
     if (expr->code == MIR_VEC_DUPLICATE)
         return element_at(state, args[0], available ? position % available : 0).value;
-    mir_typed parts[3];
+    mir_typed parts[3] = {args[0], args[0], args[0]};
     for (unsigned i = 0; i < expr->count; i++)
         parts[i] = element_at(state, args[i], position);
     if (expr->code == MIR_VEC_MERGE)
@@ -342,7 +342,8 @@ static mir_value vector_operation(mir_state *state, const mir_expr *expr, uint32
     if (!is_regular(expr, count))
         return opaque(state, expr, bits);
     uint32_t element_bits = bits / count;
-    mir_typed args[3];
+    mir_typed args[3] = {
+        {.mode = &mir_void_mode}, {.mode = &mir_void_mode}, {.mode = &mir_void_mode}};
     for (unsigned i = 0; i < (expr->code == MIR_VEC_SELECT ? 1U : expr->count); i++)
         args[i] = argument(state, expr->args[i], i == 2 ? 64 : element_bits);
     mir_builder builder;

@@ -164,7 +164,7 @@ static mir_value shift(mir_terms *terms, mir_op op, mir_value a, const mir_term 
 {
     if (mir_is_constant(count))
         return shift_by_constant(terms, op, a, (uint32_t)(count->number % a.bits));
-    for (unsigned bit = 0; 1U << bit < a.bits && bit < count->width; bit++)
+    for (unsigned bit = 0; a.bits > 64 && 1U << bit < a.bits && bit < count->width; bit++)
         a = mir_choose(terms, mir_extract(terms, count, bit, 1),
                        shift_by_constant(terms, op, a, 1U << bit), a);
     return a;

@@ -5,7 +5,7 @@
 
 #include "core/values/build.h"
 
-enum { MIR_MAX_VALUE_BITS = 4096 };
+enum { MIR_MAX_VALUE_BITS = 8192 };
 
 /* All words but the last are 64 bits wide. Bits at or above `bits` are undefined, so a zeroed
    value is wholly undefined. */
