@@ -35,7 +35,21 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
     return tracker_meaning(pool, unspec);
 }
 
-static const mir_meaning_hooks meaning = {.unspec = unspec_meaning};
+/* The elements of a partial SVE vector stay in their wide containers, so truncation is a move. */
+static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function,
+                                    const mir_insn *insn)
+{
+    (void)function;
+    const mir_expr *set = insn->effect_count == 1 ? insn->effects[0] : NULL;
+    if (!set || set->code != MIR_SET || set->args[1]->code != MIR_TRUNCATE ||
+        strncmp(set->args[1]->mode->name, "VNx", 3) != 0)
+        return NULL;
+    const mir_expr *moved = mir_unary(pool, MIR_SUBREG, set->args[1]->mode, set->args[1]->args[0]);
+    return mir_unary(pool, MIR_PARALLEL, &mir_void_mode,
+                     mir_binary(pool, MIR_SET, &mir_void_mode, set->args[0], moved));
+}
+
+static const mir_meaning_hooks meaning = {.unspec = unspec_meaning, .insn = insn_meaning};
 
 const mir_target mir_aarch64_target = {
     .name = "aarch64",
