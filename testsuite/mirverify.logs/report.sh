@@ -67,6 +67,8 @@ edited negative '/finding/d; s/"checked":5/"checked":-5/'
 expect "a count that is none" 2 ':2:1: .*not counts' report negative
 edited latin '/finding/d; s/apple/\xe9/'
 expect "bytes that are not UTF-8" 2 ':1:1: a torn or damaged' report latin
+edited long "s/(GCC)/x$(printf '\xc3\xa9%.0s' {1..2000})/"
+check "long names are kept whole" holds 'len(list(r["coverage"]["compilers"])[0]) > 2000' long
 
 expect "HTML" 1 '<div class="before">' report --format=html all
 check "has both sides" test "$(grep -cE '<td>the (old|new) insn' output)" = 2

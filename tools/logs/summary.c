@@ -6,12 +6,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "tools/logs/system.h"
+
 typedef struct running_compile {
     uint64_t id;
     char name[];
 } running_compile;
-
-enum { NAME_SIZE = 1024 };
 
 static int by_compile(const void *left, const void *right)
 {
@@ -25,12 +25,15 @@ static const char *package_of(const cJSON *record)
     return text_of(record, "package", "unknown package");
 }
 
-static void add_compiler(summary *sum, tally *compilers, const cJSON *record)
+/* It lasts as long as the record. This runs for every compile, and printf would be slow. */
+static const char *compiler_of(const cJSON *record)
 {
-    char name[NAME_SIZE];
-    (void)snprintf(name, sizeof name, "GCC %s for %s", text_of(record, "compiler", "?"),
-                   text_of(record, "target", "?"));
-    add_to_tally(sum->arena, compilers, name, 1);
+    const char *version = text_of(record, "compiler", "?");
+    const char *target = text_of(record, "target", "");
+    size_t size = sizeof "GCC  for " + strlen(version) + strlen(target);
+    char *name = MIR_NEW_RAW(&json_arena, char, size);
+    stpcpy(stpcpy(stpcpy(stpcpy(name, "GCC "), version), *target ? " for " : ""), target);
+    return name;
 }
 
 static const char *visit_start(summary *sum, const cJSON *record, uint64_t id)
@@ -106,7 +109,7 @@ static const char *visit_end(summary *sum, const cJSON *record, uint64_t id)
     add_counts(sum, &sum->lost_locations,
                cJSON_GetObjectItemCaseSensitive(record, "lost-locations"));
     add_to_tally(sum->arena, &sum->packages, package_of(record), 1);
-    add_compiler(sum, &sum->compilers, record);
+    add_to_tally(sum->arena, &sum->compilers, compiler_of(record), 1);
     return flag_of(record, "records-lost") ? "this compile could not write all its records" : NULL;
 }
 
@@ -114,10 +117,8 @@ static const char *visit_unchecked(summary *sum, const cJSON *record, uint64_t i
 {
     if (!add_to_set(sum->arena, &sum->seen, id))
         return NULL;
-    char name[NAME_SIZE];
-    const char *target = text_of(record, "target", NULL);
-    (void)snprintf(name, sizeof name, "GCC %s%s%s: %s", text_of(record, "compiler", "?"),
-                   target ? " for " : "", target ? target : "", text_of(record, "reason", "?"));
+    const char *name =
+        mir_format(&json_arena, "%s: %s", compiler_of(record), text_of(record, "reason", "?"));
     add_to_tally(sum->arena, &sum->unchecked, name, 1);
     return NULL;
 }
@@ -198,7 +199,7 @@ static const char *visit_finding(summary *sum, const cJSON *finding, uint64_t co
     sum->findings++;
     where->findings++;
     add_to_tally(sum->arena, &where->packages, package_of(finding), 1);
-    add_compiler(sum, &where->compilers, finding);
+    add_to_tally(sum->arena, &where->compilers, compiler_of(finding), 1);
     choose_example(sum, where, finding, address);
     return NULL;
 }
