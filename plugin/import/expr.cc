@@ -65,6 +65,8 @@ const mir_expr *import_register(const_rtx x)
              : number >= static_cast<unsigned>(max_reg_num()))
         give_up("a register does not exist");
     cached = mir_reg(importer.pool, mode, number, span);
+    if (span && !reload_completed)
+        mir_map_at(&importer.pool->arena, &importer.named, cached->hash)->number = 1;
     return cached;
 }
 

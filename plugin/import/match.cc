@@ -319,17 +319,19 @@ uint8_t operand_role(const char *constraint)
     return role;
 }
 
-/* The rule binds the allocator, which chooses neither fixed registers nor register variables. */
-bool holds_its_mode(const_rtx x)
+/* The rule binds those who choose registers. Where an ABI, a register variable or a new insn of
+   the back end's own names one, it is taken as meant, wherever it turns up later. */
+bool holds_its_mode(const rtx_insn *insn, const_rtx x, const mir_expr *reg)
 {
     if (!REG_P(x) || !HARD_REGISTER_P(x) || fixed_regs[REGNO(x)] ||
         targetm.hard_regno_mode_ok(REGNO(x), GET_MODE(x)))
         return true;
-    tree decl = REG_EXPR(x);
-    return decl && VAR_P(decl) && DECL_HARD_REGISTER(decl);
+    if (!slot_of(insn).insn && HARD_REGISTER_NUM_P(ORIGINAL_REGNO(x)))
+        mir_map_at(&importer.pool->arena, &importer.named, reg->hash)->number = 1;
+    return mir_map_get(&importer.named, reg->hash).number;
 }
 
-void import_operands(const answers &said, int code, insn_draft &draft)
+void import_operands(const rtx_insn *insn, const answers &said, int code, insn_draft &draft)
 {
     const operand_alternative *table = constraints_of(code);
     mir_operand *operands = MIR_NEW(importer.scratch, mir_operand, said.operand_count);
@@ -339,7 +341,8 @@ void import_operands(const answers &said, int code, insn_draft &draft)
         if (!operands[i].flags)
             continue;
         add_common_demands(said, table + i, operands[i]);
-        if (reload_completed && code >= 0 && !holds_its_mode(said.operands[i]))
+        if (reload_completed && code >= 0 &&
+            !holds_its_mode(insn, said.operands[i], operands[i].value))
             add_note(draft, MIR_NOTE_BAD_REGISTER_MODE, operands[i].value);
     }
     draft.insn.operands = operands;
@@ -364,7 +367,7 @@ void match_operands(rtx_insn *insn, int code, insn_draft &draft)
 {
     answers said;
     ask(insn, code, said);
-    import_operands(said, code, draft);
+    import_operands(insn, said, code, draft);
     if (said.alternative < 0) {
         note_bad_address(insn, draft);
     } else if (code >= 0) {
@@ -404,6 +407,22 @@ void match_asm(rtx_insn *insn, insn_draft &draft)
         match_operands(insn, -1, draft);
 }
 
+/* The stack pass rewrites stack registers wherever they stand, also where the pattern fixes them,
+   and keeps the insn's code. Such an insn can no longer be matched. */
+bool was_stacked(const rtx_insn *insn)
+{
+    const insn_slot &slot = slot_of(insn);
+    if (!is_register_stacked() || !slot.insn || INSN_CODE(insn) < 0 || INSN_CODE(insn) != slot.code)
+        return false;
+    for (uint32_t r = 0; r < slot.insn->ref_count; r++) {
+        uint32_t reg = slot.insn->refs[r].reg;
+        if (HARD_REGISTER_NUM_P(reg) &&
+            (importer.machine->registers[reg].flags & MIR_REGISTER_STACK))
+            return !mir_insn_note(slot.insn, MIR_NOTE_UNRECOGNIZED);
+    }
+    return false;
+}
+
 /* Before allocation, the checks and the comparison read few operands. One insn of each pattern is
    matched all the same, to be its exemplar. */
 bool needs_matching(const rtx_insn *insn, const insn_draft &draft)
@@ -437,6 +456,8 @@ void match_insn(rtx_insn *insn, insn_draft &draft)
         return;
     }
     draft.code = recognize(insn, draft);
+    if (draft.code < 0 && was_stacked(insn))
+        return;
     if (draft.code < 0) {
         add_note(draft, MIR_NOTE_UNRECOGNIZED);
         note_bad_address(insn, draft);
