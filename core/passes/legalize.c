@@ -118,6 +118,11 @@ static bool is_number(value expr, int64_t number)
     return expr->code == MIR_CONST && expr->number == number;
 }
 
+static bool is_shift(mir_operation operation)
+{
+    return operation >= MIR_OP_SHL && operation <= MIR_OP_ASHR;
+}
+
 static int64_t bits_of(const mir_mode *mode)
 {
     return (int64_t)mode->size * 8;
@@ -165,7 +170,7 @@ static value binary(legalizer *work, mir_operation operation, const mir_mode *mo
                     value b)
 {
     bool constants = a->code == MIR_CONST && b->code == MIR_CONST;
-    bool shifts = operation >= MIR_OP_SHL && operation <= MIR_OP_ASHR;
+    bool shifts = is_shift(operation);
     if (constants && (operation == MIR_OP_AND || operation == MIR_OP_XOR))
         return constant(work,
                         operation == MIR_OP_AND ? a->number & b->number : a->number ^ b->number);
@@ -383,11 +388,6 @@ static value lower(legalizer *work, const mir_mode *mode, value a, value b)
 
 /* Widening. */
 
-static bool is_shift(mir_operation operation)
-{
-    return operation >= MIR_OP_SHL && operation <= MIR_OP_ASHR;
-}
-
 /* How the arguments must be extended for the low bits of the result to be right. */
 static mir_operation extension_for(mir_operation operation)
 {
@@ -404,7 +404,7 @@ static value widen(legalizer *work, const mir_mode *mode, const mir_mode *wide, 
 {
     mir_operation operation = work->node->operation;
     a = resize(work, extension_for(operation), wide, mode, a);
-    if (b && !is_shift(operation))
+    if (!is_shift(operation))
         b = resize(work, extension_for(operation), wide, mode, b);
     if (mir_operation_compares(operation))
         return binary(work, operation, operand(work->node, 0)->mode, in_register(work, wide, a), b);
@@ -416,8 +416,10 @@ static value widen(legalizer *work, const mir_mode *mode, const mir_mode *wide, 
                         constant(work, bits_of(mode)));
     else if (operation == MIR_OP_COPY)
         result = in_register(work, wide, a);
+    else if (operation == MIR_OP_NEG || operation == MIR_OP_NOT)
+        result = unary(work, operation, wide, a);
     else
-        result = b ? binary(work, operation, wide, a, b) : unary(work, operation, wide, a);
+        result = binary(work, operation, wide, a, b);
     return resize(work, MIR_OP_TRUNC, mode, wide, result);
 }
 
@@ -534,20 +536,21 @@ static bool fix_side_operand(legalizer *work, unsigned widths)
     return true;
 }
 
+/* An operation on one value gets a second of zero, which nothing reads. */
 static void step_arithmetic(legalizer *work, unsigned widths)
 {
     const mir_node *node = work->node;
     unsigned first = node->operation == MIR_OP_SELECT ? 2 : 1;
     value a = operand(node, first);
-    value b = first + 1 < node->insn->operand_count ? operand(node, first + 1) : NULL;
+    value b = first + 1 < node->insn->operand_count ? operand(node, first + 1) : constant(work, 0);
     const mir_mode *mode = operand(node, 0)->mode;
-    if (b && mir_operation_compares(node->operation))
+    if (mir_operation_compares(node->operation))
         mode = a->code == MIR_CONST ? b->mode : a->mode;
     if (mode->kind != MIR_MODE_INT || mir_width_in(widths, mode->size) ||
         (a->code != MIR_CONST && a->mode != mode) ||
-        (b && b->code != MIR_CONST && b->mode != mode && !is_shift(node->operation)))
+        (b->code != MIR_CONST && b->mode != mode && !is_shift(node->operation)))
         give_up(work);
-    if (b && is_shift(node->operation) && work->machine->shift_count_truncated)
+    if (is_shift(node->operation) && work->machine->shift_count_truncated)
         b = binary(work, MIR_OP_AND, b->mode, b, constant(work, bits_of(mode) - 1));
     const mir_mode *next = next_mode(work, widths, mode);
     if (!next)

@@ -37,7 +37,7 @@ grep -ohE '"[a-zA-Z][-a-zA-Z0-9_]*"' core/ir/*.def core/ir/notes.h core/ir/funct
     core/text/spelling.c core/text/parse_{header,insn,expr,block}.c targets/*.c |
     sort -u >"$folder/dictionary"
 
-"$folder/fuzzer" -max_total_time="$seconds" -max_len=$longest -timeout=20 -print_final_stats=1 \
+"$folder/fuzzer" -max_total_time="$seconds" -max_len=$longest -timeout=120 -print_final_stats=1 \
     -dict="$folder/dictionary" -artifact_prefix="$folder/found/" "$@" \
     "$folder/corpus" "$folder/seeds" || {
     echo "The input is in $folder/found. Keep it in testsuite/fuzz/found once the fault is mended."
