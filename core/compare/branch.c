@@ -207,6 +207,17 @@ void mir_take_branch(mir_walk *walk)
         split(walk, involved, false, MIR_OPEN);
 }
 
+bool mir_take_frame_branch(mir_walk *walk)
+{
+    static const bool new_only[] = {false, true};
+    const mir_cursor *new = &walk->at.cursors[MIR_AFTER];
+    if (!at_jump(new) || !(new->jump->flags &MIR_INSN_PROLOGUE) ||
+        (walk->world.functions[MIR_BEFORE]->properties & MIR_FRAME_LAID_OUT))
+        return false;
+    split(walk, new_only, false, mir_truth_of(&walk->world, new->question));
+    return true;
+}
+
 /* Whether the new version plainly has the same jump just ahead. */
 static bool jump_lies_ahead(const mir_walk *walk, const mir_insn *jump)
 {

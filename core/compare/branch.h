@@ -12,6 +12,10 @@ void mir_take_branch(mir_walk *walk);
    version runs, which then knows what each conditional move or predicate does. */
 bool mir_at_removed_branch(mir_walk *walk);
 
+/* Takes a branch of a new prologue, if the new version is at one. The
+   old one must wait for it, wherever that is. */
+bool mir_take_frame_branch(mir_walk *walk);
+
 /* One cursor or both are at MIR_AT_SWITCH. */
 void mir_take_switch(mir_walk *walk);
 

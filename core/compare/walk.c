@@ -174,7 +174,9 @@ static void follow_path(mir_walk *walk)
         mir_spend(&walk->world, 1);
         if (walk->failed)
             return;
-        if (either_at(walk, MIR_AT_BOUNDARY)) {
+        if (mir_take_frame_branch(walk)) {
+            continue;
+        } else if (either_at(walk, MIR_AT_BOUNDARY)) {
             if (meet_boundary(walk))
                 return;
         } else if (mir_skip_deleted_call(walk)) {
