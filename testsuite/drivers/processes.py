@@ -18,7 +18,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 Command = Sequence[str | Path]
 
-OUTPUT_LIMIT = 1 << 20
+OUTPUT_LIMIT = 64 << 20  # Some test programs draw megabytes of ordinary warnings.
 FILE_LIMIT = 256 << 20
 TIMEOUT_STATUS = 124
 
