@@ -83,12 +83,13 @@ bool has_shape_of(const mir_expr *expr, const mir_expr *model, const mir_insn *e
     return true;
 }
 
-/* An operand that has constraints is judged by them, as the allocator and `final` judge it. */
+/* A simple operand that has constraints is judged by them, as the allocator and `final` judge it.
+ */
 bool suits(rtx operand, const insn_operand_data &wanted)
 {
     if (!wanted.predicate || wanted.predicate(operand, wanted.mode))
         return true;
-    return *wanted.constraint &&
+    return *wanted.constraint && (OBJECT_P(operand) || SUBREG_P(operand)) &&
            (GET_MODE(operand) == wanted.mode || GET_MODE(operand) == VOIDmode);
 }
 
@@ -169,6 +170,19 @@ bool is_call_of_code(rtx_insn *insn, int code)
     return recog(pattern, insn, nullptr) == code;
 }
 
+/* Some patterns match only while the allocator runs, and the insns that it makes keep their code.
+   With no exemplar, there is nothing to hold such an insn against. */
+bool has_code_from_allocation(const rtx_insn *insn)
+{
+    int code = INSN_CODE(insn);
+    bool just_allocated =
+        reload_completed && importer.captured && !(importer.properties & MIR_NO_VREGS);
+    if (just_allocated && !slot_of(insn).insn && code >= 0 &&
+        code < static_cast<int>(NUM_INSN_CODES) && !mir_map_get(&importer.exemplars, code).constant)
+        mir_map_at(&importer.pool->arena, &importer.transient_codes, code)->number = 1;
+    return mir_map_get(&importer.transient_codes, code).number;
+}
+
 int recognize(rtx_insn *insn, insn_draft &draft)
 {
     int cached = INSN_CODE(insn);
@@ -180,7 +194,7 @@ int recognize(rtx_insn *insn, insn_draft &draft)
         return code;
     if (keeps_cached_code(insn, draft) || is_call_of_code(insn, cached))
         return cached;
-    if (code >= 0)
+    if (code >= 0 && !has_code_from_allocation(insn))
         add_note(draft, MIR_NOTE_STALE_CODE, import_symbol(pattern_name(cached)));
     return code;
 }
@@ -456,7 +470,7 @@ void match_insn(rtx_insn *insn, insn_draft &draft)
         return;
     }
     draft.code = recognize(insn, draft);
-    if (draft.code < 0 && was_stacked(insn))
+    if (draft.code < 0 && (was_stacked(insn) || has_code_from_allocation(insn)))
         return;
     if (draft.code < 0) {
         add_note(draft, MIR_NOTE_UNRECOGNIZED);

@@ -73,12 +73,13 @@ struct importer_state {
     insn_slot *slots;
     uint32_t slot_count;
     uint32_t survey;
-    mir_map exemplars; /* For each insn code, an insn that matched it. */
-    mir_map owners;    /* For the address of each unshareable rtx, the UID that last had it. */
-    mir_map verdicts;  /* Of the machine description on each filled delay slot. */
-    mir_map joined;    /* For each pair of a real insn and its shadow, the whole. */
-    mir_map named;     /* The hard REGs that no allocator chose, by hash. */
-    mir_map pooled;    /* The pool entries that `data` has. */
+    mir_map exemplars;       /* For each insn code, an insn that matched it. */
+    mir_map transient_codes; /* The insn codes that could match only during allocation. */
+    mir_map owners;   /* For the address of each unshareable rtx, the UID that last had it. */
+    mir_map verdicts; /* Of the machine description on each filled delay slot. */
+    mir_map joined;   /* For each pair of a real insn and its shadow, the whole. */
+    mir_map named;    /* The hard REGs that no allocator chose, by hash. */
+    mir_map pooled;   /* The pool entries that `data` has. */
     MIR_LIST(mir_datum) data;
     mir_abi abi;
     expr_caches recent;
