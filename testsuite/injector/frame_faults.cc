@@ -68,7 +68,11 @@ static bool drop_directive(site &at)
 
 static bool hide_adjustment(site &at)
 {
-    return reg_set_p(stack_pointer_rtx, at.insn) && drop_directive(at);
+    /* A later adjustment's directive would mend the damage before a call could see it. */
+    rtx_insn *next = next_real_insn(at.insn);
+    while (next && !CALL_P(next) && !reg_set_p(stack_pointer_rtx, next))
+        next = next_real_insn(next);
+    return next && CALL_P(next) && reg_set_p(stack_pointer_rtx, at.insn) && drop_directive(at);
 }
 
 static bool keep_state_after_return(site &at)

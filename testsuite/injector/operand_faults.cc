@@ -30,7 +30,10 @@ static bool invent_operation(site &at)
     if (!source)
         return false;
     machine_mode mode = GET_MODE(*source);
-    return at.force(source, gen_rtx_SS_DIV(mode, gen_rtx_NOT(mode, *source), *source));
+    if (!at.force(source, gen_rtx_SS_DIV(mode, gen_rtx_NOT(mode, *source), *source)))
+        return false;
+    INSN_CODE(at.insn) = -1;
+    return true;
 }
 
 static bool cache_other_code(site &at)
