@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* What PowerPC's unspecs compute, where a pass after allocation makes or splits them. */
+#include "core/ir/frame_rules.h"
 #include "core/ir/meaning.h"
 
 static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
@@ -14,8 +15,26 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
 
 static const mir_meaning_hooks meaning = {.unspec = unspec_meaning};
 
+/* The routines that save and restore vector registers find their slots through r0. Their RTL has a
+ * scratch register in its place. */
+static unsigned implied_effects(const mir_function *function, const mir_insn *insn,
+                                mir_implied_effect effects[MIR_MAX_IMPLIED])
+{
+    (void)function;
+    unsigned count = 0;
+    if (insn->effect_count < 5 || !strstr(insn->opcode, "_vregs_"))
+        return 0;
+    for (unsigned i = 0; i < insn->effect_count && count < MIR_MAX_IMPLIED; i++)
+        if (mir_describe_move(insn->effects[i], &effects[count]))
+            effects[count++].from = 0;
+    return count;
+}
+
+static const mir_frame_hooks frame = {.implied_effects = implied_effects};
+
 const mir_target mir_powerpc_target = {
     .name = "powerpc",
     .triples = "powerpc",
+    .frame = &frame,
     .meaning = &meaning,
 };

@@ -133,23 +133,14 @@ static unsigned implied_effects(const mir_function *function, const mir_insn *in
     unsigned count = 0;
     uint64_t origin = 0;
     for (unsigned i = 0; i < insn->effect_count && count < MIR_MAX_IMPLIED; i++) {
-        const mir_expr *set = insn->effects[i];
-        if (set->code != MIR_SET || set->args[!saves]->code != MIR_MEM)
+        mir_implied_effect *move = &effects[count];
+        if (!mir_describe_move(insn->effects[i], move) ||
+            move->from == function->machine->frame_pointer)
             continue;
-        const mir_expr *reg = set->args[saves];
-        const mir_expr *address = set->args[!saves]->args[0];
-        const mir_expr *base = address->code == MIR_PLUS ? address->args[0] : address;
-        if (reg->code != MIR_REG || reg->span != 1 || base->code != MIR_REG || base->span != 1 ||
-            base->number == function->machine->frame_pointer)
-            continue;
-        uint64_t said = address == base ? 0 : (uint64_t)address->args[1]->number;
-        said = saves ? said : -said;
-        if (count == 0)
+        uint64_t said = saves ? (uint64_t)move->offset : -(uint64_t)move->offset;
+        if (count++ == 0)
             origin = said - HIGHEST_SLOT;
-        int64_t offset = (int64_t)(said - origin);
-        effects[count++] = (mir_implied_effect){saves ? MIR_IMPLIED_SAVE : MIR_IMPLIED_RESTORE,
-                                                (uint32_t)reg->number, (uint32_t)base->number,
-                                                reg->mode->size, offset};
+        move->offset = (int64_t)(said - origin);
     }
     return count;
 }

@@ -50,6 +50,15 @@ bool mir_returns_through_routine(const mir_function *function, const mir_insn *i
     return false;
 }
 
+/* GCC drops the pops before a call that never returns, and with a frame pointer, before those that
+ * it adds on the way out. That does no harm unless the call can throw. */
+static bool is_held_to_notes(const mir_function *function, const mir_insn *call)
+{
+    return (call->flags & MIR_INSN_MAY_THROW) ||
+           !((call->call->flags & MIR_CALL_NORETURN) ||
+             (function->abi.flags & MIR_FUNCTION_FRAME_POINTER));
+}
+
 /* The unwinder finds a landing pad's stack pointer by dropping as many bytes as the notes say, so
    that must give one answer at every call. alloca moves it without a note. */
 static void check_args_size(const mir_inspection *inspection, const mir_frame_track *track)
@@ -63,6 +72,8 @@ static void check_args_size(const mir_inspection *inspection, const mir_frame_tr
     for (uint32_t b = 0; b < function->block_count; b++) {
         for (uint32_t c = track->blocks[b].first_call; c < track->blocks[b].call_end; c++) {
             const mir_tracked_call *call = &track->calls.items[c];
+            if (!is_held_to_notes(function, call->insn))
+                continue;
             first = first ? first : call;
             int64_t error = mir_tracked_distance(call->settled, first->settled);
             if (call->settled.base != first->settled.base || error == 0)
@@ -78,6 +89,10 @@ static void check_args_size(const mir_inspection *inspection, const mir_frame_tr
         }
     }
 }
+
+/* A function's call alignment is the most that any of its calls needs. Only those that pass vectors
+ * on the stack need more than this. */
+enum { WIDEST_ALIGNMENT = 16 };
 
 /* By how many bytes the stack misses `alignment` at a call, or 0 if it is not known to. */
 static uint64_t misalignment(const mir_function *function, mir_tracked top, uint64_t alignment)
@@ -98,7 +113,9 @@ static void check_call_alignment(const mir_inspection *inspection, const mir_fra
     for (uint32_t b = 0; b < function->block_count; b++) {
         for (uint32_t c = track->blocks[b].first_call; c < track->blocks[b].call_end; c++) {
             const mir_tracked_call *call = &track->calls.items[c];
-            uint64_t alignment = function->abi.call_alignment;
+            uint64_t alignment = function->abi.call_alignment < WIDEST_ALIGNMENT
+                                     ? function->abi.call_alignment
+                                     : WIDEST_ALIGNMENT;
             if (misalignment(function, call->stack_pointer, alignment) == 0)
                 continue;
             const mir_note *note = mir_insn_note(call->insn, MIR_NOTE_STACK_ALIGNMENT);

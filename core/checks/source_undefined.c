@@ -234,6 +234,7 @@ mir_source_facts mir_source_facts_of(mir_pool *pool, mir_subject *before_allocat
     if (all.any_suspect)
         add_note(&all, MIR_NOTE_READS_UNDEFINED, NULL);
     uint32_t lasting_count = all.notes.count;
+    add_note(&all, MIR_NOTE_JUST_ALLOCATED, NULL);
     if (all.any_suspect)
         list_excused(&all);
     return (mir_source_facts){all.notes.items, all.notes.count, lasting_count};

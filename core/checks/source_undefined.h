@@ -9,6 +9,8 @@
 
 /* Insns with this CONST UID or a higher one were made by the allocator or after it. */
 #define MIR_NOTE_FIRST_NEW_UID "first-new-uid"
+/* No pass has run since allocation. */
+#define MIR_NOTE_JUST_ALLOCATED "just-allocated"
 /* The source may read an undefined value. */
 #define MIR_NOTE_READS_UNDEFINED "reads-undefined"
 /* With that, just after allocation: the CONST UID of an old insn that may be the one. If any is

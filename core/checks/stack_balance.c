@@ -27,32 +27,20 @@ static bool *find_going_on(const mir_inspection *inspection)
     return goes_on;
 }
 
-/* With a frame pointer, the last arguments need not be popped on the way to the epilogue. So only
-   a stack pointer that a call depends on must agree. */
-static bool *find_calling_joins(const mir_inspection *inspection, const mir_frame_track *track)
-{
-    bool *calls = MIR_NEW(inspection->scratch, bool, inspection->function->block_count);
-    for (unsigned c = 0; c < track->calls.count; c++) {
-        const mir_tracked_call *call = &track->calls.items[c];
-        if (call->stack_pointer.origin == MIR_BASE_JOINED &&
-            !(call->insn->call->flags & MIR_CALL_NORETURN))
-            calls[(call->stack_pointer.base - mir_joined_base(0)) / 2] = true;
-    }
-    return calls;
-}
-
 static bool check_joins(const mir_inspection *inspection, const mir_frame_track *track)
 {
     const mir_function *function = inspection->function;
     unsigned moves_freely = MIR_FUNCTION_ALLOCA | MIR_FUNCTION_EH_RETURN;
     if (track->conflicts.count == 0 || (function->abi.flags & moves_freely))
         return true;
-    const bool *matters = function->abi.flags & MIR_FUNCTION_FRAME_POINTER
-                              ? find_calling_joins(inspection, track)
-                              : find_going_on(inspection);
+    const bool *goes_on = find_going_on(inspection);
+    const uint32_t *rank = mir_order_of(inspection->now)->rank;
     for (unsigned i = 0; i < track->conflicts.count; i++) {
         const mir_stack_conflict *conflict = &track->conflicts.items[i];
-        if (!matters[conflict->block])
+        /* With a frame pointer, the last arguments need not be popped on the way to the epilogue.
+         * No loop is on that way. */
+        bool loops = rank[conflict->block] <= rank[conflict->from];
+        if (function->abi.flags & MIR_FUNCTION_FRAME_POINTER ? !loops : !goes_on[conflict->block])
             continue;
         mir_report(inspection->findings, MIR_CHECK_SP_BALANCE, conflict->from,
                    mir_closing_insn(&function->blocks[conflict->from]),

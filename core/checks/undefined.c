@@ -21,7 +21,7 @@ typedef struct definedness {
     bool *waiting;    /* For each block. */
     bool again;       /* A block that the sweep has passed is waiting. */
     /* What the notes say of the source. */
-    bool reads_undefined;
+    bool reads_undefined, just_allocated;
     int64_t first_new_uid;
     mir_map excused;
     MIR_LIST(const mir_expr *) given;
@@ -56,9 +56,11 @@ static void read_notes(definedness *flow)
     flow->first_new_uid = INT64_MAX;
     for (uint32_t i = 0; i < flow->function->note_count; i++) {
         const mir_note *note = &flow->function->notes[i];
+        flow->reads_undefined |= strcmp(note->name, MIR_NOTE_READS_UNDEFINED) == 0;
+        flow->just_allocated |= strcmp(note->name, MIR_NOTE_JUST_ALLOCATED) == 0;
         if (!note->value)
-            flow->reads_undefined |= strcmp(note->name, MIR_NOTE_READS_UNDEFINED) == 0;
-        else if (note->value->code == MIR_REG && strcmp(note->name, MIR_NOTE_GIVEN) == 0)
+            continue;
+        if (note->value->code == MIR_REG && strcmp(note->name, MIR_NOTE_GIVEN) == 0)
             *MIR_PUSH(arena, &flow->given) = note->value;
         else if (strcmp(note->name, MIR_NOTE_EXCUSED) == 0)
             mir_map_at(arena, &flow->excused, (uint64_t)note->value->number)->number = 1;
@@ -202,10 +204,30 @@ static bool report(definedness *flow, uint32_t block, uint32_t index, const mir_
     return finding != NULL;
 }
 
+/* Of a register or some of its elements, to another or to a spill slot. */
+static bool is_copy(const mir_insn *insn)
+{
+    const mir_expr *set = insn->effect_count == 1 ? insn->effects[0] : NULL;
+    if (!set || set->code != MIR_SET)
+        return false;
+    const mir_expr *source = set->args[1];
+    if ((source->code == MIR_VEC_SELECT ? source->args[0] : source)->code != MIR_REG)
+        return false;
+    const mir_expr *place = set->args[0];
+    return place->code == MIR_REG ||
+           (place->code == MIR_MEM && (place->access->flags & MIR_ACCESS_SPILL));
+}
+
 static bool is_excused(const definedness *flow, const mir_insn *insn, const mir_ref *read)
 {
     bool is_new = insn->uid >= flow->first_new_uid;
     if (flow->excused.count && (is_new || mir_map_get(&flow->excused, insn->uid).number))
+        return true;
+    /* The allocator copies all of a wide value in order to replace a word of it, and later passes
+     * split the copy. */
+    bool may_be_part =
+        !flow->just_allocated || read->expr->mode->size > flow->function->machine->word_size;
+    if (is_new && may_be_part && is_copy(insn))
         return true;
     /* A split builds a value in its destination, piece by piece, on top of whatever was there. */
     for (uint32_t r = 0; is_new && r < insn->ref_count; r++)

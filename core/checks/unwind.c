@@ -16,6 +16,7 @@ typedef struct unwind_check {
     mir_unwinder unwinder;
     mir_unwind_row *starts, *ends; /* Of each block. */
 
+    bool asynchronous;
     /* The first mismatch. It is reported only if the rows agree at joins. */
     const char *mismatch;
     const mir_insn *insn;
@@ -86,6 +87,17 @@ static bool rule_holds(const unwind_check *check, const mir_track_state *state,
     }
 }
 
+/* ABIs leave condition fields, predicates and wide vectors out of the unwind tables. */
+static bool is_always_described(const mir_function *function, uint32_t reg)
+{
+    const mir_machine *machine = function->machine;
+    for (uint32_t other = 0; other < machine->register_count; other++)
+        if (mir_must_preserve(function, other) && function->abi.convention->preserved[other] > 16)
+            return false;
+    return machine->registers[reg].size == machine->word_size &&
+           !(machine->registers[reg].flags & MIR_REGISTER_FLAGS);
+}
+
 static const char *judge_registers(const unwind_check *check, const mir_track_state *state)
 {
     const mir_function *function = check->function;
@@ -106,7 +118,7 @@ static const char *judge_registers(const unwind_check *check, const mir_track_st
     for (uint32_t word = 0; word < MIR_TRACK_REGISTERS / 64; word++) {
         for (uint64_t bits = unsaved.intact[word] & ~state->intact[word]; bits; bits &= bits - 1) {
             uint32_t reg = word * 64 + (uint32_t)__builtin_ctzll(bits);
-            if (!(function->machine->registers[reg].flags & MIR_REGISTER_FLAGS) &&
+            if (is_always_described(function, reg) &&
                 !mir_may_be_entry_value(mir_register_value(function->machine, state, reg), reg))
                 return mir_format(arena, "do not say where the caller's %s is saved",
                                   name_of(check, reg));
@@ -115,7 +127,14 @@ static const char *judge_registers(const unwind_check *check, const mir_track_st
     return NULL;
 }
 
-/* Between these, directives may lag a few insns behind, even in asynchronous tables. */
+/* Asynchronous tables keep up with each step of a prologue. Elsewhere they may lag a little. */
+static bool ends_described_step(const mir_item *previous, const mir_item *item)
+{
+    unsigned described = MIR_INSN_PROLOGUE | MIR_INSN_FRAME_RELATED;
+    return previous && (previous->insn->flags & described) == described &&
+           previous->bond == MIR_NEW_PACKET && item->bond == MIR_NEW_PACKET &&
+           item->phase == MIR_WHOLE;
+}
 static bool can_unwind_from(const mir_item *item)
 {
     const mir_insn *insn = item->insn;
@@ -129,7 +148,7 @@ static void judge_item(unwind_check *check, uint32_t block, const mir_item *item
                        const mir_track_state *state)
 {
     check->mismatch = judge_frame_address(check, state);
-    if (!check->mismatch)
+    if (!check->mismatch && can_unwind_from(item))
         check->mismatch = judge_registers(check, state);
     check->insn = item->insn;
     check->block = block;
@@ -143,6 +162,7 @@ static void read_block(unwind_check *check, uint32_t index)
         mir_run_directive(&check->unwinder, block->items[i].insn);
     check->starts[index] = check->unwinder.row;
     mir_track_cursor cursor;
+    const mir_item *previous = NULL;
     bool judges = check->track->blocks[index].start &&
                   mir_wanted(check->inspection->findings, MIR_CHECK_CFI_MATCH);
     if (judges)
@@ -154,7 +174,12 @@ static void read_block(unwind_check *check, uint32_t index)
             if (strcmp(item->insn->opcode, "cfi_startproc") == 0)
                 break;
             mir_run_directive(&check->unwinder, item->insn);
-        } else if (judges && !check->mismatch && can_unwind_from(item)) {
+            continue;
+        }
+        bool due =
+            can_unwind_from(item) || (check->asynchronous && ends_described_step(previous, item));
+        previous = item;
+        if (judges && !check->mismatch && due) {
             while (cursor.index < i && mir_step_end(block, cursor.index) <= i)
                 mir_track_step(&cursor);
             judge_item(check, index, item, &cursor.state);
@@ -223,6 +248,7 @@ void mir_check_unwind(const mir_inspection *inspection, const mir_frame_track *t
     if (!mir_function_note(function, MIR_NOTE_CFI))
         return;
     unwind_check check = {.inspection = inspection, .function = function, .track = track};
+    check.asynchronous = mir_function_note(function, MIR_NOTE_ASYNC_UNWIND) != NULL;
     check.unwinder = mir_start_unwinder(inspection->scratch, function);
     check.starts = MIR_NEW_RAW(inspection->scratch, mir_unwind_row, function->block_count);
     check.ends = MIR_NEW_RAW(inspection->scratch, mir_unwind_row, function->block_count);

@@ -55,18 +55,22 @@ static void run_register_directive(mir_unwinder *unwinder, const char *name, mir
     set_rule(unwinder, rule.reg, strcmp(name, "restore") == 0 ? NULL : &rule);
 }
 
-static void run_address_directive(mir_unwind_row *row, const char *variant, mir_unwind_rule given)
+static void run_address_directive(mir_unwinder *unwinder, const char *variant,
+                                  mir_unwind_rule given)
 {
+    mir_unwind_row *row = &unwinder->row;
+    if (row->reg != MIR_NONE)
+        unwinder->last_register = row->reg;
     if (strcmp(variant, "_expression") == 0) {
         row->reg = MIR_NONE;
         row->offset = 0;
         row->expression = given.value;
         return;
     }
-    if (strcmp(variant, "_offset") != 0) {
-        row->reg = given.reg;
-        row->expression = NULL;
-    }
+    /* In epilogues of scalable frames, GCC follows an expression with a bare offset. DWARF does not
+     * allow that, but what is meant is plain. */
+    row->reg = strcmp(variant, "_offset") == 0 ? unwinder->last_register : given.reg;
+    row->expression = NULL;
     if (strcmp(variant, "_register") != 0)
         row->offset = given.offset;
 }
@@ -83,7 +87,7 @@ void mir_run_directive(mir_unwinder *unwinder, const mir_insn *insn)
     if (reg && reg->code == MIR_REG && reg->span)
         given.reg = (uint32_t)reg->number;
     if (strncmp(name, "def_cfa", strlen("def_cfa")) == 0) {
-        run_address_directive(&unwinder->row, name + strlen("def_cfa"), given);
+        run_address_directive(unwinder, name + strlen("def_cfa"), given);
     } else if (strcmp(name, "remember_state") == 0) {
         *MIR_PUSH(unwinder->arena, &unwinder->remembered) = unwinder->row;
     } else if (strcmp(name, "restore_state") == 0) {

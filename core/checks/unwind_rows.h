@@ -35,6 +35,7 @@ typedef struct mir_unwinder {
     const mir_function *function;
     mir_arena *arena;
     mir_unwind_row row;
+    uint32_t last_register; /* That the call frame address was taken from. */
     MIR_LIST(mir_unwind_row) remembered;
 } mir_unwinder;
 

@@ -33,6 +33,24 @@ typedef struct mir_implied_effect {
 
 enum { MIR_MAX_IMPLIED = 40 };
 
+/* Describes an effect that stores a hard register at a register plus a constant, or loads one from
+ * there. False if it is anything else. */
+static inline bool mir_describe_move(const mir_expr *effect, mir_implied_effect *move)
+{
+    if (effect->code != MIR_SET)
+        return false;
+    bool saves = effect->args[0]->code == MIR_MEM;
+    const mir_expr *reg = effect->args[saves];
+    if (effect->args[!saves]->code != MIR_MEM || reg->code != MIR_REG || reg->span != 1)
+        return false;
+    const mir_expr *address = effect->args[!saves]->args[0];
+    const mir_expr *base = address->code == MIR_PLUS ? address->args[0] : address;
+    *move = (mir_implied_effect){saves ? MIR_IMPLIED_SAVE : MIR_IMPLIED_RESTORE,
+                                 (uint32_t)reg->number, (uint32_t)base->number, reg->mode->size,
+                                 base == address ? 0 : address->args[1]->number};
+    return base->code == MIR_REG && base->span == 1;
+}
+
 struct mir_frame_hooks {
     mir_stack_motion (*stack_motion)(const mir_machine *machine, const mir_insn *insn);
     /* Writes the effects that `insn` has on the frame besides those that it spells out, and returns

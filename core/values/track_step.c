@@ -135,7 +135,7 @@ static mir_tracked access(step *now, const mir_expr *mem, bool stores)
     return address;
 }
 
-static mir_tracked pool_constant(step *now, const mir_expr *mem)
+static mir_tracked pool_constant(step *now, const mir_expr *mem, const mir_expr *address)
 {
     const mir_function *function = now->function;
     mir_map *data = &now->track->data;
@@ -143,8 +143,8 @@ static mir_tracked pool_constant(step *now, const mir_expr *mem)
         for (const mir_datum *datum = function->data;
              datum < function->data + function->datum_count; datum++)
             mir_map_at(now->track->arena, data, datum->address->hash)->constant = datum;
-    const mir_datum *datum = mir_map_get(data, mem->args[0]->hash).constant;
-    if (!datum || datum->address != mem->args[0] || datum->value->code != MIR_CONST ||
+    const mir_datum *datum = mir_map_get(data, address->hash).constant;
+    if (!datum || datum->address != address || datum->value->code != MIR_CONST ||
         datum->mode->size != mem->mode->size)
         return unknown;
     return narrow(now, constant(datum->value->number), mem->mode->size);
@@ -164,7 +164,12 @@ static mir_tracked read_slot(const step *now, mir_tracked address, uint32_t size
 static mir_tracked load(step *now, const mir_expr *mem)
 {
     if (!(mem->has & MIR_HAS_REG))
-        return now->function->datum_count ? pool_constant(now, mem) : unknown;
+        return now->function->datum_count ? pool_constant(now, mem, mem->args[0]) : unknown;
+    /* The size of a frame may come from a pool whose base is in a register. */
+    const mir_expr *entry = mem->args[0]->code == MIR_PLUS ? mem->args[0]->args[1] : mem->args[0];
+    if (entry->code == MIR_UNSPEC && entry->count && builds_frame(now->insn) &&
+        now->function->datum_count)
+        return pool_constant(now, mem, entry->args[0]);
     return read_slot(now, access(now, mem, false), mem->mode->size);
 }
 

@@ -47,8 +47,8 @@ int medium(void)
     return bytes[1];
 }
 
-/* Larger frames are built in ways that the tracker does not follow on these machines. */
-#if defined __s390__ || defined __alpha__
+/* Larger frames are built in ways that the tracker does not follow on this machine. */
+#if defined __alpha__
 #define HUGE_SIZE 0x7000
 #else
 #define HUGE_SIZE 0x1234560
