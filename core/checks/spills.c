@@ -57,7 +57,7 @@ static bool collect_places(spill_flow *flow)
                         access->address.offset};
             uint64_t *index =
                 &mir_map_at(arena, &seen, mir_mix(at.base, (uint64_t)at.offset))->number;
-            if (*index == 0) {
+            if (*index == 0 || !flow->places.items) {
                 *MIR_PUSH(arena, &flow->places) = at;
                 *index = flow->places.count;
             } else if (flow->places.items[*index - 1].size < at.size) {

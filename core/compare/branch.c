@@ -85,7 +85,7 @@ static void take_pair(mir_walk *walk, bool reversed)
         /* A replay cuts a counted loop short. Passes do not rely on how often one runs. */
         if (!walk->plan.guide)
             mir_map_at(walk->world.arena, &walk->partners, jump_pair(walk))->number = 1;
-        else if (mir_is_constant(cursors[MIR_BEFORE].question))
+        else if (mir_is_constant(cursors[MIR_BEFORE].question) && !walk->at.drifted)
             truth = guided(walk);
     }
     split(walk, both, reversed, truth);
@@ -127,7 +127,7 @@ static bool pair_branches(mir_walk *walk)
     const mir_cursor *cursors = walk->at.cursors;
     const mir_term *old = cursors[MIR_BEFORE].question;
     const mir_term *new = cursors[MIR_AFTER].question;
-    mir_truth reversed = reversal(walk);
+    mir_truth reversed = walk->at.drifted ? MIR_OPEN : reversal(walk);
     if (reversed != MIR_OPEN) {
         if (reversed == MIR_TRUE)
             new = mir_not(&world->terms, new);
@@ -162,6 +162,32 @@ static void end_path(mir_walk *walk)
     walk->at.cursors[MIR_BEFORE].stop = MIR_AT_DEAD_END;
 }
 
+/* Follows unpaired branches whose conditions are known. A copy of a jump is taken along with the
+   original, but only a guess says that it is one, so the versions may drift out of step. */
+static bool follow_known_branches(mir_walk *walk, const bool *involved)
+{
+    mir_cursor *cursors = walk->at.cursors;
+    mir_truth truths[2];
+    for (int side = MIR_BEFORE; side <= MIR_AFTER; side++)
+        truths[side] =
+            involved[side] ? mir_truth_of(&walk->world, cursors[side].question) : MIR_OPEN;
+    if (truths[MIR_BEFORE] != MIR_OPEN && truths[MIR_AFTER] != MIR_OPEN) {
+        bool jumps = at_jump(&cursors[MIR_BEFORE]) && at_jump(&cursors[MIR_AFTER]);
+        if (!jumps || (!mir_counterpart(&walk->changes, MIR_BEFORE, cursors[MIR_BEFORE].jump) &&
+                       mir_counterpart(&walk->changes, MIR_AFTER, cursors[MIR_AFTER].jump)))
+            truths[MIR_AFTER] = MIR_OPEN;
+        else if (walk->at.joins_passed > 4)
+            plan_cut(walk); /* A counted loop's jumps are constant until a join cuts it. */
+    }
+    for (int side = MIR_BEFORE; side <= MIR_AFTER; side++) {
+        if (truths[side] == MIR_OPEN)
+            continue;
+        walk->at.drifted |= at_jump(&cursors[side]) && mir_is_constant(cursors[side].question);
+        answer(&cursors[side], truths[side] == MIR_TRUE);
+    }
+    return truths[MIR_BEFORE] != MIR_OPEN || truths[MIR_AFTER] != MIR_OPEN;
+}
+
 void mir_take_branch(mir_walk *walk)
 {
     mir_world *world = &walk->world;
@@ -174,21 +200,8 @@ void mir_take_branch(mir_walk *walk)
         involved[MIR_AFTER] = false;
     if (involved[MIR_BEFORE] && involved[MIR_AFTER] && pair_branches(walk))
         return;
-    /* A counted loop's jumps are constant until a join makes its counter a variable. */
-    if (at_jump(&cursors[MIR_BEFORE]) && at_jump(&cursors[MIR_AFTER]) &&
-        walk->at.joins_passed > 4 && !walk->plan.guide &&
-        mir_is_constant(cursors[MIR_BEFORE].question) &&
-        mir_is_constant(cursors[MIR_AFTER].question)) {
-        take_pair(walk, cursors[MIR_BEFORE].question != cursors[MIR_AFTER].question);
+    if (follow_known_branches(walk, involved))
         return;
-    }
-    for (int side = MIR_BEFORE; side <= MIR_AFTER; side++) {
-        mir_truth truth = involved[side] ? mir_truth_of(world, cursors[side].question) : MIR_OPEN;
-        if (truth != MIR_OPEN) {
-            answer(&cursors[side], truth == MIR_TRUE);
-            return;
-        }
-    }
     /* Of two unrelated branches, the one that the other version lacks comes first. */
     int side = involved[MIR_BEFORE] ? MIR_BEFORE : MIR_AFTER;
     if (involved[MIR_AFTER] && at_jump(&cursors[MIR_BEFORE]) &&

@@ -156,7 +156,10 @@ static bool either_at(const mir_walk *walk, mir_stop stop)
 /* Once the old version does what is undefined or cannot happen, anything matches. */
 static bool old_has_ended(const mir_walk *walk)
 {
-    return walk->at.cursors[MIR_BEFORE].stop == MIR_AT_DEAD_END ||
+    mir_stop stop = walk->at.cursors[MIR_BEFORE].stop;
+    return stop == MIR_AT_DEAD_END ||
+           (stop == MIR_AT_EXIT &&
+            (walk->world.functions[MIR_BEFORE]->abi.flags & MIR_FUNCTION_NAKED)) ||
            walk->states[MIR_BEFORE].undefined_behaviour;
 }
 

@@ -77,6 +77,7 @@ typedef struct mir_progress {
     uint64_t spin_state;
     uint32_t calls; /* The events so far. */
     bool forced;    /* It took a branch against its constant condition. */
+    bool drifted;   /* The versions may be in different iterations of a counted loop. */
 } mir_progress;
 
 /* The first thing seen to differ. */

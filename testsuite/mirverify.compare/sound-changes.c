@@ -44,6 +44,17 @@ void poll(void)
         table[0] = port;
 }
 
+/* Block reordering copies the tests of a counted loop, whose first rounds are all constant. */
+void counted(void)
+{
+    for (int i = 0; i < 64; i++) {
+        if (i == 1)
+            i = 2;
+        if ((i < 2 || i > 63) && table[i] != 7)
+            __builtin_abort();
+    }
+}
+
 /* A double-word operation is split into carries. */
 long long carried(long long a, long long b, int count)
 {
