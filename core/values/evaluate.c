@@ -206,8 +206,12 @@ static mir_value opaque(mir_state *state, const mir_expr *expr, uint32_t bits)
     mir_world *world = state->world;
     mir_typed few[4];
     mir_typed *args = expr->count <= 4 ? few : MIR_NEW_RAW(world->arena, mir_typed, expr->count);
+    /* A jump's labels may be redirected. It is where they lead that is compared. */
+    bool jumps = state->insn && state->insn->kind == MIR_INSN_JUMP;
     for (unsigned i = 0; i < expr->count; i++)
-        args[i] = argument(state, expr->args[i], 64);
+        args[i] = jumps && expr->args[i]->code == MIR_LABEL
+                      ? (mir_typed){mir_integer(&world->terms, 64, 0), &mir_void_mode}
+                      : argument(state, expr->args[i], 64);
     uint64_t name = mir_mix(mir_signature(expr), (uint64_t)expr->number);
     if (expr->code != MIR_UNSPEC_VOLATILE && expr->code != MIR_ASM_VOLATILE)
         return mir_opaque(state, expr, name, bits, args, expr->count);

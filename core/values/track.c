@@ -120,6 +120,7 @@ static void follow_edge(solver *run, uint32_t block, mir_edge edge, const mir_tr
 static bool is_followed(const mir_track_state *state, uint32_t reg)
 {
     for (uint32_t i = 0; i < state->known_count; i++)
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): set on entry. */
         if (state->known[i].reg == reg)
             return true;
     return mir_is_intact(state, reg);
@@ -177,14 +178,15 @@ static void visit(solver *run, uint32_t index)
     mir_track_cursor taken;
     mir_track_cursor not_taken;
     walk(&taken, track, index, true);
-    if (taken.forked)
+    bool forked = taken.forked;
+    if (forked)
         walk(&not_taken, track, index, false);
     tracked->access_end = track->accesses.count;
     tracked->call_end = track->calls.count;
     for (uint32_t s = 0; s < block->successor_count; s++) {
         mir_edge edge = block->successors[s];
         follow_edge(run, index, edge,
-                    taken.forked && edge.kind == MIR_EDGE_FALLTHROUGH ? &not_taken : &taken);
+                    forked && edge.kind == MIR_EDGE_FALLTHROUGH ? &not_taken : &taken);
     }
 }
 

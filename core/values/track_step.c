@@ -116,7 +116,7 @@ static mir_tracked rounded_address(step *now, const mir_expr *address)
     return mir_tracked_plus(value, -(int64_t)(excess & ~(uint64_t)address->args[1]->number));
 }
 
-static mir_tracked access(step *now, const mir_expr *mem, bool stores)
+static mir_tracked follow_access(step *now, const mir_expr *mem, bool stores)
 {
     const mir_expr *expr = mem->args[0];
     mir_tracked address;
@@ -170,7 +170,7 @@ static mir_tracked load(step *now, const mir_expr *mem)
     if (entry->code == MIR_UNSPEC && entry->count && builds_frame(now->insn) &&
         now->function->datum_count)
         return pool_constant(now, mem, entry->args[0]);
-    return read_slot(now, access(now, mem, false), mem->mode->size);
+    return read_slot(now, follow_access(now, mem, false), mem->mode->size);
 }
 
 static mir_tracked fold(mir_code code, uint64_t left, uint64_t right)
@@ -332,7 +332,7 @@ static void store(step *now, const mir_expr *mem, const mir_expr *source)
     }
     bool in_parts = source->code == MIR_REG && source->span > 1;
     mir_tracked value = in_parts ? unknown : evaluate(now, source);
-    mir_tracked address = access(now, mem, true);
+    mir_tracked address = follow_access(now, mem, true);
     if (address.kind == MIR_TRACKED_UNKNOWN || !may_reach_saves(now, mem))
         return;
     if (!in_parts) {
@@ -349,7 +349,7 @@ static void set_in_parts(step *now, const mir_expr *reg, const mir_expr *source)
 {
     uint32_t size = reg->mode->size / reg->span;
     if (source->code == MIR_MEM) {
-        mir_tracked address = access(now, source, false);
+        mir_tracked address = follow_access(now, source, false);
         for (uint32_t i = 0; i < reg->span; i++)
             write_register(now, (uint32_t)reg->number + i,
                            read_slot(now, mir_tracked_plus(address, (int64_t)i * size), size));
@@ -430,7 +430,7 @@ static void run_set(step *now, const mir_expr *place, const mir_expr *source)
     } else if (place->code != MIR_REG || place->span == 0) {
         evaluate(now, source);
         if (place->has & MIR_HAS_MEM && place->count && place->args[0]->code == MIR_MEM)
-            access(now, place->args[0], true);
+            follow_access(now, place->args[0], true);
     } else if (place->span > 1) {
         set_in_parts(now, place, source);
     } else {

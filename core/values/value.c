@@ -25,12 +25,11 @@ void mir_append_value(mir_terms *terms, mir_builder *builder, mir_value value)
 
 mir_value mir_built(mir_terms *terms, const mir_builder *builder)
 {
+    if (builder->bits <= 64)
+        return builder->bits ? mir_scalar(builder->words[0]) : (mir_value){0};
     mir_value value = {.bits = builder->bits};
-    if (value.bits > 64)
-        value.words =
-            MIR_COPY(terms->arena, const mir_term *, builder->words, mir_word_count(value));
-    else if (value.bits)
-        value.word = builder->words[0];
+    const mir_term **words = MIR_NEW_RAW(terms->arena, const mir_term *, mir_word_count(value));
+    value.words = memcpy(words, builder->words, mir_word_count(value) * sizeof *words);
     return value;
 }
 
@@ -164,7 +163,7 @@ static mir_value shift(mir_terms *terms, mir_op op, mir_value a, const mir_term 
 {
     if (mir_is_constant(count))
         return shift_by_constant(terms, op, a, (uint32_t)(count->number % a.bits));
-    for (unsigned bit = 0; a.bits > 64 && 1U << bit < a.bits && bit < count->width; bit++)
+    for (unsigned bit = 0; 1U << bit < a.bits && bit < count->width; bit++)
         a = mir_choose(terms, mir_extract(terms, count, bit, 1),
                        shift_by_constant(terms, op, a, 1U << bit), a);
     return a;

@@ -65,7 +65,7 @@ void claim(const_rtx x, const rtx_insn *insn, uint64_t visit)
     if (last == visit)
         record_fault(MIR_CHECK_RTL_SHARING, insn, "uses one '%s' rtx twice in insn %d", code,
                      INSN_UID(insn));
-    else if (owner != insn && occurrences(x, owner))
+    else if (owner && owner != insn && occurrences(x, owner))
         record_fault(MIR_CHECK_RTL_SHARING, insn, "shares one '%s' rtx between insns %d and %d",
                      code, MIN(INSN_UID(owner), INSN_UID(insn)),
                      MAX(INSN_UID(owner), INSN_UID(insn)));

@@ -149,5 +149,9 @@ def observe(
             expected = plain_digest(compiler, plain, source, folder)
             result.compiled = bool(expected)
             if expected and observed != expected:
-                result.problems.append(Problem("changed", "", "the assembly differs"))
+                # GCC's own output for a few sources differs from run to run. They are left out.
+                run([*plain, "-o", "out.s"], folder, SECONDS)
+                result.compiled = digest((folder / "out.s").read_bytes()) == expected
+                if result.compiled:
+                    result.problems.append(Problem("changed", "", "the assembly differs"))
         return result

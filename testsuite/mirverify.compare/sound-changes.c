@@ -55,6 +55,17 @@ void counted(void)
     }
 }
 
+/* The labels of an asm goto are redirected. */
+void redirected(int value)
+{
+    if (value < 0)
+        __builtin_abort();
+    if (value != 0)
+        __asm__ goto("" : : : : first, second);
+first:
+second:;
+}
+
 /* A double-word operation is split into carries. */
 long long carried(long long a, long long b, int count)
 {
