@@ -213,6 +213,10 @@ static void set(mir_state *state, const mir_expr *effect)
         return;
     }
     mir_value value = with_equalities(state, mir_evaluate(state, source, bits));
+    /* An asm that names the stack pointer as an output must still leave it as it was. */
+    if (place->code == MIR_REG && place->number == state->function->machine->stack_pointer &&
+        (source->code == MIR_ASM || source->code == MIR_ASM_VOLATILE))
+        return;
     if (!keeps && place->code == MIR_REG && source->code == MIR_MEM)
         value = as_loaded(state, place, value);
     if (keeps && place->code != MIR_MEM)
