@@ -2,7 +2,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Measures `mirverify check` on real dumps, and how it grows with the size of one function.
 
-Each time is the least CPU time of several runs, less that of a run that reads next to nothing.
+Each time is the least CPU time of several runs. The smaller input is read ten times in a run, so
+that both runs are about as long and noise favours neither.
 """
 
 import os
@@ -12,18 +13,22 @@ from pathlib import Path
 import dumps
 import huge
 import outside
-from processes import Outcome, run
+from processes import run
 from tables import print_table
 
-REPEATS = 5
+RUNS = 5
 INSN = re.compile(rb"^  (?:\|\| |then )?\d+:", re.MULTILINE)
 
 
-def check(files: list[Path]) -> Outcome:
-    runs = [run([os.environ["MIRVERIFY_TOOL"], "check", *map(str, files)]) for _ in range(REPEATS)]
+def check(files: list[Path], repeats: int) -> tuple[int, float, int]:
+    """Insns, seconds and peak kilobytes. A direct child's peak would include this program's own."""
+    command = [outside.program("time", "time"), "-f", "%M", os.environ["MIRVERIFY_TOOL"], "check"]
+    runs = [run([*command, *map(str, files * repeats)]) for _ in range(RUNS)]
     if runs[0].status != 0:
         raise outside.BuildFailed(f"the dumps are not clean:\n{runs[0].output}")
-    return min(runs, key=lambda outcome: outcome.cpu_seconds)
+    insns = sum(len(INSN.findall(path.read_bytes())) for path in files)
+    seconds = min(outcome.cpu_seconds for outcome in runs) / repeats
+    return insns, seconds, int(runs[0].output.split()[-1])
 
 
 def generated(name: str, size: int) -> list[Path]:
@@ -33,34 +38,15 @@ def generated(name: str, size: int) -> list[Path]:
 
 
 def main() -> int:
-    empty = Path("empty.mir")
-    empty.write_text("mir 1\nbb0:\nend\n")
-    start_up = check([empty]).cpu_seconds
-    zlib = dumps.dump_zlib(Path("zlib"))
-    pairs = {"zlib, every pass": (zlib, zlib * 10)}
+    insns, seconds, _ = check(dumps.dump_zlib(Path("zlib")), 1)
+    rows = [["zlib, every pass", f"{insns:,}", f"{insns / seconds:,.0f}", "-", "-", "-"]]
     for name in ("switch", "block"):
         size = huge.GENERATORS[name][1]
-        pairs[f"one huge {name}"] = (generated(name, size), generated(name, 10 * size))
-
-    rows = []
-    for name, pair in pairs.items():
-        counts = [sum(len(INSN.findall(path.read_bytes())) for path in files) for files in pair]
-        small, large = map(check, pair)
-        seconds = [outcome.cpu_seconds - start_up for outcome in (small, large)]
-        rows.append(
-            [
-                name,
-                f"{counts[0]:,}",
-                *(f"{count / time:,.0f}" for count, time in zip(counts, seconds)),
-                f"{counts[1] / counts[0]:.1f}",
-                f"{seconds[1] / seconds[0]:.1f}",
-                f"{large.peak_kilobytes / small.peak_kilobytes:.1f}",
-            ]
-        )
-    headings = (
-        "input, insns, insns a second, at the larger size, size ratio, time ratio, memory ratio"
-    )
-    print_table(headings.split(", "), rows)
+        small = check(generated(name, size), 10)
+        large = check(generated(name, 10 * size), 1)
+        ratios = [f"{more / less:.1f}" for more, less in zip(large, small)]
+        rows.append([f"one huge {name}", f"{large[0]:,}", f"{large[0] / large[1]:,.0f}", *ratios])
+    print_table(["input", "insns", "a second", "size ratio", "time ratio", "memory ratio"], rows)
     return 0
 
 
