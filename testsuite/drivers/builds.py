@@ -188,10 +188,10 @@ def try_build(build: Build, options: argparse.Namespace) -> tuple[bool, list[obj
     changed = sorted({name for name, _ in plain.items() ^ watched.items()})
     for name in changed:
         print(f"{build.name}: {name} differs")
+    print(f"... {build.name}: {len(changed)} of {len(plain)} files differ", flush=True)
     report = [tool, "report", str(place / "log")]
     answer = subprocess.run([*report, "--format=json"], stdout=subprocess.PIPE, check=False)
     if answer.returncode != 0:
-        sys.stdout.flush()
         subprocess.call(report)
     summary = json.loads(answer.stdout)
     counts = [summary["coverage"][column] for column in COLUMNS]
