@@ -211,8 +211,9 @@ static void borrow_prologue(mir_walk *walk)
 
 void mir_set_entry_state(mir_walk *walk)
 {
+    walk->world.entry_memory = mir_variable(&walk->world.terms, 64, 0, MIR_SOURCE_MEMORY, 0);
     for (int side = MIR_BEFORE; side <= MIR_AFTER; side++) {
-        walk->states[side].epoch = mir_variable(&walk->world.terms, 64, 0, MIR_SOURCE_MEMORY, 0);
+        walk->states[side].epoch = walk->world.entry_memory;
         define_registers(walk, side);
     }
     if (is_laid_out(walk->world.functions[MIR_AFTER]) &&

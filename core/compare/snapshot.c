@@ -40,7 +40,7 @@ static bool other_version_has(mir_walk *walk, int side, const mir_cell *cell)
     if (index < other->cells.count && other->cells.items[index].address == cell->address &&
         other->cells.items[index].value == cell->value)
         return true;
-    if (cell->hidden && side == MIR_AFTER &&
+    if (side == MIR_AFTER && (cell->hidden || mir_in_frame(&walk->world, cell->place)) &&
         !mir_any_cell(&other->cells, cell->place, mir_cell_size(cell)))
         return false;
     const mir_term *held =

@@ -208,9 +208,16 @@ void mir_lose_visible_stores(mir_walk *walk)
             mir_forget(new, cell.place, mir_cell_size(&cell));
         }
     }
+    /* Only allocation and the prologue give the new version slots of its own. Any other pass may
+       fill a local with garbage, as when it makes room for it by a push. */
+    bool own_slots = ((old->function->properties ^ new->function->properties) &
+                      (MIR_NO_VREGS | MIR_FRAME_LAID_OUT)) ||
+                     !(old->function->properties & MIR_NO_VREGS);
     for (unsigned i = new->cells.count; i-- > 0;) {
         const mir_cell *cell = &new->cells.items[i];
-        if (walk->plan.strict || (!cell->hidden && !mir_in_frame(world, cell->place)))
+        if (walk->plan.strict || (!cell->hidden && !mir_in_frame(world, cell->place)) ||
+            (!own_slots && !mir_among_arguments(world, cell->place) &&
+             !mir_any_cell(&old->cells, cell->place, mir_cell_size(cell))))
             mir_remove_cell(new, i);
     }
     old->epoch = new->epoch = mir_variable(&world->terms, 64, world->moment, MIR_SOURCE_MEMORY, 0);

@@ -60,7 +60,8 @@ typedef struct mir_world {
     mir_map agreements;        /* Pairs of terms that agree on every path. */
     const mir_term *arguments; /* Where the incoming stack arguments start, or null. */
     const mir_term *constant_memory;
-    mir_cells constants; /* The constant pools, once `constants_loaded`. */
+    const mir_term *entry_memory; /* In which the frame is still undefined. */
+    mir_cells constants;          /* The constant pools, once `constants_loaded`. */
     bool constants_loaded;
     /* The PIC register is taken to hold one value, whatever the code does to set it up. */
     bool constant_pic;
