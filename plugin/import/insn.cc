@@ -109,6 +109,13 @@ void note_stack_alignment(insn_draft &draft, const rtx_insn *insn)
                  import_integer(facts->preferred_incoming_stack_boundary / BITS_PER_UNIT));
 }
 
+/* GCC drops the mark when it copies such a call. It is to address 0, with an ABI of its own. */
+bool copies_fake_call(const insn_draft &draft, const rtx_insn *insn)
+{
+    const_rtx call = draft.code >= 0 ? get_call_rtx_from(insn) : NULL_RTX;
+    return call && XEXP(XEXP(call, 0), 0) == const0_rtx && insn_callee_abi(insn).id() != 0;
+}
+
 void import_call(insn_draft &draft, const rtx_insn *insn)
 {
     expr_list usage = {};
@@ -120,7 +127,7 @@ void import_call(insn_draft &draft, const rtx_insn *insn)
     call.flags |= (RTL_CONST_CALL_P(insn) ? MIR_CALL_CONST : 0) |
                   (RTL_PURE_CALL_P(insn) ? MIR_CALL_PURE : 0) |
                   (SIBLING_CALL_P(insn) ? MIR_CALL_SIBLING : 0) |
-                  (is_fake_call(insn) ? MIR_CALL_FAKE : 0);
+                  (is_fake_call(insn) || copies_fake_call(draft, insn) ? MIR_CALL_FAKE : 0);
     /* The target's hook takes the shape of the pattern on trust. */
     if (draft.code >= 0 || !targetm.calls.insn_callee_abi)
         call.convention = import_convention(insn_callee_abi(insn));
