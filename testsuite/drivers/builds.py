@@ -23,8 +23,7 @@ RESULTS = ("config.h", "libtool", ".config", "*.deb", "gcc.sum")
 UNREPEATABLE = "CMakeDetermineCompilerABI_*.bin"
 CODE_SIGNATURES = (b"\x7fELF", b"!<arch>")
 COLUMNS = ("compiles", "checked", "skipped", "compared", "undecided")
-# TORTURE_OPTIONS chooses the options that GCC's suite tries each test with.
-KEPT_VARIABLES = ("PATH", "HOME", "TMPDIR", "TORTURE_OPTIONS")
+KEPT_VARIABLES = ("PATH", "HOME", "TMPDIR")
 REPEATABLE = {
     "LC_ALL": "C",
     "SOURCE_DATE_EPOCH": "1700000000",
