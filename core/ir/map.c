@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/ir/map.h"
 
+/* From this many entries on, memory counts for more than short probes and few moves. */
+enum { LARGE = 2048 };
+
 uint64_t mir_hash_text(const char *text, size_t length)
 {
     uint64_t hash = length;
@@ -25,7 +28,8 @@ mir_map_value mir_map_get(const mir_map *map, uint64_t key)
 
 static void enlarge(mir_arena *arena, mir_map *map)
 {
-    mir_map larger = {NULL, 0, map->capacity ? map->capacity * 4 : 32};
+    mir_map larger = {NULL, 0,
+                      map->capacity ? map->capacity * (map->capacity < LARGE ? 4 : 2) : 32};
     if (larger.capacity < map->capacity)
         mir_arena_exhausted(arena);
     larger.entries = MIR_NEW(arena, mir_map_entry, larger.capacity);
@@ -40,7 +44,7 @@ static void enlarge(mir_arena *arena, mir_map *map)
 
 mir_map_value *mir_map_at(mir_arena *arena, mir_map *map, uint64_t key)
 {
-    if (map->count * 2 >= map->capacity)
+    if (map->count >= (map->capacity < LARGE ? map->capacity / 2 : map->capacity / 4 * 3))
         enlarge(arena, map);
     mir_map_entry *entry = probe(map, key);
     if (!entry->value.number) {

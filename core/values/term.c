@@ -13,7 +13,7 @@ static uint32_t hash_term(const mir_term *term)
 
 static void enlarge(mir_terms *terms)
 {
-    uint32_t capacity = terms->capacity ? terms->capacity * 4 : 256;
+    uint32_t capacity = terms->capacity ? terms->capacity * (terms->capacity < 4096 ? 4 : 2) : 256;
     const mir_term **table = MIR_NEW(terms->arena, const mir_term *, capacity);
     for (uint32_t i = 0; i < terms->capacity; i++) {
         if (!terms->table[i])
