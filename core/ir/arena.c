@@ -13,7 +13,7 @@
 #if defined __SANITIZE_ADDRESS__ || __has_feature(address_sanitizer)
 enum { CHUNK_SIZE = 0 };
 #else
-enum { CHUNK_SIZE = 60 * 1024 };
+enum { CHUNK_SIZE = 60 * 1024, CHUNKS_KEPT = 2 };
 #endif
 
 struct mir_chunk {
@@ -97,17 +97,25 @@ void mir_arena_release(mir_arena *arena, mir_arena_mark mark)
     arena->end = mark.chunk ? (char *)mark.chunk->bytes + mark.chunk->size : NULL;
 }
 
-void mir_arena_reset(mir_arena *arena)
+static void release_all_but(mir_arena *arena, unsigned kept)
 {
     mir_arena_release(arena, (mir_arena_mark){NULL, NULL});
+    mir_chunk **link = &arena->spare;
+    for (; *link && kept; kept--)
+        link = &(*link)->previous;
+    while (*link) {
+        mir_chunk *chunk = *link;
+        *link = chunk->previous;
+        free(chunk);
+    }
+}
+
+void mir_arena_reset(mir_arena *arena)
+{
+    release_all_but(arena, CHUNKS_KEPT);
 }
 
 void mir_arena_free(mir_arena *arena)
 {
-    mir_arena_reset(arena);
-    while (arena->spare) {
-        mir_chunk *chunk = arena->spare;
-        arena->spare = chunk->previous;
-        free(chunk);
-    }
+    release_all_but(arena, 0);
 }

@@ -80,7 +80,7 @@ char *mir_format(mir_arena *arena, const char *format, ...) __attribute__((forma
 /* Releasing a mark frees all that was allocated since it was taken. */
 mir_arena_mark mir_arena_here(const mir_arena *arena);
 void mir_arena_release(mir_arena *arena, mir_arena_mark mark);
-/* Releases everything, and keeps the memory for reuse. */
+/* Releases everything. A little memory is kept for reuse, and the host gets the rest back. */
 void mir_arena_reset(mir_arena *arena);
 /* Gives the memory back to the system. The arena can be used again. */
 void mir_arena_free(mir_arena *arena);
