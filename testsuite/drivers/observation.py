@@ -95,7 +95,7 @@ def plain_digest(compiler: Compiler, command: list[str], source: Path, folder: P
         return entry.read_text()
     answer = ""
     plain = run([*command, "-o", "out.s"], folder, SECONDS)
-    if plain.status == 0 and plain.cpu_seconds < QUICK_SECONDS:
+    if plain.status == 0 and plain.cpu_seconds < QUICK_SECONDS and (folder / "out.s").exists():
         answer = digest((folder / "out.s").read_bytes())
     entry.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.NamedTemporaryFile("w", dir=entry.parent, delete=False) as partial:
