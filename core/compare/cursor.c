@@ -356,7 +356,8 @@ static void forget_unused_frame_pointer(mir_state *state, const mir_block *block
     if ((block->flags & MIR_BLOCK_ADDRESS_TAKEN) && (function->abi.flags & MIR_FUNCTION_NONLOCAL) &&
         !(function->abi.flags & MIR_FUNCTION_FRAME_POINTER) &&
         (function->properties & MIR_FRAME_LAID_OUT) && function->machine->frame_pointer != MIR_NONE)
-        mir_assign_register(state, function->machine->frame_pointer, (mir_value){0});
+        mir_assign_register(state, function->machine->frame_pointer,
+                            mir_scalar(mir_undefined(&state->world->terms, 64)));
 }
 
 /* Whether the new version has come back to a state that it was in, while the old one has got to

@@ -103,7 +103,9 @@ static void define_registers(mir_walk *walk, int side)
                             mir_scalar(entry_pointer(new, machine->frame_pointer)));
     else if (machine->frame_pointer != MIR_NONE && !(function->properties & MIR_NO_VREGS) &&
              (walk->world.functions[MIR_AFTER]->properties & MIR_NO_VREGS))
-        mir_assign_register(state, machine->frame_pointer, (mir_value){0}); /* Eliminated too. */
+        mir_assign_register(
+            state, machine->frame_pointer,
+            mir_scalar(mir_undefined(&walk->world.terms, 64))); /* Eliminated too. */
     /* An eliminable register may also be a real one, which allocation then puts to other use. */
     for (uint32_t i = 0; !(function->properties & MIR_NO_VREGS) && i < after->elimination_count;
          i++)

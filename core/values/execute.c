@@ -356,9 +356,13 @@ static void commit_register(mir_state *state, const mir_write *write)
         if (write->guard)
             value = mir_choose(terms, write->guard, value, before);
     }
-    mir_write_reg(state, reg, value);
-    if (reg->number == state->function->machine->stack_pointer && value.bits)
+    if (reg->number == state->function->machine->stack_pointer && value.bits) {
+        mir_value before = state->registers[reg->number];
+        if (state->side == MIR_BEFORE && before.bits && !(write->insn->flags & MIR_INSN_EPILOGUE))
+            mir_pop_stack(state, mir_word(before, 0), mir_word(value, 0));
         mir_note_frame(state->world, mir_word(value, 0));
+    }
+    mir_write_reg(state, reg, value);
 }
 
 static void commit_memory(mir_state *state, mir_write write)

@@ -116,6 +116,25 @@ void mir_forget(mir_state *state, mir_place place, int64_t size)
     }
 }
 
+void mir_pop_stack(mir_state *state, const mir_term *from, const mir_term *to)
+{
+    mir_place start = mir_place_of(from);
+    mir_place end = mir_place_of(to);
+    int64_t size = mir_distance(start, end);
+    if (start.base != end.base || size <= 0 || state->function->machine->stack_grows_up ||
+        state->function->abi.stack_bias)
+        return;
+    for (unsigned i = mir_find_cell(&state->cells, start); overlap(&state->cells, i, start, size);
+         i++) {
+        mir_cell cell = state->cells.items[i];
+        if (cell.hidden || cell.value->op == MIR_TERM_UNDEFINED)
+            continue;
+        cell.value = mir_undefined(&state->world->terms, cell.value->width);
+        mir_remove_cell(state, i);
+        mir_insert_cell(state, i, cell);
+    }
+}
+
 /* Where a word of a value lies, in bytes from its address. */
 static int64_t word_offset(const mir_terms *terms, uint32_t bits, uint32_t low, unsigned width)
 {

@@ -29,6 +29,10 @@ void mir_log_touch(mir_state *state, mir_touch touch);
 /* Takes these bytes out of the cells. */
 void mir_forget(mir_state *state, mir_place place, int64_t size);
 
+/* The stack pointer moves between these addresses. What it pops becomes undefined, unless it is
+   the function's own, which a red zone may protect. */
+void mir_pop_stack(mir_state *state, const mir_term *from, const mir_term *to);
+
 /* Adds a pool entry to the world's constants. */
 void mir_add_constant(mir_world *world, const mir_term *address, mir_value value);
 
