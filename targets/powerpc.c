@@ -13,7 +13,7 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
     return NULL;
 }
 
-static const mir_meaning_hooks meaning = {.unspec = unspec_meaning};
+static const mir_meaning_hooks meaning = {.unspec = unspec_meaning, .own_register_layout = true};
 
 /* The routines that save and restore vector registers find their slots through r0. Their RTL has a
  * scratch register in its place. */

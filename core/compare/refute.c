@@ -2,6 +2,7 @@
 #include "core/compare/refute.h"
 
 #include "core/compare/order.h"
+#include "core/ir/meaning.h"
 
 /* The search goes backwards from the failure, one arc at a time, along arcs that keep it failing.
    An arc that cures it came from a path that the fault is not on. */
@@ -120,6 +121,31 @@ static bool stores_out_of_bounds(const mir_walk *walk)
     return false;
 }
 
+static bool relies_on_register_layout(mir_walk *walk)
+{
+    const mir_state *state = &walk->states[MIR_AFTER];
+    const mir_machine *machine = state->function->machine;
+    const mir_meaning_hooks *hooks = state->function->target->meaning;
+    if (!hooks || !hooks->own_register_layout ||
+        !(walk->world.functions[MIR_BEFORE]->properties & MIR_NO_VREGS))
+        return false;
+    for (unsigned i = 0; i < state->journal.count; i++) {
+        const mir_insn *insn = state->journal.items[i].insn;
+        if ((insn->flags & (MIR_INSN_PROLOGUE | MIR_INSN_EPILOGUE)) ||
+            mir_counterpart(&walk->changes, MIR_AFTER, insn))
+            continue;
+        for (uint32_t r = 0; r < insn->ref_count; r++) {
+            const mir_register *reg = insn->refs[r].reg < machine->register_count
+                                          ? &machine->registers[insn->refs[r].reg]
+                                          : NULL;
+            if (reg && ((reg->flags & MIR_REGISTER_FLOAT) ||
+                        (reg->size >= 16 && !(reg->flags & MIR_REGISTER_FIXED))))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* Why a failure on a path from the entry is no proof, or null if it is. */
 static const char *doubt_about(mir_walk *walk)
 {
@@ -134,6 +160,8 @@ static const char *doubt_about(mir_walk *walk)
         mir_any_unshared(&world->bench, values->old, values->new, is_partly_undefined, NULL) &&
         mir_relies_on_upper_bits(&walk->changes))
         return "the pass relies on the upper bits of a narrow result";
+    if (relies_on_register_layout(walk))
+        return "the pass relies on the layout of a vector register";
     if (stores_out_of_bounds(walk))
         return "the source stores out of bounds";
     if (volatility_differs(walk, MIR_BEFORE) || volatility_differs(walk, MIR_AFTER))

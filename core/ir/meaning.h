@@ -14,6 +14,9 @@ struct mir_meaning_hooks {
     const mir_expr *(*insn)(mir_pool *pool, const mir_function *function, const mir_insn *insn);
     /* Whether a value that spans registers from this one has its most significant part first. */
     bool (*high_part_first)(const mir_machine *machine, uint32_t number);
+    /* A scalar in a floating or vector register does not lie where RTL says, and the splitters
+       know where it does. What they make of such registers cannot be judged. */
+    bool own_register_layout;
 };
 
 static inline bool mir_is_unspec(const mir_expr *expr, const char *name, unsigned count)
