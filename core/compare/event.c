@@ -69,15 +69,28 @@ static void run_calls(mir_walk *walk, const mir_insn *old, const mir_insn *new)
     pass_event(walk, MIR_AFTER);
 }
 
+/* Inputs may commute, and a pattern may name its own output to describe a later step. */
+static bool has_plain_inputs(const mir_insn *insn)
+{
+    for (unsigned i = 0; i < insn->operand_count; i++) {
+        const mir_operand *operand = &insn->operands[i];
+        if (operand->flags & MIR_OPERAND_COMMUTES)
+            return false;
+        for (uint32_t r = 0; (operand->flags & MIR_OPERAND_EARLY_CLOBBER) && r < insn->ref_count;
+             r++)
+            if (insn->refs[r].expr == operand->value && (insn->refs[r].flags & MIR_REF_USE))
+                return false;
+    }
+    return true;
+}
+
 static bool observe_inputs(mir_walk *walk, const mir_insn *insn)
 {
     const mir_state *old = &walk->states[MIR_BEFORE];
     const mir_state *new = &walk->states[MIR_AFTER];
     if (old->inputs.count != new->inputs.count)
         return !mir_fail(walk, MIR_CHECK_EFFECT_ORDER, true, "changes this volatile operation");
-    bool commutes = false;
-    for (unsigned i = 0; i < insn->operand_count; i++)
-        commutes |= insn->operands[i].flags & MIR_OPERAND_COMMUTES;
+
     for (unsigned i = 0; i < old->inputs.count; i++) {
         mir_value before = old->inputs.items[i];
         mir_value after = new->inputs.items[i];
@@ -85,7 +98,7 @@ static bool observe_inputs(mir_walk *walk, const mir_insn *insn)
             before = mir_slice(&walk->world.terms, before, 0, after.bits);
         if (!mir_require(walk, before, after, MIR_CHECK_VOLATILE,
                          "changes an input of this volatile operation%s", "")) {
-            walk->failure.definite &= !commutes;
+            walk->failure.definite &= has_plain_inputs(insn);
             return false;
         }
     }

@@ -150,6 +150,10 @@ bool mir_observe_call(mir_walk *walk, const mir_insn *old, const mir_insn *new)
     const mir_term *callees[] = {walk->at.cursors[MIR_BEFORE].callee,
                                  walk->at.cursors[MIR_AFTER].callee};
     uint32_t flags = old->call->flags;
+    if (((flags ^ new->call->flags) & MIR_CALL_SIBLING) && callees[0] == callees[1] &&
+        !mir_counterpart(&walk->changes, MIR_AFTER, new) &&
+        !mir_counterpart(&walk->changes, MIR_BEFORE, old))
+        mir_give_up(&walk->world, "the pass turns a call into a tail call");
     if (callees[0] && callees[1] &&
         !mir_require(walk, mir_scalar(callees[0]), mir_scalar(callees[1]), MIR_CHECK_CALL_TARGET,
                      "changes the function that is called here%s", ""))

@@ -183,6 +183,9 @@ static mir_bits operate(const mir_term *term, const mir_bits *args, uint64_t sce
     case MIR_TERM_SUBTRACT:
         return (mir_bits){a.value - b.value, either | -either};
     case MIR_TERM_MULTIPLY:
+        /* An even factor moves garbage up, perhaps out of the top. */
+        if (!b.undefined && b.value)
+            either <<= __builtin_ctzll(b.value);
         return (mir_bits){a.value * b.value, either | -either};
     case MIR_TERM_AND:
         return (mir_bits){a.value & b.value,
