@@ -11,7 +11,7 @@
 #define __has_feature(feature) 0
 #endif
 #if defined __SANITIZE_ADDRESS__ || __has_feature(address_sanitizer)
-enum { CHUNK_SIZE = 0 };
+enum { CHUNK_SIZE = 0, CHUNKS_KEPT = 0 };
 #else
 enum { CHUNK_SIZE = 60 * 1024, CHUNKS_KEPT = 2 };
 #endif
