@@ -69,15 +69,10 @@ static bool follow_target(walk *at, const mir_insn *jump, const mir_expr *target
     return target->code == MIR_PC;
 }
 
-static bool is_sibling_call(const mir_insn *insn)
-{
-    return insn->call && (insn->call->flags & MIR_CALL_SIBLING);
-}
-
 static void follow_jump(walk *at, const mir_insn *jump)
 {
     const mir_expr *target = mir_jump_target(jump);
-    bool goes_on = !is_sibling_call(jump);
+    bool goes_on = !mir_is_sibling_call(jump);
     if (!goes_on)
         require_edge(at, jump, MIR_EXIT);
     else if (target)
@@ -107,7 +102,7 @@ static void find_ending(walk *at)
             closed_at = MIR_NONE;
         }
         end->last = insn;
-        bool jumps = insn->kind == MIR_INSN_JUMP || is_sibling_call(insn);
+        bool jumps = insn->kind == MIR_INSN_JUMP || mir_is_sibling_call(insn);
         if ((!jumps && !(insn->flags & MIR_INSN_MAY_THROW)) || block->items[i].phase == MIR_ISSUE)
             continue;
         if (jumps)

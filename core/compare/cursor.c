@@ -235,8 +235,7 @@ static const mir_term *callee_of(mir_state *state, const mir_insn *insn)
 /* What a new prologue or epilogue calls, or traps on, keeps a convention of its own. */
 static bool is_new_frame_code(const mir_walk *walk, const mir_insn *insn)
 {
-    return (insn->flags & (MIR_INSN_PROLOGUE | MIR_INSN_EPILOGUE)) &&
-           !(insn->call && (insn->call->flags & MIR_CALL_SIBLING)) &&
+    return (insn->flags & (MIR_INSN_PROLOGUE | MIR_INSN_EPILOGUE)) && !mir_is_sibling_call(insn) &&
            !(walk->world.functions[MIR_BEFORE]->properties & MIR_FRAME_LAID_OUT);
 }
 

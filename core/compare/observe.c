@@ -81,7 +81,7 @@ static bool observe_caller_state(mir_walk *walk)
 static bool is_restored(const mir_walk *walk, const mir_expr *reg)
 {
     const mir_insn *insn = walk->at.cursors[MIR_BEFORE].last;
-    return !same_layout(walk) && insn->call && (insn->call->flags & MIR_CALL_SIBLING) &&
+    return !same_layout(walk) && mir_is_sibling_call(insn) &&
            walk->world.functions[MIR_BEFORE]->abi.convention->preserved[reg->number];
 }
 

@@ -6,6 +6,7 @@
 #define MIR_IR_ARENA_H
 
 #include <setjmp.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -60,6 +61,12 @@ static inline void *mir_copy(mir_arena *arena, const void *items, size_t count, 
 }
 
 #define MIR_COPY(arena, type, items, count) ((type *)mir_copy(arena, items, count, sizeof(type)))
+
+/* Byte for byte. An empty array may be null. */
+static inline bool mir_same_items(const void *left, const void *right, size_t count, size_t size)
+{
+    return left == right || count == 0 || memcmp(left, right, count * size) == 0;
+}
 
 /* A growing array: MIR_LIST(int) numbers = {0}; *MIR_PUSH(arena, &numbers) = 7; */
 #define MIR_LIST(type)                                                                             \

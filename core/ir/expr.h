@@ -149,4 +149,15 @@ static inline int64_t mir_mem_size(const mir_expr *mem)
     return mem->mode->kind == MIR_MODE_BLOCK ? mem->access->size : mem->mode->size;
 }
 
+static inline uint64_t mir_mask(unsigned width)
+{
+    return width >= 64 ? UINT64_MAX : ((uint64_t)1 << width) - 1;
+}
+
+/* The low `width` bits, from 1 to 64, as a signed number. */
+static inline int64_t mir_signed(uint64_t value, unsigned width)
+{
+    return (int64_t)(value << (64 - width)) >> (64 - width);
+}
+
 #endif

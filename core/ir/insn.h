@@ -73,6 +73,13 @@ typedef struct mir_call {
     const mir_convention *convention; /* Never null. */
 } mir_call;
 
+static inline bool mir_same_call(const mir_call *a, const mir_call *b)
+{
+    return a->flags == b->flags && a->convention == b->convention &&
+           a->usage_count == b->usage_count &&
+           mir_same_items(a->usage, b->usage, a->usage_count, sizeof(const mir_expr *));
+}
+
 /* A named fact. The text form keeps any name, so a check and the importer, or a target and the
    importer, can agree on one without a change to the IR. The value may be null. */
 typedef struct mir_note {
@@ -138,6 +145,11 @@ const mir_insn *mir_make_insn(mir_pool *pool, const mir_machine *machine, const 
 static inline bool mir_insn_runs(const mir_insn *insn)
 {
     return insn->kind < MIR_INSN_DEBUG;
+}
+
+static inline bool mir_is_sibling_call(const mir_insn *insn)
+{
+    return insn->call && (insn->call->flags & MIR_CALL_SIBLING);
 }
 
 static inline const mir_note *mir_insn_note(const mir_insn *insn, const char *name)

@@ -197,8 +197,7 @@ static value in_register(legalizer *work, const mir_mode *mode, value a)
 
 static int64_t sign_extended(uint64_t number, const mir_mode *mode)
 {
-    unsigned spare = mode->size < 8 ? 64 - mode->size * 8 : 0;
-    return (int64_t)(number << spare) >> spare;
+    return mir_signed(number, mode->size < 8 ? mode->size * 8 : 64);
 }
 
 /* `a`, of mode `from`, truncated or extended in the given way. */
@@ -211,7 +210,7 @@ static value resize(legalizer *work, mir_operation way, const mir_mode *to, cons
         return constant(work,
                         sign_extended((uint64_t)a->number, to->size < from->size ? to : from));
     if (a->code == MIR_CONST && from->size < 8)
-        return constant(work, (int64_t)((uint64_t)a->number & ((1ULL << bits_of(from)) - 1)));
+        return constant(work, (int64_t)((uint64_t)a->number & mir_mask(from->size * 8)));
     return unary(work, to->size < from->size ? MIR_OP_TRUNC : way, to, in_register(work, from, a));
 }
 
@@ -302,7 +301,8 @@ static value with_sign(legalizer *work, const mir_mode *mode, value a, value sig
 static value low_bits(legalizer *work, const mir_mode *mode, value a, int64_t count)
 {
     if (count < 64)
-        return binary(work, MIR_OP_AND, mode, a, constant(work, (int64_t)((1ULL << count) - 1)));
+        return binary(work, MIR_OP_AND, mode, a,
+                      constant(work, (int64_t)mir_mask((unsigned)count)));
     value spare = constant(work, bits_of(mode) - count);
     return binary(work, MIR_OP_LSHR, mode, binary(work, MIR_OP_SHL, mode, a, spare), spare);
 }

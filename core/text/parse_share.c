@@ -2,16 +2,11 @@
 /* Makes what is equal in two files the same pointer, as it is in two captures of the plugin. */
 #include "core/text/parser.h"
 
-static bool same_bytes(const void *left, const void *right, size_t count, size_t size)
-{
-    return count == 0 || memcmp(left, right, count * size) == 0;
-}
-
 static bool same_machine(const mir_machine *a, const mir_machine *b)
 {
     /* The parser zeroes a machine, padding and all, before it fills it in. */
     size_t first = offsetof(mir_machine, register_count);
-    if (!same_bytes((const char *)a + first, (const char *)b + first, 1, sizeof *a - first))
+    if (!mir_same_items((const char *)a + first, (const char *)b + first, 1, sizeof *a - first))
         return false;
     for (uint32_t r = 0; r < a->register_count; r++)
         if (a->registers[r].name != b->registers[r].name ||
@@ -45,16 +40,9 @@ const mir_convention *mir_share_convention(mir_reader *reader, const uint16_t *p
             slot->constant = MIR_COPY(arena, entry, &fresh, 1);
         const entry *known = slot->constant;
         if (known->count == count &&
-            same_bytes(known->convention.preserved, preserved, count, sizeof *preserved))
+            mir_same_items(known->convention.preserved, preserved, count, sizeof *preserved))
             return &known->convention;
     }
-}
-
-static bool same_call(const mir_call *a, const mir_call *b)
-{
-    return a->flags == b->flags && a->convention == b->convention &&
-           a->usage_count == b->usage_count &&
-           same_bytes(a->usage, b->usage, a->usage_count, sizeof(const mir_expr *));
 }
 
 static bool same_operands(const mir_insn *a, const mir_insn *b)
@@ -66,8 +54,8 @@ static bool same_operands(const mir_insn *a, const mir_insn *b)
             a->operands[i].flags != b->operands[i].flags ||
             a->operands[i].tied_to != b->operands[i].tied_to)
             return false;
-    return same_bytes(a->fits, b->fits, (size_t)a->operand_count * a->alternative_count,
-                      sizeof *a->fits);
+    return mir_same_items(a->fits, b->fits, (size_t)a->operand_count * a->alternative_count,
+                          sizeof *a->fits);
 }
 
 static bool same_insn(const mir_insn *a, const mir_insn *b)
@@ -77,9 +65,9 @@ static bool same_insn(const mir_insn *a, const mir_insn *b)
            a->equal == b->equal && a->location.file == b->location.file &&
            a->location.line == b->location.line && a->location.column == b->location.column &&
            a->effect_count == b->effect_count && a->note_count == b->note_count &&
-           same_bytes(a->effects, b->effects, a->effect_count, sizeof(const mir_expr *)) &&
-           same_bytes(a->notes, b->notes, a->note_count, sizeof *a->notes) && same_operands(a, b) &&
-           (!a->call || same_call(a->call, b->call));
+           mir_same_items(a->effects, b->effects, a->effect_count, sizeof(const mir_expr *)) &&
+           mir_same_items(a->notes, b->notes, a->note_count, sizeof *a->notes) &&
+           same_operands(a, b) && (!a->call || mir_same_call(a->call, b->call));
 }
 
 /* A UID names one insn in each file, so only the last insn to have it is remembered. */

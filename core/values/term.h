@@ -100,16 +100,6 @@ typedef struct mir_terms {
     const mir_term *constants[MIR_RECENT], *sums[MIR_RECENT];
 } mir_terms;
 
-static inline uint64_t mir_mask(unsigned width)
-{
-    return width >= 64 ? UINT64_MAX : ((uint64_t)1 << width) - 1;
-}
-
-static inline int64_t mir_signed(uint64_t value, unsigned width)
-{
-    return (int64_t)(value << (64 - width)) >> (64 - width);
-}
-
 static inline bool mir_is_constant(const mir_term *term)
 {
     return term->op == MIR_TERM_CONSTANT;

@@ -18,8 +18,7 @@ static guard find_guard(const mir_block *block)
     const mir_insn *closing = NULL;
     for (uint32_t i = block->item_count; i-- > 0 && block->item_count - i < REACH;) {
         const mir_insn *insn = block->items[i].insn;
-        bool leaves =
-            insn->kind == MIR_INSN_JUMP || (insn->call && (insn->call->flags & MIR_CALL_SIBLING));
+        bool leaves = insn->kind == MIR_INSN_JUMP || mir_is_sibling_call(insn);
         /* A later branch may be issued before this one takes effect. */
         if (leaves && !closing && block->items[i].phase != MIR_ISSUE)
             closing = insn;

@@ -58,10 +58,8 @@ static mir_tracked narrow(const step *now, mir_tracked value, uint32_t size)
         return value;
     if (size < value.size)
         value.size = (uint8_t)size;
-    if (size > 0 && size < 8) {
-        uint64_t sign = (uint64_t)1 << (size * 8 - 1);
-        value.offset = (int64_t)((((uint64_t)value.offset & (sign * 2 - 1)) ^ sign) - sign);
-    }
+    if (size > 0 && size < 8)
+        value.offset = mir_signed((uint64_t)value.offset, size * 8);
     return value;
 }
 
@@ -233,7 +231,7 @@ static mir_tracked extend(step *now, const mir_expr *expr)
     if (value.kind != MIR_TRACKED_CONSTANT)
         return value;
     if (expr->code == MIR_ZERO_EXTEND && size > 0 && size < 8)
-        return constant(value.offset & (((int64_t)1 << size * 8) - 1));
+        return constant(value.offset & (int64_t)mir_mask(size * 8));
     return expr->mode->size <= 8 ? constant(value.offset) : unknown;
 }
 
@@ -407,7 +405,7 @@ static void insert_field(step *now, const mir_expr *field, mir_tracked bits)
         field->args[2]->code != MIR_CONST || width >= 64 || position >= 64 ||
         now->machine->bits_big_endian)
         return;
-    uint64_t mask = (((uint64_t)1 << width) - 1) << position;
+    uint64_t mask = mir_mask((unsigned)width) << position;
     uint64_t merged = ((uint64_t)old.offset & ~mask) | ((uint64_t)bits.offset << position & mask);
     write_register(now, (uint32_t)reg->number,
                    narrow(now, constant((int64_t)merged), reg->mode->size));
@@ -507,11 +505,6 @@ static void run_implied_effect(step *now, const mir_implied_effect *effect)
     }
 }
 
-static bool is_sibling_call(const mir_insn *insn)
-{
-    return insn->call && (insn->call->flags & MIR_CALL_SIBLING);
-}
-
 static unsigned ask_target(const step *now, mir_implied_effect *effects)
 {
     const mir_insn *insn = now->insn;
@@ -519,7 +512,7 @@ static unsigned ask_target(const step *now, mir_implied_effect *effects)
     if (!hooks || !hooks->implied_effects || !(now->function->properties & MIR_FRAME_LAID_OUT))
         return 0;
     const mir_expr *target = insn->kind == MIR_INSN_JUMP ? mir_jump_target(insn) : NULL;
-    if (!(insn->has & MIR_HAS_OPAQUE) && !builds_frame(insn) && !is_sibling_call(insn) &&
+    if (!(insn->has & MIR_HAS_OPAQUE) && !builds_frame(insn) && !mir_is_sibling_call(insn) &&
         !(target && !(target->has & MIR_HAS_LABEL)))
         return 0;
     return hooks->implied_effects(now->function, insn, effects);
@@ -545,7 +538,7 @@ static void read_item(step *now, const mir_item *item)
     bool ordinary = insn->kind == MIR_INSN_PLAIN && !insn->flags && !(insn->has & MIR_HAS_OPAQUE);
     unsigned count = ordinary || item->phase == MIR_ISSUE ? 0 : ask_target(now, implied);
     now->overruled = count && implied[0].kind == MIR_IMPLIED_SAVE;
-    if (item->phase != MIR_TRANSFER && !is_sibling_call(insn))
+    if (item->phase != MIR_TRANSFER && !mir_is_sibling_call(insn))
         for (unsigned i = 0; i < insn->effect_count; i++)
             run_effect(now, insn->effects[i]);
     for (unsigned i = 0; i < count; i++)
@@ -556,7 +549,7 @@ static void read_item(step *now, const mir_item *item)
 static bool enters_callee(const mir_item *item)
 {
     return mir_item_calls(item) && !(item->insn->call->flags & MIR_CALL_FAKE) &&
-           !(item->insn->flags & MIR_INSN_PROLOGUE) && !is_sibling_call(item->insn);
+           !(item->insn->flags & MIR_INSN_PROLOGUE) && !mir_is_sibling_call(item->insn);
 }
 
 static void forget_written(step *now, const mir_item *item)
@@ -571,7 +564,8 @@ static void forget_written(step *now, const mir_item *item)
         }
     }
     /* A CLOBBER by itself emits nothing. */
-    if (is_sibling_call(insn) || (insn->effect_count == 1 && insn->effects[0]->code == MIR_CLOBBER))
+    if (mir_is_sibling_call(insn) ||
+        (insn->effect_count == 1 && insn->effects[0]->code == MIR_CLOBBER))
         return;
     if (enters_callee(item))
         mir_apply_call(now->track, state, insn->call->convention);

@@ -170,18 +170,13 @@ static void check_locations(verification *run)
     }
 }
 
-static bool same_array(const void *left, const void *right, size_t count, size_t size)
-{
-    return left == right || count == 0 || memcmp(left, right, count * size) == 0;
-}
-
 static bool same_block(const mir_block *old, const mir_block *new)
 {
     return old->item_count == new->item_count && old->successor_count == new->successor_count &&
            old->label == new->label &&
            ((old->flags ^ new->flags) & ~(uint32_t)MIR_BLOCK_HAS_LIVE_IN) == 0 &&
-           same_array(old->items, new->items, new->item_count, sizeof(mir_item)) &&
-           same_array(old->successors, new->successors, new->successor_count, sizeof(mir_edge));
+           mir_same_items(old->items, new->items, new->item_count, sizeof(mir_item)) &&
+           mir_same_items(old->successors, new->successors, new->successor_count, sizeof(mir_edge));
 }
 
 static bool same_code(const mir_function *old, const mir_function *new)

@@ -382,7 +382,7 @@ void link_branch(linker &link, const mir_insn *insn)
     rtx_insn *branch = importer.slots[insn->uid].rtl;
     if (JUMP_P(branch))
         link_jump(link, branch, insn);
-    if (insn->call && (insn->call->flags & MIR_CALL_SIBLING)) {
+    if (mir_is_sibling_call(insn)) {
         add_edge(link, MIR_EXIT, MIR_EDGE_BRANCH);
         return;
     }

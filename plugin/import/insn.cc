@@ -241,26 +241,17 @@ bool draft_marker(insn_draft &draft, const rtx_insn *note)
     return true;
 }
 
-template <typename Item> bool same_items(const Item *a, const Item *b, size_t count)
-{
-    return count == 0 || memcmp(a, b, count * sizeof *a) == 0;
-}
-
-bool same_call(const mir_call *a, const mir_call *b)
-{
-    return a->flags == b->flags && a->convention == b->convention &&
-           a->usage_count == b->usage_count && same_items(a->usage, b->usage, a->usage_count);
-}
-
 /* Operands follow from the effects and the opcode, but for the fits that allocation adds. */
 bool same_insn(const mir_insn &a, const mir_insn &b)
 {
-    return a.effect_count == b.effect_count && same_items(a.effects, b.effects, a.effect_count) &&
+    return a.effect_count == b.effect_count &&
+           mir_same_items(a.effects, b.effects, a.effect_count, sizeof(const mir_expr *)) &&
            a.kind == b.kind && a.flags == b.flags && a.opcode == b.opcode &&
            a.predicate == b.predicate && a.equal == b.equal &&
            a.location.handle == b.location.handle && a.alternative_count == b.alternative_count &&
-           a.note_count == b.note_count && same_items(a.notes, b.notes, a.note_count) &&
-           (!a.call || same_call(a.call, b.call));
+           a.note_count == b.note_count &&
+           mir_same_items(a.notes, b.notes, a.note_count, sizeof *a.notes) &&
+           (!a.call || mir_same_call(a.call, b.call));
 }
 
 const mir_insn *finish(insn_draft &draft, const mir_insn *previous)
