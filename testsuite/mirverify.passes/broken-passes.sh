@@ -35,8 +35,8 @@ expect "the sound passes" 0 '^end$' \
 
 broken ssa ssa.c single-def 's/number_taken = true/number_taken = false/'
 broken ssa ssa.c 'branch|result' 's/|| !mir_live_in(build->liveness, join, reg)/|| true/'
-broken legalize legalize.c artifact 's/else if (!step_artifact(work))/else if (false)/'
-broken legalize legalize.c result 's/adds ? MIR_OP_ADD : MIR_OP_SUB/MIR_OP_SUB/'
+broken legalize legalize.c artifact 's/else if (!mir_step_artifact(work))/else if (false)/'
+broken legalize legalize_arithmetic.c result 's/adds ? MIR_OP_ADD : MIR_OP_SUB/MIR_OP_SUB/'
 broken phi-elim phi_elim.c jump-mid-block 's/i == terminator &&/i == block->item_count \&\&/'
 broken phi-elim phi_elim.c 'branch|result' 's/values_on(at, edge)\[i\]/values_on(at, 0)[i]/'
 broken two-address two_address.c tied-operand 's/if (!is_open(insn, i))/if (true)/'
