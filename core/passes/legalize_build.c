@@ -162,7 +162,7 @@ void mir_replace_by(legalizer *work, value a)
 
 const mir_mode *mir_next_mode(legalizer *work, unsigned widths, const mir_mode *mode)
 {
-    if ((mode->size & (mode->size - 1)) || mode->precision != bits_of(mode))
+    if (mode->size == 0 || (mode->size & (mode->size - 1)) || mode->precision != bits_of(mode))
         mir_fail_isel(work);
     for (uint32_t size = mode->size; size <= widths; size *= 2)
         if (widths & size)

@@ -57,3 +57,15 @@ expect "in rewrites" 0 'loses 1 source location$' \
     lower --passes=legalize --lost-location=rewrites located.mir
 expect "in combinations too" 0 'loses 2 source locations' \
     lower --passes=legalize --lost-location=all located.mir
+
+# A mode with no size has no wider one to try.
+cat >no-size.mir <<'END'
+mir 1
+target risc32
+properties ssa
+bb0:
+  %1:BLK = copy $r0:HI
+  return
+end
+END
+expect "a copy with no size" 1 "unable to legalize" lower --passes=legalize no-size.mir
