@@ -2,6 +2,8 @@
 /* What AArch64's unspecs compute, where a pass after allocation makes or splits them. */
 #include "core/ir/meaning.h"
 
+enum { TRACKER = 15 };
+
 /* The speculation tracker stays all ones on any path that is really taken. */
 static const mir_expr *tracker_meaning(mir_pool *pool, const mir_expr *unspec)
 {
@@ -25,7 +27,11 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
     } operations[] = {{"UNSPEC_COND_FADD", MIR_PLUS},
                       {"UNSPEC_COND_FSUB", MIR_MINUS},
                       {"UNSPEC_COND_FMUL", MIR_MULT}};
-    (void)function;
+    if (mir_is_unspec(unspec, "UNSPEC_CONCAT", 2)) {
+        bool swapped = function->machine->registers_big_endian;
+        return mir_binary(pool, MIR_MERGE, unspec->mode, unspec->args[swapped],
+                          unspec->args[!swapped]);
+    }
     if (mir_is_unspec(unspec, "UNSPEC_PRED_X", 2))
         return unspec->args[1];
     for (size_t i = 0; i < sizeof operations / sizeof *operations; i++)
@@ -35,18 +41,30 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
     return tracker_meaning(pool, unspec);
 }
 
-/* The elements of a partial SVE vector stay in their wide containers, so truncation is a move. */
+/* After a call the tracker is set to whether the stack pointer is not null, which it never is. */
+static bool restarts_tracker(const mir_machine *machine, const mir_expr *set)
+{
+    const mir_expr *place = set->args[0];
+    const mir_expr *source = set->args[1];
+    return place->code == MIR_REG && place->span == 1 && place->number == TRACKER &&
+           (machine->registers[TRACKER].flags & MIR_REGISTER_FIXED) && source->code == MIR_NEG &&
+           source->args[0]->code == MIR_NE;
+}
+
 static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function,
                                     const mir_insn *insn)
 {
-    (void)function;
     const mir_expr *set = insn->effect_count == 1 ? insn->effects[0] : NULL;
-    if (!set || set->code != MIR_SET || set->args[1]->code != MIR_TRUNCATE ||
-        strncmp(set->args[1]->mode->name, "VNx", 3) != 0)
+    if (!set || set->code != MIR_SET)
         return NULL;
-    const mir_expr *moved = mir_unary(pool, MIR_SUBREG, set->args[1]->mode, set->args[1]->args[0]);
-    return mir_unary(pool, MIR_PARALLEL, &mir_void_mode,
-                     mir_binary(pool, MIR_SET, &mir_void_mode, set->args[0], moved));
+    const mir_expr *source = set->args[1];
+    if (restarts_tracker(function->machine, set))
+        return mir_only_set(pool, set->args[0], mir_const(pool, -1));
+    /* The elements of a partial SVE vector stay in their wide containers: truncation is a move. */
+    if (source->code == MIR_TRUNCATE && strncmp(source->mode->name, "VNx", 3) == 0)
+        return mir_only_set(pool, set->args[0],
+                            mir_unary(pool, MIR_SUBREG, source->mode, source->args[0]));
+    return NULL;
 }
 
 static const mir_meaning_hooks meaning = {.unspec = unspec_meaning, .insn = insn_meaning};

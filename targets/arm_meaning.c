@@ -11,6 +11,27 @@ static const mir_expr *counter_at(mir_pool *pool, const mir_mode *mode, const mi
     return mir_intern_expr(pool, &draft);
 }
 
+/* The split that works out the address of the stack protector's guard forgets that it is
+   volatile. */
+static const mir_expr *guard_in(mir_pool *pool, const mir_expr *mem)
+{
+    if (mem->code != MIR_MEM)
+        return mem;
+    mir_expr draft = *mem;
+    draft.access = mir_intern_access(pool, &(mir_access){0});
+    return mir_intern_expr(pool, &draft);
+}
+
+static const mir_expr *protector_meaning(mir_pool *pool, const mir_expr *unspec)
+{
+    if (mir_is_unspec(unspec, "UNSPEC_SP_SET", 1) || mir_is_unspec(unspec, "UNSPEC_SP_TEST", 1))
+        return guard_in(pool, unspec->args[0]);
+    if (mir_is_unspec(unspec, "UNSPEC_SP_TEST", 2))
+        return mir_binary(pool, MIR_XOR, unspec->mode, unspec->args[0],
+                          guard_in(pool, unspec->args[1]));
+    return NULL;
+}
+
 static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
                                       const mir_expr *unspec)
 {
@@ -24,7 +45,10 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
                           counter_at(pool, mode, unspec->args[unspec->count - 1]));
     if (mir_is_unspec(unspec, "UNSPEC_SYMBOL_OFFSET", 2) && unspec->args[1]->code == MIR_PLUS)
         return mir_binary(pool, MIR_MINUS, mode, unspec->args[0], unspec->args[1]->args[0]);
-    return NULL;
+    if (mir_is_unspec(unspec, "UNSPEC_GOTSYM_OFF", 1) && unspec->args[0]->code == MIR_PLUS)
+        return mir_binary(pool, MIR_MINUS, mode, mir_offset_table(pool, mode),
+                          unspec->args[0]->args[0]);
+    return protector_meaning(pool, unspec);
 }
 
 const mir_meaning_hooks mir_arm_meaning = {.unspec = unspec_meaning};

@@ -6,14 +6,8 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
                                       const mir_expr *unspec)
 {
     (void)function;
-    if (mir_is_unspec(unspec, "UNSPEC_MFHI", 1)) {
-        mir_expr high = {.code = MIR_SUBREG,
-                         .mode = unspec->mode,
-                         .number = unspec->mode->size,
-                         .count = 1,
-                         .args = unspec->args};
-        return mir_intern_expr(pool, &high);
-    }
+    if (mir_is_unspec(unspec, "UNSPEC_MFHI", 1))
+        return mir_part_of(pool, unspec->mode, unspec->args[0], unspec->mode->size);
     if (mir_is_unspec(unspec, "UNSPEC_MTHI", 2))
         return mir_binary(pool, MIR_MERGE, unspec->mode, unspec->args[1], unspec->args[0]);
     const mir_expr *quotient = mir_is_unspec(unspec, "UNSPEC_SET_HILO", 1) ? unspec->args[0] : NULL;

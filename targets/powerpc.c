@@ -13,7 +13,36 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
     return NULL;
 }
 
-static const mir_meaning_hooks meaning = {.unspec = unspec_meaning, .own_register_layout = true};
+static bool is_double_double(const mir_mode *mode)
+{
+    return mode->kind == MIR_MODE_OTHER && mode->size == 16;
+}
+
+/* IBM's long double is a double, and after it in memory a correction to that. */
+static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function,
+                                    const mir_insn *insn)
+{
+    const mir_expr *set = insn->effect_count ? insn->effects[0] : NULL;
+    if (!set || set->code != MIR_SET || set->args[1]->count != 1)
+        return NULL;
+    const mir_expr *conversion = set->args[1];
+    const mir_expr *value = conversion->args[0];
+    bool big_endian = function->machine->big_endian;
+    if (conversion->code == MIR_FLOAT_TRUNCATE && is_double_double(value->mode) &&
+        strstr(insn->opcode, "df2_internal1"))
+        return mir_only_set(pool, set->args[0],
+                            mir_part_of(pool, conversion->mode, value, big_endian ? 8 : 0));
+    if (conversion->code != MIR_FLOAT_EXTEND || !is_double_double(conversion->mode) ||
+        value->mode->kind != MIR_MODE_FLOAT || value->mode->size != 8)
+        return NULL;
+    const mir_expr *zero = mir_const(pool, 0);
+    return mir_only_set(pool, set->args[0],
+                        mir_binary(pool, MIR_MERGE, conversion->mode, big_endian ? zero : value,
+                                   big_endian ? value : zero));
+}
+
+static const mir_meaning_hooks meaning = {
+    .unspec = unspec_meaning, .insn = insn_meaning, .own_register_layout = true};
 
 /* The routines that save and restore vector registers find their slots through r0. Their RTL has a
  * scratch register in its place. */

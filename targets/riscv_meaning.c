@@ -15,10 +15,8 @@ static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function
     if (place->code != MIR_REG || place->span != 1 || shift->mode->size != 4 ||
         (shift->code != MIR_ASHIFTRT && shift->code != MIR_LSHIFTRT))
         return NULL;
-    const mir_expr *set =
-        mir_binary(pool, MIR_SET, &mir_void_mode, mir_reg(pool, &word, (uint32_t)place->number, 1),
-                   mir_unary(pool, MIR_SIGN_EXTEND, &word, shift));
-    return mir_unary(pool, MIR_PARALLEL, &mir_void_mode, set);
+    return mir_only_set(pool, mir_reg(pool, &word, (uint32_t)place->number, 1),
+                        mir_unary(pool, MIR_SIGN_EXTEND, &word, shift));
 }
 
 const mir_meaning_hooks mir_riscv_meaning = {.insn = insn_meaning};

@@ -2,10 +2,26 @@
 /* What s390's literal pool, thread pointer and storage-to-storage insns do. */
 #include "core/ir/meaning.h"
 
+/* Loads the top bytes of a register, one for each bit of the mask. A shift always follows. */
+static const mir_expr *inserted_bytes(mir_pool *pool, const mir_expr *unspec)
+{
+    const mir_expr *mask = unspec->args[1];
+    if (unspec->args[0]->code != MIR_MEM || mask->code != MIR_CONST)
+        return NULL;
+    for (int64_t size = 1; size <= 4; size++)
+        if (mask->number == (0xf0 >> size & 0xf))
+            return mir_binary(pool, MIR_ASHIFT, unspec->mode,
+                              mir_resized_mem(pool, unspec->args[0], size),
+                              mir_const(pool, (unspec->mode->size - size) * 8));
+    return NULL;
+}
+
 static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
                                       const mir_expr *unspec)
 {
     (void)function;
+    if (mir_is_unspec(unspec, "UNSPEC_ICM", 2))
+        return inserted_bytes(pool, unspec);
     if (mir_is_unspec(unspec, "UNSPEC_LTREF", 2) || mir_is_unspec(unspec, "UNSPEC_MAIN_BASE", 1) ||
         mir_is_unspec(unspec, "UNSPEC_RELOAD_BASE", 1) || mir_is_unspec(unspec, "UNSPEC_GET_TP", 1))
         return unspec->args[0];
@@ -55,7 +71,8 @@ static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function
     return with_size(pool, mir_intern_expr(pool, &effects), length);
 }
 
-static const mir_meaning_hooks meaning = {.unspec = unspec_meaning, .insn = insn_meaning};
+static const mir_meaning_hooks meaning = {
+    .unspec = unspec_meaning, .insn = insn_meaning, .own_register_layout = true};
 
 const mir_target mir_s390_target = {
     .name = "s390",

@@ -10,7 +10,7 @@ static const mir_expr *masked(mir_pool *pool, const mir_expr *unspec, unsigned v
 
 static const mir_expr *address_meaning(mir_pool *pool, const mir_expr *unspec)
 {
-    const mir_expr *table = mir_symbol(pool, unspec->mode, "_GLOBAL_OFFSET_TABLE_");
+    const mir_expr *table = mir_offset_table(pool, unspec->mode);
     if (mir_is_unspec(unspec, "UNSPEC_SET_GOT", 1))
         return table;
     if (mir_is_unspec(unspec, "UNSPEC_SET_RIP", 1))

@@ -32,11 +32,6 @@ bool mir_returns_through_register(const mir_function *function, const mir_track_
  * register, which the routine loads from its slot. */
 bool mir_returns_through_routine(const mir_function *function, const mir_insn *insn);
 
-static inline bool mir_is_return_address(const mir_function *function, mir_tracked value)
-{
-    return value.kind == MIR_TRACKED_ENTRY && value.base == mir_link_register(function);
-}
-
 static inline bool mir_may_be_entry_value(mir_tracked value, uint32_t reg)
 {
     return value.kind >= MIR_TRACKED_ENCODED ||

@@ -145,6 +145,20 @@ static void survey_operands(survey *into, const mir_insn *insn)
     }
 }
 
+/* Liveness sees a word as a whole, but it may be allocated to narrower registers. */
+static void survey_partial_write(survey *into, const mir_insn *insn)
+{
+    if (insn->effect_count == 0 || insn->effects[0]->code != MIR_SET)
+        return;
+    const mir_expr *place = insn->effects[0]->args[0];
+    if (place->code != MIR_SUBREG || !mir_is_virtual(place->args[0]))
+        return;
+    uint32_t size = place->args[0]->mode->size;
+    if (size <= into->function->machine->word_size && place->args[0]->mode->kind != MIR_MODE_INT &&
+        place->mode->size < size)
+        suspect(into, (uint32_t)place->args[0]->number);
+}
+
 /* __builtin_apply reads every register that might hold a result, and a register variable may be
    read after a call too. */
 static void survey_block(survey *into, const mir_block *block)
@@ -163,6 +177,7 @@ static void survey_block(survey *into, const mir_block *block)
         }
         called |= insn->call != NULL;
         survey_operands(into, insn);
+        survey_partial_write(into, insn);
         if (insn->uid > into->last_uid)
             into->last_uid = insn->uid;
     }

@@ -5,7 +5,6 @@
 #include "core/values/execute.h"
 
 enum {
-
     MAX_SHADOWED = 8,
     PAST_GUIDE = 8 /* A replay runs this many blocks past its guide, to what is observed next. */
 };
@@ -272,8 +271,13 @@ static bool run_plain(mir_walk *walk, int side, const mir_insn *insn, const mir_
     mir_cursor *cursor = &walk->at.cursors[side];
     mir_state *state = &walk->states[side];
     mir_event event = mir_event_of(walk, side, insn);
-    if (event == MIR_EVENT_TRAP && is_new_frame_code(walk, insn))
-        return true;
+    if (event == MIR_EVENT_TRAP && is_new_frame_code(walk, insn)) {
+        /* A prologue that refuses its frame outright leaves nothing to compare. */
+        const mir_expr *fires = trap_in(insn)->args[0];
+        if (!guard && fires->code == MIR_CONST && fires->number)
+            cursor->stop = walk->at.cursors[MIR_BEFORE].stop = MIR_AT_DEAD_END;
+        return !cursor->stop;
+    }
     if (event == MIR_EVENT_TRAP) {
         const mir_term *fires = mir_evaluate_condition(state, trap_in(insn)->args[0]);
         guard = guard ? mir_apply(&walk->world.terms, MIR_TERM_AND, guard, fires) : fires;

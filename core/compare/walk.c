@@ -175,7 +175,7 @@ static void follow_path(mir_walk *walk)
         }
         mir_advance(walk, MIR_AFTER);
         mir_spend(&walk->world, 1);
-        if (walk->failed)
+        if (walk->failed || old_has_ended(walk))
             return;
         if (mir_take_frame_branch(walk)) {
             continue;

@@ -123,6 +123,9 @@ const mir_expr *mir_unary(mir_pool *pool, mir_code code, const mir_mode *mode, c
 const mir_expr *mir_binary(mir_pool *pool, mir_code code, const mir_mode *mode,
                            const mir_expr *left, const mir_expr *right);
 
+/* A MEM like `mem`, over this many bytes. */
+const mir_expr *mir_resized_mem(mir_pool *pool, const mir_expr *mem, int64_t size);
+
 static inline bool mir_is_comparison(const mir_expr *expr)
 {
     return expr->code >= MIR_EQ && expr->code <= MIR_LTGT;

@@ -31,4 +31,28 @@ static inline const mir_expr *mir_symbol(mir_pool *pool, const mir_mode *mode, c
     return mir_intern_expr(pool, &draft);
 }
 
+/* The part of `whole` that starts this many bytes above its lowest bit. */
+static inline const mir_expr *mir_part_of(mir_pool *pool, const mir_mode *mode,
+                                          const mir_expr *whole, uint32_t offset)
+{
+    mir_expr draft = {
+        .code = MIR_SUBREG, .mode = mode, .number = offset, .count = 1, .args = &whole};
+    return mir_intern_expr(pool, &draft);
+}
+
+/* The address of the global offset table. A symbol that is added to it stands for the offset of
+   its slot there, so a load from the sum gives the symbol. */
+static inline const mir_expr *mir_offset_table(mir_pool *pool, const mir_mode *mode)
+{
+    return mir_symbol(pool, mode, "_GLOBAL_OFFSET_TABLE_");
+}
+
+/* The meaning of an insn that does nothing but this. */
+static inline const mir_expr *mir_only_set(mir_pool *pool, const mir_expr *place,
+                                           const mir_expr *value)
+{
+    return mir_unary(pool, MIR_PARALLEL, &mir_void_mode,
+                     mir_binary(pool, MIR_SET, &mir_void_mode, place, value));
+}
+
 #endif

@@ -137,9 +137,25 @@ static void load_constants(mir_state *state)
     }
 }
 
+/* The symbol whose slot in the global offset table is at `address`, or null. */
+static const mir_term *symbol_in_slot(mir_state *state, const mir_term *address)
+{
+    for (unsigned i = 0; address->op == MIR_TERM_ADD && address->invariant && i < 2; i++) {
+        const mir_term *named = address->args[i];
+        if (named->source == MIR_SOURCE_SYMBOL && !mir_is_constant(address->args[!i]) &&
+            mir_samples_match(address->args[!i],
+                              word_of(state, mir_offset_table(state->world->pool, &mir_void_mode))))
+            return named;
+    }
+    return NULL;
+}
+
 static mir_value load(mir_state *state, const mir_expr *mem)
 {
     const mir_term *address = mir_evaluate_address(state, mem);
+    const mir_term *named = symbol_in_slot(state, address);
+    if (named && named->width == mir_expr_bits(state, mem))
+        return mir_scalar(named);
     if (!state->world->constants_loaded && address->root &&
         address->root->source == MIR_SOURCE_SYMBOL)
         load_constants(state);
@@ -235,16 +251,32 @@ static mir_value call_result(mir_state *state, uint32_t bits)
     return mir_built(terms, &builder);
 }
 
+/* A field in memory may reach past the byte that it names. */
+const mir_expr *mir_field_holder(mir_state *state, const mir_expr *field)
+{
+    const mir_machine *machine = state->function->machine;
+    const mir_expr *holder = field->args[0];
+    if (holder->code != MIR_MEM || (holder->has & MIR_HAS_AUTO_MODIFY) ||
+        field->args[1]->code != MIR_CONST || field->args[2]->code != MIR_CONST ||
+        machine->bits_big_endian != machine->big_endian)
+        return holder;
+    uint64_t size = ((uint64_t)field->args[1]->number + (uint64_t)field->args[2]->number + 7) / 8;
+    if (size <= holder->mode->size || size > 8)
+        return holder;
+    return mir_resized_mem(state->world->pool, holder, (int64_t)size);
+}
+
 static mir_value bit_field(mir_state *state, const mir_expr *expr, uint32_t bits)
 {
     mir_terms *terms = &state->world->terms;
     const mir_expr *count = expr->args[1];
-    uint32_t whole_bits = mir_expr_bits(state, expr->args[0]);
+    const mir_expr *holder = mir_field_holder(state, expr);
+    uint32_t whole_bits = mir_expr_bits(state, holder);
     if (!whole_bits)
         whole_bits = bits;
     if (count->code != MIR_CONST || count->number <= 0 || count->number > whole_bits)
         return opaque(state, expr, bits);
-    mir_value whole = mir_evaluate(state, expr->args[0], whole_bits);
+    mir_value whole = mir_evaluate(state, holder, whole_bits);
     const mir_term *low = word_of(state, expr->args[2]);
     if (state->function->machine->bits_big_endian)
         low = mir_apply(terms, MIR_TERM_SUBTRACT,

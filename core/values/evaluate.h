@@ -21,4 +21,7 @@ uint32_t mir_expr_bits(const mir_state *state, const mir_expr *expr);
 /* What the target says that an insn does: a PARALLEL of effects, or null. */
 const mir_expr *mir_insn_meaning(mir_state *state, const mir_insn *insn);
 
+/* What holds the bit field that a ZERO_EXTRACT or SIGN_EXTRACT names. */
+const mir_expr *mir_field_holder(mir_state *state, const mir_expr *field);
+
 #endif

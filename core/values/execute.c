@@ -58,7 +58,7 @@ static void assign(mir_state *state, const mir_expr *place, mir_value value);
 static void assign_field(mir_state *state, const mir_expr *field, const mir_expr *source)
 {
     mir_terms *terms = &state->world->terms;
-    const mir_expr *place = field->args[0];
+    const mir_expr *place = mir_field_holder(state, field);
     const mir_expr *count = field->args[1];
     uint32_t bits = mir_expr_bits(state, place);
     if (!bits || count->code != MIR_CONST || count->number <= 0 || count->number > bits)
@@ -178,6 +178,25 @@ static mir_value as_loaded(mir_state *state, const mir_expr *reg, mir_value valu
                       extension == MIR_EXTEND_SIGN ? MIR_FILL_SIGN : MIR_FILL_ZERO);
 }
 
+/* A block move goes upwards a byte at a time, so one onto its own tail repeats its first bytes. */
+static mir_value as_moved(mir_state *state, const mir_expr *set, mir_value value)
+{
+    mir_terms *terms = &state->world->terms;
+    mir_place to = mir_place_of(mir_evaluate_address(state, set->args[0]));
+    mir_place from = mir_place_of(mir_evaluate_address(state, set->args[1]));
+    uint32_t size = value.bits / 8;
+    uint64_t period = (uint64_t)mir_distance(from, to);
+    if (from.base != to.base || period == 0 || period >= size)
+        return value;
+    mir_builder builder;
+    builder.bits = 0;
+    for (uint32_t i = 0; i < size; i++) {
+        uint64_t byte = terms->big_endian ? size - 1 - (size - 1 - i) % period : i % period;
+        mir_append_term(terms, &builder, mir_piece(terms, value, (uint32_t)byte * 8, 8));
+    }
+    return mir_built(terms, &builder);
+}
+
 static void set_several(mir_state *state, const mir_expr *places, const mir_expr *source)
 {
     for (unsigned i = 0; i < places->count; i++) {
@@ -219,6 +238,9 @@ static void set(mir_state *state, const mir_expr *effect)
         return;
     if (!keeps && place->code == MIR_REG && source->code == MIR_MEM)
         value = as_loaded(state, place, value);
+    if (place->mode->kind == MIR_MODE_BLOCK && place->code == MIR_MEM && source->code == MIR_MEM &&
+        !(effect->has & MIR_HAS_AUTO_MODIFY))
+        value = as_moved(state, effect, value);
     if (keeps && place->code != MIR_MEM)
         queue_part(state, place, 0, value);
     else
@@ -319,6 +341,7 @@ static void read_and_queue(mir_state *state, const mir_insn *insn, const mir_ter
     state->insn = insn;
     state->guard = guard;
     state->inputs.count = 0;
+    state->earlier_volatiles = state->volatile_touches.list.count;
     const mir_expr *meaning = mir_insn_meaning(state, insn);
     if (meaning)
         run_effects(state, meaning->args, meaning->count);

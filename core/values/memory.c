@@ -160,13 +160,26 @@ void mir_add_constant(mir_world *world, const mir_term *address, mir_value value
     }
 }
 
+/* A pattern may spell one load twice, as when it also sets the flags from it. */
+static bool repeats_load(const mir_state *state, const mir_touch *touch)
+{
+    const mir_log *log = &state->volatile_touches;
+    for (unsigned i = state->earlier_volatiles; !touch->writes && i < log->list.count; i++) {
+        const mir_touch *other = &log->list.items[i];
+        if (!other->writes && other->insn == touch->insn && other->mem == touch->mem)
+            return true;
+    }
+    return false;
+}
+
 void mir_log_touch(mir_state *state, mir_touch touch)
 {
     *MIR_PUSH(state->world->arena, &state->touches.list) = touch;
     /* Stack probes are the prologue's own affair. */
     if ((touch.mem->access->flags & MIR_ACCESS_VOLATILE) &&
         touch.mem->mode->kind != MIR_MODE_BLOCK &&
-        !(touch.insn->flags & (MIR_INSN_PROLOGUE | MIR_INSN_EPILOGUE)))
+        !(touch.insn->flags & (MIR_INSN_PROLOGUE | MIR_INSN_EPILOGUE)) &&
+        !repeats_load(state, &touch))
         *MIR_PUSH(state->world->arena, &state->volatile_touches.list) = touch;
 }
 
@@ -179,6 +192,8 @@ static const mir_term *volatile_epoch(mir_state *state, const mir_term *address)
     mir_spend(state->world, (log->list.count - log->first) / 32);
     for (unsigned i = log->first; i < log->list.count; i++) {
         const mir_touch *touch = &log->list.items[i];
+        if (i >= state->earlier_volatiles && touch->insn == state->insn)
+            break;
         mir_place other = mir_place_of(touch->address);
         earlier += other.base == place.base &&
                    (uint64_t)mir_distance(other, place) < touch->mem->mode->size;

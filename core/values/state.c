@@ -215,7 +215,11 @@ mir_value mir_read_reg(mir_state *state, const mir_expr *reg)
     mir_builder builder;
     builder.bits = 0;
     for (uint32_t i = 0; i < reg->span && builder.bits < bits; i++) {
-        mir_value part = mir_get_register(state, number + share_start(state, reg, i, 1));
+        uint32_t holder = number + share_start(state, reg, i, 1);
+        mir_value part = mir_get_register(state, holder);
+        if (part.bits == 32 && share == 64 && reg->mode->kind != MIR_MODE_INT &&
+            (flags_of(state, holder) & MIR_REGISTER_FLOAT))
+            part = mir_convert_float(terms, part, share);
         uint32_t left = bits - builder.bits;
         mir_append_value(terms, &builder, mir_slice(terms, part, 0, left < share ? left : share));
     }

@@ -57,6 +57,7 @@ typedef struct mir_state {
     const mir_term *guard;
     MIR_LIST(mir_write) writes;
     MIR_LIST(mir_value) inputs; /* Of its volatile operations. */
+    unsigned earlier_volatiles; /* The length of `volatile_touches` before it. */
     bool undefined_behaviour;   /* It stored through an undefined address. */
 } mir_state;
 

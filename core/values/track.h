@@ -150,6 +150,12 @@ const mir_tracked_slot *mir_slot_at(const mir_track_state *state, mir_tracked ad
 
 /* The register that holds the return address on entry, or MIR_NONE. */
 uint32_t mir_link_register(const mir_function *function);
+
+static inline bool mir_is_return_address(const mir_function *function, mir_tracked value)
+{
+    return value.kind == MIR_TRACKED_ENTRY && value.base == mir_link_register(function);
+}
+
 /* Whether the function must give `reg` back as it got it. The stack pointer is not one. */
 bool mir_must_preserve(const mir_function *function, uint32_t reg);
 

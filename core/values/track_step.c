@@ -213,6 +213,11 @@ static mir_tracked arithmetic(step *now, const mir_expr *expr)
     if (expr->code == MIR_AND && right.kind == MIR_TRACKED_UNKNOWN &&
         mir_same_tracked(left, now->cursor->state.stack_pointer))
         return left;
+    /* A function's own code may step its return address over data that follows the call. */
+    if (expr->code == MIR_PLUS && right.kind == MIR_TRACKED_CONSTANT && !builds_frame(now->insn) &&
+        now->insn->effects[0]->code == MIR_SET && now->insn->effects[0]->args[0] == expr->args[0] &&
+        (left.kind == MIR_TRACKED_ENCODED || mir_is_return_address(now->function, left)))
+        return (mir_tracked){.kind = MIR_TRACKED_ENCODED};
     if (right.kind != MIR_TRACKED_CONSTANT || left.kind == MIR_TRACKED_UNKNOWN ||
         left.kind > MIR_TRACKED_ENTRY || expr->mode->kind != MIR_MODE_INT || expr->mode->size > 8)
         return unknown;

@@ -340,6 +340,13 @@ const mir_expr *translate(rtx x)
 
 } // namespace
 
+bool holds_invalid_subreg(rtx x)
+{
+    bool found = SUBREG_P(x) && !is_valid_subreg(x);
+    for_each_operand(x, [&](rtx operand) { found = found || holds_invalid_subreg(operand); });
+    return found;
+}
+
 const mir_expr *make_expr(mir_code code, machine_mode mode, const expr_list &args)
 {
     mir_expr draft = {};

@@ -177,7 +177,8 @@ bool has_code_from_allocation(const rtx_insn *insn)
     int code = INSN_CODE(insn);
     bool just_allocated =
         reload_completed && importer.captured && !(importer.properties & MIR_NO_VREGS);
-    if (just_allocated && !slot_of(insn).insn && code >= 0 &&
+    const insn_slot &slot = slot_of(insn);
+    if (just_allocated && (!slot.insn || slot.code != code) && code >= 0 &&
         code < static_cast<int>(NUM_INSN_CODES) && !mir_map_get(&importer.exemplars, code).constant)
         mir_map_at(&importer.pool->arena, &importer.transient_codes, code)->number = 1;
     return mir_map_get(&importer.transient_codes, code).number;
@@ -437,6 +438,19 @@ bool was_stacked(const rtx_insn *insn)
     return false;
 }
 
+/* A pattern may spell out a subreg that no operand could be. */
+bool has_invalid_subregs_by_design(rtx_insn *insn)
+{
+    if (static_cast<unsigned>(INSN_CODE(insn)) >= NUM_INSN_CODES)
+        return false;
+    extract_insn(insn);
+    const recog_data_d found = recog_data;
+    for (int i = 0; i < found.n_operands; i++)
+        if (holds_invalid_subreg(found.operand[i]))
+            return false;
+    return true;
+}
+
 /* Before allocation, the checks and the comparison read few operands. One insn of each pattern is
    matched all the same, to be its exemplar. */
 bool needs_matching(const rtx_insn *insn, const insn_draft &draft)
@@ -459,7 +473,7 @@ void match_insn(rtx_insn *insn, insn_draft &draft)
     /* The predicates cannot take either of these faults, and other checks report them. */
     if (reload_completed && (draft.insn.has & MIR_HAS_VIRTUAL))
         return;
-    if (draft.bad_subreg) {
+    if (draft.bad_subreg && !has_invalid_subregs_by_design(insn)) {
         add_note(draft, MIR_NOTE_BAD_SUBREG, draft.bad_subreg);
         return;
     }

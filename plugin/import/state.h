@@ -237,6 +237,7 @@ const mir_expr *import_hard_register(unsigned number);
 
 const mir_expr *import_expr(rtx x);
 const mir_expr *make_expr(mir_code code, machine_mode mode, const expr_list &args = {});
+bool holds_invalid_subreg(rtx x);
 const mir_expr *import_integer(int64_t value);
 const mir_expr *import_symbol(const char *name, machine_mode mode = VOIDmode);
 /* Null if `base` is. */
