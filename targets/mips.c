@@ -19,9 +19,9 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
 }
 
 /* The even register of a floating pair holds the low word, whatever the byte order. */
-static bool high_part_first(const mir_machine *machine, uint32_t number)
+static bool high_part_first(const mir_machine *machine, const mir_expr *reg)
 {
-    const char *name = machine->registers[number].name;
+    const char *name = machine->registers[reg->number].name;
     return machine->registers_big_endian && !(name[0] == 'f' && name[1] >= '0' && name[1] <= '9');
 }
 

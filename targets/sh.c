@@ -16,9 +16,11 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
     return NULL;
 }
 
-static bool high_part_first(const mir_machine *machine, uint32_t number)
+static bool high_part_first(const mir_machine *machine, const mir_expr *reg)
 {
-    return machine->registers_big_endian || strncmp(machine->registers[number].name, "fr", 2) == 0;
+    return machine->registers_big_endian ||
+           (reg->mode->kind != MIR_MODE_VECTOR &&
+            strncmp(machine->registers[reg->number].name, "fr", 2) == 0);
 }
 
 static const mir_meaning_hooks meaning = {.unspec = unspec_meaning,

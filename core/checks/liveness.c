@@ -95,7 +95,15 @@ static const mir_insn *next_reader(const mir_block *block, uint32_t item, uint32
 
 typedef enum last_write { NO_WRITE, GIVES_VALUE, CLOBBERS } last_write;
 
-static last_write write_before(const mir_block *block, uint32_t end, uint32_t reg)
+/* One may be left in the result register of a function that fails to give a result. */
+static bool leaves_scratch_pointer(const mir_function *function, const mir_ref *ref)
+{
+    return (ref->flags & MIR_REF_DEF) && (ref->flags & MIR_REF_ADDRESS) &&
+           mir_list_holds(function->abi.results, ref->reg);
+}
+
+static last_write write_before(const mir_function *function, const mir_block *block, uint32_t end,
+                               uint32_t reg)
 {
     last_write found = NO_WRITE;
     while (end-- > 0 && found == NO_WRITE) {
@@ -103,7 +111,7 @@ static last_write write_before(const mir_block *block, uint32_t end, uint32_t re
         for (const mir_ref *ref = insn->refs; ref < insn->refs + insn->ref_count; ref++) {
             if (ref->reg != reg || !(ref->flags & MIR_REF_DEF))
                 continue;
-            if (!(ref->flags & MIR_REF_CLOBBER))
+            if (!(ref->flags & MIR_REF_CLOBBER) && !leaves_scratch_pointer(function, ref))
                 return GIVES_VALUE;
             if (ref->killed == MIR_ALL_LANES)
                 found = CLOBBERS;
@@ -121,7 +129,7 @@ static bool may_have_value(const mir_inspection *inspection, uint32_t index, uin
     mir_map queued = {0};
     for (;; index = waiting.items[--waiting.count], item = function->blocks[index].item_count) {
         const mir_block *block = &function->blocks[index];
-        last_write found = write_before(block, item, reg);
+        last_write found = write_before(function, block, item, reg);
         bool given = index == 0 && (mir_list_holds(function->abi.arguments, reg) ||
                                     function->abi.convention->preserved[reg]);
         if (found == GIVES_VALUE ||
@@ -156,6 +164,8 @@ static bool claims_a_value(const mir_inspection *inspection, uint32_t block, uin
         (ref->flags & (MIR_REF_UNDEF | MIR_REF_NEW | MIR_REF_CLOBBER)) ||
         !is_tracked(function, ref->reg) ||
         flags_only_part(&function->blocks[block].items[item], ref))
+        return false;
+    if (leaves_scratch_pointer(function, ref))
         return false;
     return (ref->flags & MIR_REF_DEF) || mir_is_virtual(ref->expr) ||
            !(function->properties & MIR_NO_VREGS) ||

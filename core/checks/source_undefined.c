@@ -12,7 +12,7 @@ typedef struct survey {
     const mir_function *function;
     const mir_liveness *liveness;
     bool *suspect; /* For each register: it may be read while undefined. */
-    bool any_suspect;
+    bool any_suspect, writes_words;
     uint32_t widest_register, last_uid;
     mir_lanes *missing; /* For each register: the lanes not written since a CLOBBER. */
     MIR_LIST(mir_note) notes;
@@ -154,6 +154,7 @@ static void survey_partial_write(survey *into, const mir_insn *insn)
     if (place->code != MIR_SUBREG || !mir_is_virtual(place->args[0]))
         return;
     uint32_t size = place->args[0]->mode->size;
+    into->writes_words |= size > into->function->machine->word_size && place->mode->size < size;
     if (size <= into->function->machine->word_size && place->args[0]->mode->kind != MIR_MODE_INT &&
         place->mode->size < size)
         suspect(into, (uint32_t)place->args[0]->number);
@@ -248,6 +249,8 @@ mir_source_facts mir_source_facts_of(mir_pool *pool, mir_subject *before_allocat
     add_note(&all, MIR_NOTE_FIRST_NEW_UID, mir_const(pool, (int64_t)all.last_uid + 1));
     if (all.any_suspect)
         add_note(&all, MIR_NOTE_READS_UNDEFINED, NULL);
+    if (all.writes_words)
+        add_note(&all, MIR_NOTE_WRITES_WORDS, NULL);
     uint32_t lasting_count = all.notes.count;
     add_note(&all, MIR_NOTE_JUST_ALLOCATED, NULL);
     if (all.any_suspect)

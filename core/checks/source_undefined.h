@@ -16,6 +16,8 @@
 /* With that, just after allocation: the CONST UID of an old insn that may be the one. If any is
    named, all are. */
 #define MIR_NOTE_EXCUSED "excused"
+/* A pseudo of several words is written one word at a time, so reloads may copy unwritten words. */
+#define MIR_NOTE_WRITES_WORDS "writes-words"
 /* The source reads this hard REG before it writes it, so it is taken to have a value on entry. */
 #define MIR_NOTE_GIVEN "given"
 

@@ -143,7 +143,8 @@ static bool reaches_back(const spill_flow *flow, const mir_order *order, uint32_
 void mir_check_spills(const mir_inspection *inspection, const mir_frame_track *track)
 {
     spill_flow flow = {.inspection = inspection, .track = track};
-    if (mir_function_note(inspection->function, MIR_NOTE_READS_UNDEFINED) || !collect_places(&flow))
+    if (mir_function_note(inspection->function, MIR_NOTE_READS_UNDEFINED) ||
+        mir_function_note(inspection->function, MIR_NOTE_WRITES_WORDS) || !collect_places(&flow))
         return;
     flow.words = (flow.places.count + 63) / 64;
     const mir_order *order = mir_order_of(inspection->now);

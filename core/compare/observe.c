@@ -129,7 +129,9 @@ bool mir_observe_exit(mir_walk *walk)
 {
     const mir_expr_list *results = &walk->world.functions[MIR_BEFORE]->abi.results;
     static const char changed[] = "changes the result in %s";
-    for (uint32_t i = 0; i < results->count; i++)
+    /* An interrupt handler restores every register, whatever its type says that it returns. */
+    bool interrupt = walk->world.functions[MIR_BEFORE]->abi.flags & MIR_FUNCTION_INTERRUPT;
+    for (uint32_t i = 0; !interrupt && i < results->count; i++)
         if (!observe_reg(walk, results->items[i], results->items[i], MIR_CHECK_RESULT, changed))
             return false;
     const mir_insn *old = walk->at.cursors[MIR_BEFORE].jump;

@@ -12,8 +12,8 @@ struct mir_meaning_hooks {
     /* A PARALLEL of the effects that `insn` really has, where its pattern says otherwise, or
        null. It is asked once about each insn that is run. */
     const mir_expr *(*insn)(mir_pool *pool, const mir_function *function, const mir_insn *insn);
-    /* Whether a value that spans registers from this one has its most significant part first. */
-    bool (*high_part_first)(const mir_machine *machine, uint32_t number);
+    /* Whether a REG that spans registers has its most significant part in the first. */
+    bool (*high_part_first)(const mir_machine *machine, const mir_expr *reg);
     /* A scalar in a floating or vector register does not lie where RTL says, and the splitters
        know where it does. What they make of such registers cannot be judged. */
     bool own_register_layout;

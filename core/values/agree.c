@@ -49,6 +49,30 @@ static mir_trials try_each_equality(mir_world *world, const mir_term *old, const
     return difference;
 }
 
+typedef struct tested {
+    const mir_fact *path;
+    const mir_fact *found;
+} tested;
+
+static bool is_tested(void *context, const mir_term *term)
+{
+    tested *search = context;
+    for (const mir_fact *fact = search->path; term->width == 1 && fact; fact = fact->earlier)
+        if (mir_atom_of(fact->condition) == term)
+            search->found = fact;
+    return search->found;
+}
+
+/* A pass may also rely on the flag that a branch has tested, however long ago that was. */
+static bool agree_given_flag(mir_world *world, const mir_term *old, const mir_term *new)
+{
+    tested search = {world->path, NULL};
+    if (!mir_any_unshared(&world->bench, old, new, is_tested, &search) || !search.found)
+        return false;
+    mir_fact alone = {search.found->condition, NULL, true};
+    return convincing(world, mir_try(&world->bench, old, new, &alone, MIR_SCOPE_BINDING), old);
+}
+
 static mir_agreement agree(mir_world *world, const mir_term *old, const mir_term *new,
                            mir_disagreement *evidence);
 
@@ -88,7 +112,7 @@ static mir_agreement agree(mir_world *world, const mir_term *old, const mir_term
         if (!trials.differed && trials.agreed < ENOUGH_TRIALS && anywhere.differed &&
             !trials.chooses)
             trials = try_each_equality(world, old, new, anywhere);
-        if (convincing(world, trials, old)) {
+        if (convincing(world, trials, old) || agree_given_flag(world, old, new)) {
             world->used_path = true;
             return MIR_AGREE;
         }

@@ -183,9 +183,8 @@ static uint32_t share_start(const mir_state *state, const mir_expr *reg, uint32_
 {
     const mir_machine *machine = state->function->machine;
     const mir_meaning_hooks *hooks = state->function->target->meaning;
-    bool high_first = hooks && hooks->high_part_first
-                          ? hooks->high_part_first(machine, (uint32_t)reg->number)
-                          : machine->registers_big_endian;
+    bool high_first = hooks && hooks->high_part_first ? hooks->high_part_first(machine, reg)
+                                                      : machine->registers_big_endian;
     return (high_first ? reg->span - 1 - i : i) * share;
 }
 

@@ -6,7 +6,7 @@ import hashlib
 import re
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
@@ -20,6 +20,7 @@ SECONDS = 20
 QUICK_SECONDS = SECONDS / 3
 
 FINDING = re.compile(r"^.*warning: .*?pass '([^']+)'.*\[mirverify:([-a-z0-9]+)\]", re.M)
+FUNCTION = re.compile(r"^(?:.*: )?In [a-z ]*(?:function|constructor|destructor)\b.*$", re.M)
 # The plugin survives a fault in its own code, and skips the function for this reason.
 CAUGHT_CRASH = "the plugin crashed"
 REASON = re.compile(
@@ -72,6 +73,19 @@ def settled(finding: Problem, compiler: Compiler, source: Path) -> Problem:
         if all(fnmatchcase(fact, bug[column]) for column, fact in facts.items()):
             return Problem("known", finding.pass_name, bug["bug"], finding.detail)
     return finding
+
+
+def settle_all(output: str, compiler: Compiler, source: Path) -> list[Problem]:
+    """Every finding. What later passes do to a function that a known bug has broken is put down
+    to that bug."""
+    problems: list[Problem] = []
+    for function in FUNCTION.split(output):
+        cause = ""
+        for finding in findings_in(function):
+            problem = settled(finding, compiler, source)
+            cause = cause or (problem.cause if problem.kind == "known" else "")
+            problems.append(replace(problem, kind="known", cause=cause) if cause else problem)
+    return problems
 
 
 def gaps_in(output: str) -> list[Problem]:
@@ -142,7 +156,7 @@ def observe(
 
         result.checked, result.skipped, result.compared, result.undecided = map(int, stats.groups())
         result.compiled = result.checked + result.skipped > 0
-        result.problems = [settled(each, compiler, source) for each in findings_in(outcome.output)]
+        result.problems = settle_all(outcome.output, compiler, source)
         result.problems += gaps_in(outcome.output)
         if result.compiled and against_plain:
             observed = digest((folder / "out.s").read_bytes())
