@@ -1,18 +1,33 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* MIPS: its HI and LO registers, and the order of its floating pairs. */
+/* MIPS: its HI and LO registers, and the words of its floating values. */
 #include "core/ir/meaning.h"
+
+/* Moves of one word of a floating value. */
+static const mir_expr *word_meaning(mir_pool *pool, const mir_expr *unspec)
+{
+    const mir_mode *mode = unspec->mode;
+    if (mir_is_unspec(unspec, "UNSPEC_STORE_WORD", 2))
+        return mir_part_of(pool, mode, unspec->args[0], unspec->args[1]->number ? mode->size : 0);
+    if (mir_is_unspec(unspec, "UNSPEC_LOAD_LOW", 1))
+        return mir_part_of(pool, mode, unspec->args[0], 0);
+    if (mir_is_unspec(unspec, "UNSPEC_LOAD_HIGH", 2) || mir_is_unspec(unspec, "UNSPEC_MTHC1", 2))
+        return mir_binary(pool, MIR_MERGE, mode,
+                          mir_part_of(pool, mir_mode_of_size(mode->size / 2), unspec->args[1], 0),
+                          unspec->args[0]);
+    return NULL;
+}
 
 static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
                                       const mir_expr *unspec)
 {
     (void)function;
-    if (mir_is_unspec(unspec, "UNSPEC_MFHI", 1))
+    if (mir_is_unspec(unspec, "UNSPEC_MFHI", 1) || mir_is_unspec(unspec, "UNSPEC_MFHC1", 1))
         return mir_part_of(pool, unspec->mode, unspec->args[0], unspec->mode->size);
     if (mir_is_unspec(unspec, "UNSPEC_MTHI", 2))
         return mir_binary(pool, MIR_MERGE, unspec->mode, unspec->args[1], unspec->args[0]);
     const mir_expr *quotient = mir_is_unspec(unspec, "UNSPEC_SET_HILO", 1) ? unspec->args[0] : NULL;
     if (!quotient || (quotient->code != MIR_DIV && quotient->code != MIR_UDIV))
-        return NULL;
+        return word_meaning(pool, unspec);
     return mir_binary(pool, MIR_MERGE, unspec->mode, quotient,
                       mir_binary(pool, quotient->code == MIR_DIV ? MIR_MOD : MIR_UMOD,
                                  quotient->mode, quotient->args[0], quotient->args[1]));

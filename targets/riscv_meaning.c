@@ -6,7 +6,7 @@
 static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function,
                                     const mir_insn *insn)
 {
-    static const mir_mode word = {"DI", MIR_MODE_INT, 8, 64, NULL};
+    const mir_mode *word = mir_mode_of_size(8);
     if (function->machine->word_size != 8 || insn->effect_count != 1 ||
         insn->effects[0]->code != MIR_SET)
         return NULL;
@@ -15,8 +15,8 @@ static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function
     if (place->code != MIR_REG || place->span != 1 || shift->mode->size != 4 ||
         (shift->code != MIR_ASHIFTRT && shift->code != MIR_LSHIFTRT))
         return NULL;
-    return mir_only_set(pool, mir_reg(pool, &word, (uint32_t)place->number, 1),
-                        mir_unary(pool, MIR_SIGN_EXTEND, &word, shift));
+    return mir_only_set(pool, mir_reg(pool, word, (uint32_t)place->number, 1),
+                        mir_unary(pool, MIR_SIGN_EXTEND, word, shift));
 }
 
 const mir_meaning_hooks mir_riscv_meaning = {.insn = insn_meaning};

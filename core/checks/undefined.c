@@ -223,6 +223,8 @@ static bool is_excused(const definedness *flow, const mir_insn *insn, const mir_
     bool is_new = insn->uid >= flow->first_new_uid;
     if (flow->excused.count && (is_new || mir_map_get(&flow->excused, insn->uid).number))
         return true;
+    if ((read->flags & MIR_REF_ADDRESS) && mir_may_lack_high_part(insn))
+        return true;
     /* The allocator copies all of a wide value in order to replace a word of it, and later passes
      * split the copy. */
     bool may_be_part =

@@ -98,7 +98,7 @@ static bool observe_inputs(mir_walk *walk, const mir_insn *insn)
             before = mir_slice(&walk->world.terms, before, 0, after.bits);
         if (!mir_require(walk, before, after, MIR_CHECK_VOLATILE,
                          "changes an input of this volatile operation%s", "")) {
-            walk->failure.definite &= has_plain_inputs(insn);
+            walk->failure.definite &= has_plain_inputs(insn) && !mir_may_lack_high_part(insn);
             return false;
         }
     }

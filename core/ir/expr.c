@@ -178,18 +178,23 @@ const mir_expr *mir_binary(mir_pool *pool, mir_code code, const mir_mode *mode,
     return mir_intern_expr(pool, &draft);
 }
 
-const mir_expr *mir_resized_mem(mir_pool *pool, const mir_expr *mem, int64_t size)
+const mir_mode *mir_mode_of_size(int64_t size)
 {
     static const mir_mode modes[] = {{"BLK", MIR_MODE_BLOCK, 0, 0, NULL},
                                      {"QI", MIR_MODE_INT, 1, 8, NULL},
                                      {"HI", MIR_MODE_INT, 2, 16, NULL},
                                      {"SI", MIR_MODE_INT, 4, 32, NULL},
                                      {"DI", MIR_MODE_INT, 8, 64, NULL}};
-    mir_expr draft = *mem;
-    draft.mode = &modes[0];
     for (size_t i = 1; i < sizeof modes / sizeof *modes; i++)
         if (modes[i].size == size)
-            draft.mode = &modes[i];
+            return &modes[i];
+    return &modes[0];
+}
+
+const mir_expr *mir_resized_mem(mir_pool *pool, const mir_expr *mem, int64_t size)
+{
+    mir_expr draft = *mem;
+    draft.mode = mir_mode_of_size(size);
     mir_access access = *mem->access;
     access.size = draft.mode->size ? 0 : size;
     draft.access = mir_intern_access(pool, &access);

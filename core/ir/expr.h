@@ -123,6 +123,8 @@ const mir_expr *mir_unary(mir_pool *pool, mir_code code, const mir_mode *mode, c
 const mir_expr *mir_binary(mir_pool *pool, mir_code code, const mir_mode *mode,
                            const mir_expr *left, const mir_expr *right);
 
+/* An integer mode of 1, 2, 4 or 8 bytes, or else a block, for expressions that are only run. */
+const mir_mode *mir_mode_of_size(int64_t size);
 /* A MEM like `mem`, over this many bytes. */
 const mir_expr *mir_resized_mem(mir_pool *pool, const mir_expr *mem, int64_t size);
 

@@ -279,3 +279,13 @@ const mir_insn *mir_make_insn(mir_pool *pool, const mir_machine *machine, const 
     derive_refs(arena, machine, insn);
     return insn;
 }
+
+bool mir_may_lack_high_part(const mir_insn *insn)
+{
+    for (unsigned i = 0; i < insn->operand_count; i++) {
+        const mir_expr *value = insn->operands[i].value;
+        if (value->code == MIR_MEM && value->args[0]->code == MIR_LO_SUM)
+            return strcmp(insn->opcode, "asm") == 0;
+    }
+    return false;
+}

@@ -157,6 +157,10 @@ static inline const mir_note *mir_insn_note(const mir_insn *insn, const char *na
     return insn->note_count ? mir_find_note(insn->notes, insn->note_count, name) : NULL;
 }
 
+/* Whether it is an asm with an address in two parts. If its text never prints that operand, a back
+   end may drop the insn that gives the high part. */
+bool mir_may_lack_high_part(const mir_insn *insn);
+
 /* Where a jump goes: a LABEL, RETURN, an IF_THEN_ELSE of those and PC, or a computed address.
    Null if no effect says, as in an asm goto. */
 const mir_expr *mir_jump_target(const mir_insn *insn);
