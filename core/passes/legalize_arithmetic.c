@@ -37,7 +37,7 @@ static value lower_high_product(legalizer *work, const mir_mode *mode, value a, 
  */
 static value lower_quotient(legalizer *work, const mir_mode *mode, value a, value b)
 {
-    const mir_mode *word = mir_mode_of_size(work, work->machine->word_size);
+    const mir_mode *word = mir_legalizer_mode(work, work->machine->word_size);
     value one = constant(work, 1);
     value quotient = constant(work, 0);
     value rest = quotient;

@@ -21,7 +21,7 @@ void mir_fail_isel(legalizer *work)
     mir_refuse(work->editor, work->node->insn, "is unable to legalize an insn");
 }
 
-const mir_mode *mir_mode_of_size(legalizer *work, uint32_t size)
+const mir_mode *mir_legalizer_mode(legalizer *work, uint32_t size)
 {
     const mir_mode *mode = mir_integer_mode(work->editor->pool, size);
     if (!mode)
@@ -119,7 +119,7 @@ halves mir_emit_split(legalizer *work, const mir_mode *half, value a)
 
 value mir_emit_merge(legalizer *work, const mir_mode *mode, halves parts)
 {
-    const mir_mode *half = mir_mode_of_size(work, mode->size / 2);
+    const mir_mode *half = mir_legalizer_mode(work, mode->size / 2);
     value low = mir_in_register(work, half, parts.low);
     value high = mir_in_register(work, half, parts.high);
     return operand(mir_obtain(work, MIR_OP_MERGE, mode, 1, (value[]){low, high}, 2), 0);
@@ -166,8 +166,8 @@ const mir_mode *mir_next_mode(legalizer *work, unsigned widths, const mir_mode *
         mir_fail_isel(work);
     for (uint32_t size = mode->size; size <= widths; size *= 2)
         if (widths & size)
-            return mir_mode_of_size(work, size);
-    return widths ? mir_mode_of_size(work, mode->size / 2) : NULL;
+            return mir_legalizer_mode(work, size);
+    return widths ? mir_legalizer_mode(work, mode->size / 2) : NULL;
 }
 
 value mir_emit_sign(legalizer *work, const mir_mode *mode, value a)

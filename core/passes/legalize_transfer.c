@@ -16,7 +16,7 @@ static value half_of(legalizer *work, const mir_mode *half, value place, bool hi
     value address = place->args[0];
     mir_access access = *place->access;
     if (high != work->machine->big_endian) {
-        const mir_mode *mode = mir_mode_of_size(work, work->machine->pointer_size);
+        const mir_mode *mode = mir_legalizer_mode(work, work->machine->pointer_size);
         address = mir_binary(pool, MIR_PLUS, mode, address, constant(work, half->size));
         access.flags &= ~(uint32_t)MIR_ACCESS_OFFSET_KNOWN;
         access.offset = 0;

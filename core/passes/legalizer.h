@@ -59,7 +59,7 @@ static inline int64_t bits_of(const mir_mode *mode)
 
 void mir_enlist(legalizer *work, mir_node *node);
 __attribute__((noreturn)) void mir_fail_isel(legalizer *work);
-const mir_mode *mir_mode_of_size(legalizer *work, uint32_t size);
+const mir_mode *mir_legalizer_mode(legalizer *work, uint32_t size);
 mir_node *mir_emit(legalizer *work, mir_operation operation, const value *operands,
                    unsigned def_count, unsigned count);
 /* An insn with `def_count` results of one mode: one that is there already, or else a new one. */
