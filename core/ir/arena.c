@@ -6,20 +6,27 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* AddressSanitizer sees only the bounds of a chunk, so under it each allocation has its own. */
+/* AddressSanitizer sees only the bounds of a chunk, so under it every allocation is large. */
 #ifndef __has_feature
 #define __has_feature(feature) 0
 #endif
 #if defined __SANITIZE_ADDRESS__ || __has_feature(address_sanitizer)
-enum { CHUNK_SIZE = 0, CHUNKS_KEPT = 0 };
+enum { LARGE_SIZE = 0 };
 #else
-enum { CHUNK_SIZE = 60 * 1024, CHUNKS_KEPT = 2 };
+enum { LARGE_SIZE = MIR_LARGE_SIZE };
 #endif
+enum { CHUNK_SIZE = 32 * 1024, CHUNKS_KEPT = 2, LARGE_SEARCHED = 64 };
 
 struct mir_chunk {
     mir_chunk *previous;
+    uint64_t bytes[CHUNK_SIZE / sizeof(uint64_t)];
+};
+
+/* It outlives the memory that it names, since a mark may refer to it. */
+struct mir_large {
+    mir_large *previous;
+    void *memory;
     size_t size;
-    uint64_t bytes[];
 };
 
 void mir_arena_exhausted(mir_arena *arena)
@@ -27,26 +34,62 @@ void mir_arena_exhausted(mir_arena *arena)
     longjmp(*arena->escape, 1);
 }
 
+static void *obtain(mir_arena *arena, size_t size)
+{
+    void *memory = malloc(size);
+    if (!memory)
+        mir_arena_exhausted(arena);
+    return memory;
+}
+
+static void *allocate_large(mir_arena *arena, size_t size)
+{
+    mir_large *large = obtain(arena, sizeof *large);
+    *large = (mir_large){arena->large, NULL, 0};
+    arena->large = large;
+    large->memory = obtain(arena, size);
+    large->size = size;
+    arena->held += size;
+    return large->memory;
+}
+
+static void free_large(mir_arena *arena, mir_large *large)
+{
+    free(large->memory);
+    arena->held -= large->size;
+    *large = (mir_large){large->previous, NULL, 0};
+}
+
 void *mir_arena_refill(mir_arena *arena, size_t size)
 {
-    size_t capacity = size > CHUNK_SIZE ? size : CHUNK_SIZE;
-    if (arena->limit && arena->held + capacity > arena->limit)
+    bool is_large = size > LARGE_SIZE;
+    if (arena->limit && arena->held + (is_large ? size : CHUNK_SIZE) > arena->limit)
         mir_arena_exhausted(arena);
+    if (is_large)
+        return allocate_large(arena, size);
     mir_chunk *chunk = arena->spare;
-    if (chunk && capacity == CHUNK_SIZE) {
+    if (chunk)
         arena->spare = chunk->previous;
-    } else {
-        chunk = malloc(sizeof *chunk + capacity);
-        if (!chunk)
-            mir_arena_exhausted(arena);
-        chunk->size = capacity;
-    }
+    else
+        chunk = obtain(arena, sizeof *chunk);
     chunk->previous = arena->chunks;
     arena->chunks = chunk;
-    arena->held += capacity;
+    arena->held += CHUNK_SIZE;
     arena->next = (char *)chunk->bytes + size;
-    arena->end = (char *)chunk->bytes + capacity;
+    arena->end = (char *)chunk->bytes + CHUNK_SIZE;
     return chunk->bytes;
+}
+
+void mir_discard(mir_arena *arena, const void *table, size_t size)
+{
+    mir_large *large = size > LARGE_SIZE ? arena->large : NULL;
+    for (unsigned searched = 0; large && searched < LARGE_SEARCHED; searched++) {
+        if (large->memory == table) {
+            free_large(arena, large);
+            return;
+        }
+        large = large->previous;
+    }
 }
 
 void *mir_grow(mir_arena *arena, const void *items, unsigned *capacity, size_t size)
@@ -77,7 +120,7 @@ char *mir_format(mir_arena *arena, const char *format, ...)
 
 mir_arena_mark mir_arena_here(const mir_arena *arena)
 {
-    return (mir_arena_mark){arena->chunks, arena->next};
+    return (mir_arena_mark){arena->chunks, arena->next, arena->large};
 }
 
 void mir_arena_release(mir_arena *arena, mir_arena_mark mark)
@@ -85,21 +128,23 @@ void mir_arena_release(mir_arena *arena, mir_arena_mark mark)
     while (arena->chunks != mark.chunk) {
         mir_chunk *chunk = arena->chunks;
         arena->chunks = chunk->previous;
-        arena->held -= chunk->size;
-        if (chunk->size == CHUNK_SIZE) {
-            chunk->previous = arena->spare;
-            arena->spare = chunk;
-        } else {
-            free(chunk);
-        }
+        arena->held -= CHUNK_SIZE;
+        chunk->previous = arena->spare;
+        arena->spare = chunk;
+    }
+    while (arena->large != mark.large) {
+        mir_large *large = arena->large;
+        arena->large = large->previous;
+        free_large(arena, large);
+        free(large);
     }
     arena->next = mark.next;
-    arena->end = mark.chunk ? (char *)mark.chunk->bytes + mark.chunk->size : NULL;
+    arena->end = mark.chunk ? (char *)mark.chunk->bytes + CHUNK_SIZE : NULL;
 }
 
 static void release_all_but(mir_arena *arena, unsigned kept)
 {
-    mir_arena_release(arena, (mir_arena_mark){NULL, NULL});
+    mir_arena_release(arena, (mir_arena_mark){NULL, NULL, NULL});
     mir_chunk **link = &arena->spare;
     for (; *link && kept; kept--)
         link = &(*link)->previous;

@@ -11,13 +11,15 @@
 #include <string.h>
 
 typedef struct mir_chunk mir_chunk;
+typedef struct mir_large mir_large;
 
 /* A zeroed arena is empty and has no limit. */
 typedef struct mir_arena {
     char *next, *end;
     mir_chunk *chunks;
     mir_chunk *spare; /* Released chunks, kept for reuse. */
-    size_t held;      /* Bytes in `chunks`. */
+    mir_large *large; /* Allocations too large to share a chunk. */
+    size_t held;      /* Bytes in `chunks` and `large`. */
     size_t limit;     /* The most that `held` may reach, or 0. */
     jmp_buf *escape;
 } mir_arena;
@@ -25,7 +27,10 @@ typedef struct mir_arena {
 typedef struct mir_arena_mark {
     mir_chunk *chunk;
     char *next;
+    mir_large *large;
 } mir_arena_mark;
+
+enum { MIR_LARGE_SIZE = 8 * 1024 };
 
 void *mir_arena_refill(mir_arena *arena, size_t size);
 void mir_arena_exhausted(mir_arena *arena) __attribute__((noreturn));
@@ -37,7 +42,7 @@ static inline void *mir_allocate_raw(mir_arena *arena, size_t count, size_t size
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > (size_t)-1 / 2)
         mir_arena_exhausted(arena);
     bytes = bytes ? (bytes + 7) & ~(size_t)7 : 8;
-    if (bytes > (size_t)(arena->end - arena->next))
+    if (bytes > MIR_LARGE_SIZE || bytes > (size_t)(arena->end - arena->next))
         return mir_arena_refill(arena, bytes);
     void *memory = arena->next;
     arena->next += bytes;
@@ -80,6 +85,9 @@ static inline bool mir_same_items(const void *left, const void *right, size_t co
                  arena, (list)->items, &(list)->capacity, sizeof *(list)->items))),                \
      &(list)->items[(list)->count++])
 void *mir_grow(mir_arena *arena, const void *items, unsigned *capacity, size_t size);
+
+/* Says that nothing refers to a table any more. If it is large, its memory is freed at once. */
+void mir_discard(mir_arena *arena, const void *table, size_t size);
 
 /* printf into the arena. */
 char *mir_format(mir_arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -38,7 +38,7 @@ void mir_pool_reset(mir_pool *pool)
     *pool = (mir_pool){.arena = pool->arena};
 }
 
-/* Each table is keyed by a hash of the content. After a collision, the next key is tried. */
+/* Each map is keyed by a hash of the content. After a collision, the next key is tried. */
 
 const char *mir_intern(mir_pool *pool, const char *text, size_t length)
 {
@@ -138,18 +138,39 @@ static mir_expr *copy_expr(mir_arena *arena, const mir_expr *draft, uint64_t has
     return expr;
 }
 
+static void enlarge_exprs(mir_pool *pool)
+{
+    uint32_t old = pool->expr_capacity;
+    uint32_t capacity = old ? old * (old < 4096 ? 4 : 2) : 256;
+    if (capacity < old)
+        mir_arena_exhausted(&pool->arena);
+    const mir_expr **table = MIR_NEW(&pool->arena, const mir_expr *, capacity);
+    for (uint32_t i = 0; i < old; i++) {
+        if (!pool->exprs[i])
+            continue;
+        uint32_t index = (uint32_t)pool->exprs[i]->hash & (capacity - 1);
+        while (table[index])
+            index = (index + 1) & (capacity - 1);
+        table[index] = pool->exprs[i];
+    }
+    mir_discard(&pool->arena, (const void *)pool->exprs, old * sizeof(const mir_expr *));
+    pool->exprs = table;
+    pool->expr_capacity = capacity;
+}
+
 const mir_expr *mir_intern_expr(mir_pool *pool, const mir_expr *draft)
 {
+    if (pool->expr_count >= pool->expr_capacity / 8 * 5)
+        enlarge_exprs(pool);
     uint64_t hash = hash_expr(draft);
-    for (uint64_t key = hash;; key++) {
-        mir_map_value *slot = mir_map_at(&pool->arena, &pool->exprs, key);
-        if (!slot->constant) {
-            slot->constant = copy_expr(&pool->arena, draft, hash);
-            return slot->constant;
-        }
-        if (same_expr(slot->constant, draft))
-            return slot->constant;
-    }
+    uint32_t mask = pool->expr_capacity - 1;
+    uint32_t index = (uint32_t)hash & mask;
+    for (const mir_expr *known; (known = pool->exprs[index]); index = (index + 1) & mask)
+        if (known->hash == hash && same_expr(known, draft))
+            return known;
+    pool->exprs[index] = copy_expr(&pool->arena, draft, hash);
+    pool->expr_count++;
+    return pool->exprs[index];
 }
 
 const mir_expr *mir_const(mir_pool *pool, int64_t value)

@@ -73,7 +73,7 @@ enum {
     MIR_HAS_CALL = 1 << 7,
 };
 
-enum { MIR_MAX_DEPTH = 200, MIR_MAX_ARGUMENTS = 4096 };
+enum { MIR_MAX_DEPTH = 200, MIR_MAX_ARGUMENTS = 4096, MIR_RECENT_BODIES = 256 };
 
 typedef struct mir_expr {
     uint8_t code; /* mir_code */
@@ -94,7 +94,12 @@ typedef struct mir_expr {
 /* A zeroed pool is empty. All captures of a function share one. */
 typedef struct mir_pool {
     mir_arena arena;
-    mir_map exprs, names, accesses;
+    const mir_expr **exprs; /* An open table, by hash. */
+    uint32_t expr_count, expr_capacity;
+    mir_map names, accesses;
+    /* The latest insns, by the hash of their first effect. One with the same body shares arrays. */
+    const struct mir_insn *bodies[MIR_RECENT_BODIES];
+    const struct mir_machine *body_machine;
     mir_map modes; /* By the hash of their name, for whoever makes modes from text. */
 } mir_pool;
 

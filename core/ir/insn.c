@@ -259,14 +259,56 @@ static void derive_refs(mir_arena *arena, const mir_machine *machine, mir_insn *
     insn->refs = MIR_COPY(arena, mir_ref, into.refs.items, into.refs.count);
 }
 
+static bool same_body(const mir_insn *a, const mir_insn *b)
+{
+    if (a->effect_count != b->effect_count || a->operand_count != b->operand_count ||
+        a->alternative_count != b->alternative_count || a->predicate != b->predicate ||
+        !mir_same_items(a->effects, b->effects, a->effect_count, sizeof(const mir_expr *)))
+        return false;
+    for (unsigned i = 0; i < a->operand_count; i++)
+        if (a->operands[i].value != b->operands[i].value ||
+            a->operands[i].flags != b->operands[i].flags ||
+            a->operands[i].tied_to != b->operands[i].tied_to)
+            return false;
+    return mir_same_items(a->fits, b->fits, (size_t)a->operand_count * a->alternative_count,
+                          sizeof *a->fits);
+}
+
+/* Where the pool remembers an insn that may have the same body. Null if none is shared. */
+static const mir_insn **recent_body(mir_pool *pool, const mir_machine *machine,
+                                    const mir_insn *draft)
+{
+    if (!pool->body_machine)
+        pool->body_machine = machine;
+    if (pool->body_machine != machine || draft->call || (draft->flags & MIR_INSN_OPERAND_FORM) ||
+        draft->effect_count == 0)
+        return NULL;
+    return &pool->bodies[draft->effects[0]->hash % MIR_RECENT_BODIES];
+}
+
+static void share_body(mir_insn *insn, const mir_insn *twin)
+{
+    insn->effects = twin->effects;
+    insn->operands = twin->operands;
+    insn->fits = twin->fits;
+    insn->refs = twin->refs;
+    insn->ref_count = twin->ref_count;
+    insn->has = twin->has;
+}
+
 const mir_insn *mir_make_insn(mir_pool *pool, const mir_machine *machine, const mir_insn *draft)
 {
     mir_arena *arena = &pool->arena;
     mir_insn *insn = MIR_COPY(arena, mir_insn, draft, 1);
+    insn->notes = MIR_COPY(arena, mir_note, draft->notes, draft->note_count);
+    const mir_insn **recent = recent_body(pool, machine, draft);
+    if (recent && *recent && same_body(*recent, draft)) {
+        share_body(insn, *recent);
+        return insn;
+    }
     insn->operands = MIR_COPY(arena, mir_operand, draft->operands, draft->operand_count);
     insn->fits = MIR_COPY(arena, mir_fit, draft->fits,
                           (size_t)draft->operand_count * draft->alternative_count);
-    insn->notes = MIR_COPY(arena, mir_note, draft->notes, draft->note_count);
     if (draft->flags & MIR_INSN_OPERAND_FORM)
         mir_derive_effects(pool, machine, insn);
     else
@@ -277,6 +319,8 @@ const mir_insn *mir_make_insn(mir_pool *pool, const mir_machine *machine, const 
         insn->call = call;
     }
     derive_refs(arena, machine, insn);
+    if (recent)
+        *recent = insn;
     return insn;
 }
 

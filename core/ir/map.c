@@ -39,6 +39,7 @@ static void enlarge(mir_arena *arena, mir_map *map)
             larger.count++;
         }
     }
+    mir_discard(arena, map->entries, map->capacity * sizeof *map->entries);
     *map = larger;
 }
 

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* A hash map from 64-bit keys to pointers or numbers, in an arena. A zeroed map is empty. */
+/* A hash map from 64-bit keys to pointers or numbers, in an arena. A zeroed map is empty. A copy
+   of a map is good only until either has a key added. */
 #ifndef MIR_IR_MAP_H
 #define MIR_IR_MAP_H
 

@@ -23,6 +23,8 @@ static void enlarge(mir_terms *terms)
             index = (index + 1) & (capacity - 1);
         table[index] = terms->table[i];
     }
+    mir_discard(terms->arena, (const void *)terms->table,
+                terms->capacity * sizeof(const mir_term *));
     terms->table = table;
     terms->capacity = capacity;
 }

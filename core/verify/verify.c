@@ -65,9 +65,9 @@ static void size_sound_insns(verification *run)
     mir_history *history = run->history;
     const mir_function *function = run->inspection.function;
     uint32_t properties = function->properties & INSN_PROPERTIES;
-    if (history->sound_capacity / 2 <= function->item_count) {
+    if (history->sound_capacity <= function->item_count) {
         uint32_t capacity = 64;
-        while (capacity / 4 <= function->item_count && capacity < 1U << 30)
+        while (capacity / 2 <= function->item_count && capacity < 1U << 30)
             capacity *= 2;
         history->sound = MIR_NEW(&run->request->pool->arena, const mir_insn *, capacity);
         history->sound_capacity = capacity;

@@ -235,6 +235,7 @@ void reserve_slots()
     insn_slot *slots = MIR_NEW(&importer.pool->arena, insn_slot, count);
     if (importer.slot_count)
         memcpy(slots, importer.slots, importer.slot_count * sizeof *slots);
+    mir_discard(&importer.pool->arena, importer.slots, importer.slot_count * sizeof *slots);
     importer.slots = slots;
     importer.slot_count = count;
 }
