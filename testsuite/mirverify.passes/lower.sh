@@ -65,6 +65,7 @@ target risc32
 properties ssa
 bb0:
   %1:BLK = copy $r0:HI
+  store %1, $r2
   return
 end
 END
