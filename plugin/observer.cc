@@ -128,17 +128,18 @@ struct recording_oracle {
     mir_map answered;
 };
 
-bool ask_and_record(void *host, uint32_t first_uid, uint32_t second_uid)
+bool ask_and_record(void *host, mir_accesses first, mir_accesses second)
 {
     auto *recorder = static_cast<recording_oracle *>(host);
     const mir_alias_oracle *gcc = import_alias_oracle();
-    const uint64_t pair = uint64_t{first_uid} << 32 | second_uid;
+    const uint64_t pair = uint64_t{first.uid} << 33 | uint64_t{second.uid} << 2 |
+                          unsigned{first.writes} << 1 | unsigned{second.writes};
     if (mir_map_get(&recorder->answered, pair).number)
         return true;
-    if (!gcc->apart(gcc->host, first_uid, second_uid))
+    if (!gcc->apart(gcc->host, first, second))
         return false;
     mir_map_at(recorder->arena, &recorder->answered, pair)->number = 1;
-    *MIR_PUSH(recorder->arena, &recorder->answers) = {first_uid, second_uid};
+    *MIR_PUSH(recorder->arena, &recorder->answers) = {first.uid, second.uid};
     return true;
 }
 

@@ -46,35 +46,43 @@ static bool may_be_opaque(const mir_expr *expr)
     return expr->code > MIR_DIV || expr->mode->kind == MIR_MODE_OTHER;
 }
 
-/* The sum of the signatures in `expr`. They are also added to `set`, if there is one. */
-static uint64_t signatures(mir_arena *arena, const mir_expr *expr, mir_map *set)
+enum { REISSUED = 1 << 0, RESHAPED = 1 << 1 };
+
+/* The sum of the signatures in `expr`. Each also gets `marks` in the table of those rewritten. */
+static uint64_t signatures(mir_changes *changes, const mir_expr *expr, unsigned marks)
 {
     uint64_t sum = 0;
     if (may_be_opaque(expr)) {
         sum = mir_signature(expr);
-        if (set)
-            mir_map_at(arena, set, sum)->number = 1;
+        if (marks)
+            mir_map_at(changes->world->arena, &changes->rewritten, sum)->number |= marks;
     }
     for (unsigned i = 0; i < expr->count; i++)
-        sum += signatures(arena, expr->args[i], set);
+        sum += signatures(changes, expr->args[i], marks);
     return mir_is_opaque(expr) || expr->count ? sum : 0;
 }
 
-static uint64_t insn_signatures(mir_arena *arena, const mir_insn *insn, mir_map *set)
+static uint64_t insn_signatures(mir_changes *changes, const mir_insn *insn, unsigned marks)
 {
     uint64_t sum = 0;
     for (unsigned i = 0; i < insn->effect_count; i++)
-        sum += signatures(arena, insn->effects[i], set);
+        sum += signatures(changes, insn->effects[i], marks);
     return sum;
+}
+
+static uint64_t effects_hash(const mir_insn *insn)
+{
+    uint64_t hash = 0;
+    for (unsigned i = 0; i < insn->effect_count; i++)
+        hash = mir_mix(hash, insn->effects[i]->hash);
+    return hash;
 }
 
 /* A copy of an insn has its pattern and its source location. */
 static uint64_t pattern_hash(const mir_insn *insn)
 {
-    uint64_t hash = insn->location.handle ? insn->location.handle : insn->location.line;
-    for (unsigned i = 0; i < insn->effect_count; i++)
-        hash = mir_mix(hash, insn->effects[i]->hash);
-    return hash;
+    return mir_mix(effects_hash(insn),
+                   insn->location.handle ? insn->location.handle : insn->location.line);
 }
 
 /* The nearest insn that runs, one way along a block. */
@@ -99,8 +107,8 @@ static mir_truth replaced_beside(mir_changes *changes, mir_site site, int step)
         if (now.block == MIR_NONE)
             continue;
         const mir_block *after = &changes->world->functions[MIR_AFTER]->blocks[now.block];
-        if (insn_signatures(NULL, after->items[now.index].insn, NULL) !=
-            insn_signatures(NULL, survivor, NULL))
+        if (insn_signatures(changes, after->items[now.index].insn, 0) !=
+            insn_signatures(changes, survivor, 0))
             return MIR_TRUE;
         const mir_insn *next = neighbour(after, &now.index, -step);
         return next && !mir_counterpart(changes, MIR_AFTER, next) ? MIR_TRUE : MIR_FALSE;
@@ -124,11 +132,32 @@ static bool was_replaced(mir_changes *changes, mir_site site, bool any_new)
     return earlier == MIR_TRUE || later == MIR_TRUE;
 }
 
-/* Marks the signatures of one version's insns that are gone or new in the other. Returns whether
-   it met any insn that the other lacks. */
-static bool survey_side(mir_changes *changes, int side, const mir_map *old_patterns, bool any_new)
+typedef struct census {
+    mir_map old_patterns;
+    /* By the hash of its effects: how many more of an opaque insn the pass made than it deleted. */
+    mir_map gains;
+} census;
+
+static void take_census(mir_changes *changes, int side, census *counts)
 {
     mir_arena *arena = changes->world->arena;
+    const mir_function *function = changes->world->functions[side];
+    for (uint32_t b = 0; b < function->block_count; b++) {
+        for (uint32_t i = 0; i < function->blocks[b].item_count; i++) {
+            const mir_insn *insn = function->blocks[b].items[i].insn;
+            if (side == MIR_BEFORE)
+                mir_map_at(arena, &counts->old_patterns, pattern_hash(insn))->number = 1;
+            if ((insn->has & MIR_HAS_OPAQUE) && !mir_counterpart(changes, side, insn))
+                mir_map_at(arena, &counts->gains, effects_hash(insn))->number +=
+                    side == MIR_AFTER ? 1 : UINT64_MAX;
+        }
+    }
+}
+
+/* Marks the signatures of one version's insns that are gone or new in the other. Returns whether
+   it met any insn that the other lacks. */
+static bool survey_side(mir_changes *changes, int side, const census *counts, bool any_new)
+{
     const mir_function *function = changes->world->functions[side];
     bool unmatched = false;
     for (uint32_t b = 0; b < function->block_count; b++) {
@@ -141,14 +170,15 @@ static bool survey_side(mir_changes *changes, int side, const mir_map *old_patte
             unmatched |= !other;
             bool rewritten;
             if (other)
-                rewritten =
-                    insn_signatures(arena, insn, NULL) != insn_signatures(arena, other, NULL);
+                rewritten = insn_signatures(changes, insn, 0) != insn_signatures(changes, other, 0);
             else if (side == MIR_AFTER)
-                rewritten = !mir_map_get(old_patterns, pattern_hash(insn)).number;
+                rewritten = !mir_map_get(&counts->old_patterns, pattern_hash(insn)).number;
             else
                 rewritten = may_be_idle(insn) || was_replaced(changes, (mir_site){b, i}, any_new);
+            bool reissued = !other && (insn->has & MIR_HAS_OPAQUE) &&
+                            mir_map_get(&counts->gains, effects_hash(insn)).number == 0;
             if (rewritten)
-                insn_signatures(arena, insn, &changes->rewritten);
+                insn_signatures(changes, insn, reissued ? REISSUED : RESHAPED);
             for (uint32_t r = 0; rewritten && side == MIR_AFTER && r < insn->ref_count; r++)
                 changes->adds_pic |= insn->refs[r].reg == function->machine->pic_register;
         }
@@ -158,28 +188,30 @@ static bool survey_side(mir_changes *changes, int side, const mir_map *old_patte
 
 static void survey(mir_changes *changes)
 {
-    const mir_function *before = changes->world->functions[MIR_BEFORE];
-    mir_map patterns = {0};
-    for (uint32_t b = 0; b < before->block_count; b++)
-        for (uint32_t i = 0; i < before->blocks[b].item_count; i++)
-            mir_map_at(changes->world->arena, &patterns,
-                       pattern_hash(before->blocks[b].items[i].insn))
-                ->number = 1;
-    survey_side(changes, MIR_BEFORE, &patterns, survey_side(changes, MIR_AFTER, &patterns, false));
+    if (changes->surveyed)
+        return;
+    census counts = {0};
+    take_census(changes, MIR_BEFORE, &counts);
+    take_census(changes, MIR_AFTER, &counts);
+    survey_side(changes, MIR_BEFORE, &counts, survey_side(changes, MIR_AFTER, &counts, false));
     changes->surveyed = true;
 }
 
 bool mir_is_rewritten(mir_changes *changes, const mir_expr *operation)
 {
-    if (!changes->surveyed)
-        survey(changes);
+    survey(changes);
     return mir_map_get(&changes->rewritten, mir_signature(operation)).number != 0;
+}
+
+bool mir_is_reshaped(mir_changes *changes, const mir_expr *operation)
+{
+    survey(changes);
+    return mir_map_get(&changes->rewritten, mir_signature(operation)).number & RESHAPED;
 }
 
 bool mir_adds_pic(mir_changes *changes)
 {
-    if (!changes->surveyed)
-        survey(changes);
+    survey(changes);
     return changes->adds_pic;
 }
 

@@ -13,7 +13,7 @@ typedef struct mir_site {
 typedef struct mir_changes {
     mir_world *world;
     mir_map sites[2];
-    mir_map rewritten;
+    mir_map rewritten; /* By signature. */
     bool indexed[2], surveyed;
 
     bool adds_pic; /* Some insn that the pass made reads the PIC register. */
@@ -29,6 +29,10 @@ const mir_insn *mir_counterpart(mir_changes *changes, int side, const mir_insn *
    looks different may be the same thing said another way. Otherwise it only moved, copied or
    deleted them, or changed their operands. */
 bool mir_is_rewritten(mir_changes *changes, const mir_expr *operation);
+
+/* The same, but an insn that the pass emitted again just as it was does not count. Such an
+   operation still has a partner, though the insns around it may now rely on what it does. */
+bool mir_is_reshaped(mir_changes *changes, const mir_expr *operation);
 
 /* Whether the pass brought in the PIC register, whose value only the linker knows. */
 bool mir_adds_pic(mir_changes *changes);

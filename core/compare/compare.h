@@ -18,11 +18,16 @@ typedef struct mir_comparison {
     const char *reason; /* If undecided: a fixed phrase, so that reports can count them. */
 } mir_comparison;
 
-/* Answers whether the language's rules keep apart the memory accesses of two insns that both
-   captures hold. The plugin asks the compiler, and records each yes in the later capture's
-   `apart`, which is all that a replay has. */
+/* The loads, or the stores, of an insn that both captures hold. */
+typedef struct mir_accesses {
+    uint32_t uid;
+    bool writes;
+} mir_accesses;
+
+/* Answers whether the language's rules keep two of those apart. The plugin asks the compiler, and
+   records the UIDs of each yes in the later capture's `apart`, which is all that a replay has. */
 typedef struct mir_alias_oracle {
-    bool (*apart)(void *host, uint32_t first_uid, uint32_t second_uid);
+    bool (*apart)(void *host, mir_accesses first, mir_accesses second);
     void *host;
 } mir_alias_oracle;
 

@@ -85,7 +85,7 @@ mir_event mir_event_of(mir_walk *walk, int side, const mir_insn *insn)
     const mir_expr *operation = NULL;
     if ((insn->has & MIR_HAS_OPAQUE) && !frame_code && !mir_insn_meaning(&walk->states[side], insn))
         operation = ordering_operation(insn);
-    if (operation && !mir_is_rewritten(&walk->changes, operation))
+    if (operation && !mir_is_reshaped(&walk->changes, operation))
         return MIR_EVENT_VOLATILE;
     if (operation && side == MIR_BEFORE && has_operands(insn) &&
         mir_counterpart(&walk->changes, side, insn) != insn)

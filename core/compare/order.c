@@ -64,7 +64,7 @@ static bool bring_forward(mir_log *log, unsigned index, const mir_touch *wanted)
     return false;
 }
 
-static bool match_volatile(mir_walk *walk)
+bool mir_observe_volatiles(mir_walk *walk)
 {
     mir_log *old = &walk->states[MIR_BEFORE].volatile_touches;
     mir_log *new = &walk->states[MIR_AFTER].volatile_touches;
@@ -115,7 +115,7 @@ static bool roots_apart(const mir_walk *walk, const mir_touch *a, const mir_touc
             (second->source == MIR_SOURCE_ENTRY && !walk->plan.strict));
 }
 
-static bool language_keeps_apart(mir_walk *walk, uint32_t first, uint32_t second)
+static bool language_keeps_apart(mir_walk *walk, mir_accesses first, mir_accesses second)
 {
     const mir_function *after = walk->world.functions[MIR_AFTER];
     if (walk->oracle)
@@ -126,7 +126,7 @@ static bool language_keeps_apart(mir_walk *walk, uint32_t first, uint32_t second
         mir_map_at(walk->world.arena, &walk->apart, a << 32 | b)->number = 1;
         mir_map_at(walk->world.arena, &walk->apart, b << 32 | a)->number = 1;
     }
-    return mir_map_get(&walk->apart, (uint64_t)first << 32 | second).number != 0;
+    return mir_map_get(&walk->apart, (uint64_t)first.uid << 32 | second.uid).number != 0;
 }
 
 /* Two accesses of the old version, in their order there. */
@@ -149,7 +149,8 @@ static bool may_swap(mir_walk *walk, const mir_touch *a, const mir_touch *b)
     return first->space != second->space ||
            (first->object && second->object && first->object != second->object) ||
            roots_apart(walk, a, b) || roots_apart(walk, b, a) ||
-           language_keeps_apart(walk, a->insn->uid, b->insn->uid);
+           language_keeps_apart(walk, (mir_accesses){a->insn->uid, a->writes},
+                                (mir_accesses){b->insn->uid, b->writes});
 }
 
 static bool same_access(const mir_touch *old, const mir_touch *new)
@@ -228,7 +229,7 @@ bool mir_observe_order(mir_walk *walk)
                 return fail_at(walk, MIR_CHECK_STORE, NULL, &log->list.items[i],
                                "leaves the address of this store undefined");
     }
-    if (!match_volatile(walk) || !judge_swaps(walk))
+    if (!mir_observe_volatiles(walk) || !judge_swaps(walk))
         return false;
     const mir_log *volatiles = &walk->states[MIR_BEFORE].volatile_touches;
     if (volatiles->first < volatiles->list.count)

@@ -10,4 +10,7 @@
    language's rules keep them apart. False if the walk has failed. */
 bool mir_observe_order(mir_walk *walk);
 
+/* Judges only the volatile accesses, and forgets nothing. */
+bool mir_observe_volatiles(mir_walk *walk);
+
 #endif

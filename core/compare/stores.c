@@ -193,7 +193,9 @@ bool mir_observe_cells(mir_walk *walk, mir_occasion occasion)
 
 bool mir_observe_stores(mir_walk *walk, mir_occasion occasion)
 {
-    return mir_observe_cells(walk, occasion) && mir_observe_order(walk);
+    /* A lost volatile access also changes what later ones load, so it is the one to report. */
+    return mir_observe_volatiles(walk) && mir_observe_cells(walk, occasion) &&
+           mir_observe_order(walk);
 }
 
 void mir_lose_visible_stores(mir_walk *walk)

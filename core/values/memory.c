@@ -183,8 +183,9 @@ void mir_log_touch(mir_state *state, mir_touch touch)
         *MIR_PUSH(state->world->arena, &state->volatile_touches.list) = touch;
 }
 
-/* Each volatile load of a place sees a memory of its own, however the load is split. */
-static const mir_term *volatile_epoch(mir_state *state, const mir_term *address)
+/* Each volatile load of a byte sees a memory of its own, however loads are split or overlap. This
+   is the one for the byte at `address`. `size` is cut down to the bytes that share it. */
+static const mir_term *volatile_epoch(mir_state *state, const mir_term *address, uint64_t *size)
 {
     mir_place place = mir_place_of(address);
     const mir_log *log = &state->volatile_touches;
@@ -195,12 +196,31 @@ static const mir_term *volatile_epoch(mir_state *state, const mir_term *address)
         if (i >= state->earlier_volatiles && touch->insn == state->insn)
             break;
         mir_place other = mir_place_of(touch->address);
-        earlier += other.base == place.base &&
-                   (uint64_t)mir_distance(other, place) < touch->mem->mode->size;
+        if (other.base != place.base)
+            continue;
+        uint64_t inside = (uint64_t)mir_distance(other, place);
+        bool covers = inside < touch->mem->mode->size;
+        uint64_t boundary = covers ? touch->mem->mode->size - inside : -inside;
+        earlier += covers;
+        if (boundary && boundary < *size)
+            *size = boundary;
     }
     return mir_variable(&state->world->terms, 64,
                         mir_mix(state->epoch->number + earlier, state->world->moment),
                         MIR_SOURCE_MEMORY, 0);
+}
+
+static const mir_term *volatile_word(mir_state *state, const mir_term *address, unsigned width)
+{
+    mir_terms *terms = &state->world->terms;
+    uint64_t size = width / 8;
+    const mir_term *epoch = volatile_epoch(state, address, &size);
+    if (size == width / 8)
+        return mir_load(terms, epoch, address, width);
+    const mir_term *first = mir_load(terms, epoch, address, (unsigned)size * 8);
+    const mir_term *rest =
+        volatile_word(state, mir_offset(terms, address, (int64_t)size), width - first->width);
+    return terms->big_endian ? mir_concat(terms, rest, first) : mir_concat(terms, first, rest);
 }
 
 mir_value mir_read_memory(mir_state *state, const mir_expr *mem, const mir_term *address,
@@ -211,7 +231,7 @@ mir_value mir_read_memory(mir_state *state, const mir_expr *mem, const mir_term 
     uint32_t flags = mem->access->flags;
     if ((flags & MIR_ACCESS_READONLY) && !mir_in_frame(world, mir_place_of(address)))
         mir_map_at(world->arena, &world->read_only_bases, mir_place_of(address).base)->number = 1;
-    const mir_term *fresh = flags & MIR_ACCESS_VOLATILE ? volatile_epoch(state, address) : NULL;
+    bool fresh = flags & MIR_ACCESS_VOLATILE;
     mir_log_touch(state, (mir_touch){.insn = state->insn,
                                      .mem = mem,
                                      .address = address,
@@ -227,7 +247,7 @@ mir_value mir_read_memory(mir_state *state, const mir_expr *mem, const mir_term 
         const mir_term *at =
             mir_offset(terms, address, word_offset(terms, bits, builder.bits, width));
         mir_append_term(terms, &builder,
-                        fresh ? mir_load(terms, fresh, at, width)
+                        fresh ? volatile_word(state, at, width)
                               : mir_peek(world, &state->cells, state->epoch, at, width));
     }
     return mir_built(terms, &builder);

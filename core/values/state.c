@@ -216,9 +216,11 @@ mir_value mir_read_reg(mir_state *state, const mir_expr *reg)
     for (uint32_t i = 0; i < reg->span && builder.bits < bits; i++) {
         uint32_t holder = number + share_start(state, reg, i, 1);
         mir_value part = mir_get_register(state, holder);
-        if (part.bits == 32 && share == 64 && reg->mode->kind != MIR_MODE_INT &&
-            (flags_of(state, holder) & MIR_REGISTER_FLOAT))
-            part = mir_convert_float(terms, part, share);
+        unsigned flags = reg->mode->kind == MIR_MODE_INT ? 0 : flags_of(state, holder);
+        uint32_t format = (flags & MIR_REGISTER_STACK) && share > 80 ? 80 : share;
+        if ((flags & MIR_REGISTER_FLOAT) && (format == 64 || format == 80) &&
+            mir_is_float_format(part.bits) && part.bits < format)
+            part = mir_convert_float(terms, part, format);
         uint32_t left = bits - builder.bits;
         mir_append_value(terms, &builder, mir_slice(terms, part, 0, left < share ? left : share));
     }

@@ -169,22 +169,35 @@ static mir_value shift(mir_terms *terms, mir_op op, mir_value a, const mir_term 
     return a;
 }
 
-static mir_value double_word(mir_terms *terms, mir_op op, mir_value a, mir_value b)
+static mir_value double_word_product(mir_terms *terms, mir_value a, mir_value b)
 {
-    const mir_term *low = mir_apply(terms, op, a.words[0], b.words[0]);
-    if (op == MIR_TERM_MULTIPLY) {
-        const mir_term *cross =
-            mir_apply(terms, MIR_TERM_ADD, mir_apply(terms, op, a.words[0], b.words[1]),
-                      mir_apply(terms, op, a.words[1], b.words[0]));
-        const mir_term *high = mir_apply(terms, MIR_TERM_MULTIPLY_HIGH, a.words[0], b.words[0]);
-        return pair(terms, low, mir_apply(terms, MIR_TERM_ADD, high, cross));
+    const mir_term *low = mir_apply(terms, MIR_TERM_MULTIPLY, a.words[0], b.words[0]);
+    const mir_term *cross =
+        mir_apply(terms, MIR_TERM_ADD, mir_apply(terms, MIR_TERM_MULTIPLY, a.words[0], b.words[1]),
+                  mir_apply(terms, MIR_TERM_MULTIPLY, a.words[1], b.words[0]));
+    const mir_term *high = mir_apply(terms, MIR_TERM_MULTIPLY_HIGH, a.words[0], b.words[0]);
+    return pair(terms, low, mir_apply(terms, MIR_TERM_ADD, high, cross));
+}
+
+/* The carry of `a + b`, or the borrow of `a - b`. */
+static const mir_term *carry_of(mir_terms *terms, mir_op op, const mir_term *a, const mir_term *b)
+{
+    return op == MIR_TERM_ADD ? mir_apply(terms, MIR_TERM_BELOW, mir_apply(terms, op, a, b), a)
+                              : mir_apply(terms, MIR_TERM_BELOW, a, b);
+}
+
+static void append_sum(mir_terms *terms, mir_builder *builder, mir_op op, mir_value a, mir_value b)
+{
+    mir_append_term(terms, builder, mir_apply(terms, op, a.words[0], b.words[0]));
+    const mir_term *carry = carry_of(terms, op, a.words[0], b.words[0]);
+    for (uint32_t i = 1; i < mir_word_count(a); i++) {
+        const mir_term *plain = mir_apply(terms, op, a.words[i], b.words[i]);
+        const mir_term *carried = mir_resize(terms, carry, plain->width, MIR_FILL_ZERO);
+        mir_append_term(terms, builder, mir_apply(terms, op, plain, carried));
+        if (i + 1 < mir_word_count(a))
+            carry = mir_apply(terms, MIR_TERM_OR, carry_of(terms, op, a.words[i], b.words[i]),
+                              carry_of(terms, op, plain, carried));
     }
-    const mir_term *carry = op == MIR_TERM_ADD
-                                ? mir_apply(terms, MIR_TERM_BELOW, low, a.words[0])
-                                : mir_apply(terms, MIR_TERM_BELOW, a.words[0], b.words[0]);
-    return pair(terms, low,
-                mir_apply(terms, op, mir_apply(terms, op, a.words[1], b.words[1]),
-                          mir_resize(terms, carry, 64, MIR_FILL_ZERO)));
 }
 
 mir_value mir_arithmetic(mir_terms *terms, mir_op op, mir_value a, mir_value b)
@@ -211,9 +224,11 @@ mir_value mir_arithmetic(mir_terms *terms, mir_op op, mir_value a, mir_value b)
         return shift(terms, op, a, mir_word(b, 0));
     case MIR_TERM_ADD:
     case MIR_TERM_SUBTRACT:
+        append_sum(terms, &builder, op, a, b);
+        break;
     case MIR_TERM_MULTIPLY:
         if (a.bits == 128)
-            return double_word(terms, op, a, b);
+            return double_word_product(terms, a, b);
         break;
     default:
         break;

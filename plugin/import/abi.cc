@@ -258,6 +258,9 @@ uint32_t source_flags()
     bool interrupt = false;
     for (const char *name : {"interrupt", "interrupt_handler", "interrupt_thread", "isr", "signal"})
         interrupt = interrupt || has_attribute(name);
+    /* An interrupt thread has registers of its own, and ends by going to sleep. */
+    bool has_no_caller =
+        TREE_THIS_VOLATILE(current_function_decl) || has_attribute("interrupt_thread");
     bool nonlocal = cfun->has_nonlocal_label || crtl->has_nonlocal_goto ||
                     nonlocal_goto_handler_labels != nullptr;
     return (cfun->calls_alloca ? MIR_FUNCTION_ALLOCA : 0) |
@@ -266,7 +269,7 @@ uint32_t source_flags()
            (has_attribute("naked") ? MIR_FUNCTION_NAKED : 0) |
            (interrupt ? MIR_FUNCTION_INTERRUPT : 0) |
            (flag_split_stack && !has_attribute("no_split_stack") ? MIR_FUNCTION_SPLIT_STACK : 0) |
-           (TREE_THIS_VOLATILE(current_function_decl) ? MIR_FUNCTION_NORETURN : 0);
+           (has_no_caller ? MIR_FUNCTION_NORETURN : 0);
 }
 
 void import_fixed_facts(const mir_function *function, mir_abi &abi)

@@ -109,15 +109,26 @@ bool depends(rtx earlier, bool earlier_written, rtx later, bool later_written)
     return earlier_written ? output_dependence(earlier, later) : anti_dependence(earlier, later);
 }
 
-bool are_apart(void * /*host*/, uint32_t first_uid, uint32_t second_uid)
+/* A store of a bit field also loads, though the pattern shows only the store. */
+bool serves_for(bool written, mir_accesses asked, const access_list &list)
+{
+    for (unsigned i = 0; written != asked.writes && i < list.count; i++)
+        if (list.items[i].written == asked.writes)
+            return false;
+    return true;
+}
+
+bool are_apart(void * /*host*/, mir_accesses earlier, mir_accesses later)
 {
     access_list first = {};
     access_list second = {};
-    if (!find_accesses(first_uid, 0, first) || !find_accesses(second_uid, 1, second))
+    if (!find_accesses(earlier.uid, 0, first) || !find_accesses(later.uid, 1, second))
         return false;
     for (unsigned i = 0; i < first.count; i++)
         for (unsigned j = 0; j < second.count; j++)
-            if (depends(first.items[i].mem, first.items[i].written, second.items[j].mem,
+            if (serves_for(first.items[i].written, earlier, first) &&
+                serves_for(second.items[j].written, later, second) &&
+                depends(first.items[i].mem, first.items[i].written, second.items[j].mem,
                         second.items[j].written))
                 return false;
     return true;

@@ -93,6 +93,11 @@ static void wide_arithmetic_is_exact(void)
         CHECK(wide_sample(mir_arithmetic(&terms, MIR_TERM_SHIFT_LEFT, a, b)) == x << (y % 128));
         CHECK(wide_sample(mir_arithmetic(&terms, MIR_TERM_SHIFT_RIGHT, a, b)) == x >> (y % 128));
         CHECK(sample(mir_relate(&terms, MIR_TERM_BELOW, a, b)) == (x < y));
+        mir_value c = mir_extend(&terms, a, 256, MIR_FILL_ZERO);
+        mir_value d = mir_extend(&terms, b, 256, MIR_FILL_ZERO);
+        CHECK(sample(mir_arithmetic(&terms, MIR_TERM_ADD, c, d).words[2]) == (x + y < x));
+        CHECK(sample(mir_arithmetic(&terms, MIR_TERM_SUBTRACT, c, d).words[3]) ==
+              (x < y ? UINT64_MAX : 0));
         wide sign = (wide)1 << 127;
         CHECK(sample(mir_relate(&terms, MIR_TERM_LESS, a, b)) == ((x ^ sign) < (y ^ sign)));
     }
