@@ -260,6 +260,20 @@ static bool has_one_value(const join *run, const class *of)
     return true;
 }
 
+/* A value looks live in full if it is copied in full, though only part of the copy is read. Once
+   the copy is gone, the new version needs only that part. */
+static void find_partial_holders(join *run, uint32_t index)
+{
+    class *classes = run->space->classes.items;
+    for (uint32_t i = 0; i < run->space->classes.count; i++) {
+        class *new = &classes[i];
+        if (!new->in[MIR_BEFORE] && new->source == MIR_NONE &&
+            !new->has_undefined &&new->width < classes[index].width &&
+            stands_for(run, inputs_of(run, new), inputs_of(run, &classes[index])))
+            new->source = index;
+    }
+}
+
 /* Finds the other places where the new version holds a value of the old one's. */
 static void find_holders(join *run, uint32_t index)
 {
@@ -295,6 +309,8 @@ static void find_holders(join *run, uint32_t index)
         old->source = shared;
     else if (held)
         old->in[MIR_AFTER] = true;
+    else
+        find_partial_holders(run, index);
 }
 
 /* The only value that any path defines it with, or null. */
