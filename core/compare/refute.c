@@ -110,6 +110,28 @@ static bool volatility_differs(mir_walk *walk, int side)
     return false;
 }
 
+static bool is_rounded(const mir_touch *touch)
+{
+    return touch->mem->args[0]->code == MIR_AND;
+}
+
+/* Whether an access rounds its address down in one version only. That it overlaps the plain access
+   follows from alignments, which are not known. */
+static bool rounding_differs(const mir_walk *walk, int side)
+{
+    const mir_log *own = &walk->states[side].touches;
+    const mir_log *others = &walk->states[!side].touches;
+    for (unsigned i = 0; i < own->list.count; i++) {
+        bool matched = !is_rounded(&own->list.items[i]);
+        for (unsigned j = 0; !matched && j < others->list.count; j++)
+            matched = is_rounded(&others->list.items[j]) &&
+                      others->list.items[j].insn->uid == own->list.items[i].insn->uid;
+        if (!matched)
+            return true;
+    }
+    return false;
+}
+
 /* Such a store may land on anything that the new version keeps in the frame. */
 static bool stores_out_of_bounds(const mir_walk *walk)
 {
@@ -166,6 +188,8 @@ static const char *doubt_about(mir_walk *walk)
         return "the source stores out of bounds";
     if (volatility_differs(walk, MIR_BEFORE) || volatility_differs(walk, MIR_AFTER))
         return "the pass changes which accesses are volatile";
+    if (rounding_differs(walk, MIR_BEFORE) || rounding_differs(walk, MIR_AFTER))
+        return "the pass changes which addresses are rounded";
     if (!failure->definite || (failure->forced && world->used_path))
         return "no input was found that shows the difference";
     if (!values->old && !mir_try(&world->bench, mir_constant(&world->terms, 1, 0),

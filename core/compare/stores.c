@@ -194,8 +194,11 @@ bool mir_observe_cells(mir_walk *walk, mir_occasion occasion)
 bool mir_observe_stores(mir_walk *walk, mir_occasion occasion)
 {
     /* A lost volatile access also changes what later ones load, so it is the one to report. */
-    return mir_observe_volatiles(walk) && mir_observe_cells(walk, occasion) &&
-           mir_observe_order(walk);
+    const mir_log *old = &walk->states[MIR_BEFORE].volatile_touches;
+    const mir_log *new = &walk->states[MIR_AFTER].volatile_touches;
+    if (new->list.count - new->first < old->list.count - old->first && !mir_observe_volatiles(walk))
+        return false;
+    return mir_observe_cells(walk, occasion) && mir_observe_order(walk);
 }
 
 void mir_lose_visible_stores(mir_walk *walk)

@@ -358,6 +358,21 @@ static mir_value product(mir_state *state, const mir_expr *expr, uint32_t bits,
     return mir_opaque(state, expr, mir_mix(expr->code, bits), bits, parts, expr->count + 1U);
 }
 
+/* Where rounding may be ignored, a sum in a delay slot is undone on the other path. */
+static mir_value undone_sum(mir_world *world, mir_code code, mir_value a, mir_value b)
+{
+    mir_terms *terms = &world->terms;
+    const mir_term *sum = mir_word(a, 0);
+    if (!(world->functions[MIR_AFTER]->properties & MIR_PACKETIZED) || a.bits > 64 ||
+        b.bits != a.bits || sum->count != 2 || !sum->origin ||
+        sum->origin->code != (code == MIR_PLUS ? MIR_MINUS : MIR_PLUS))
+        return (mir_value){0};
+    for (unsigned i = code == MIR_PLUS; i < 2; i++)
+        if (mir_samples_match(sum->args[i], digest(terms, b)))
+            return mir_scalar(mir_extract(terms, sum->args[!i], 0, a.bits));
+    return (mir_value){0};
+}
+
 static mir_value float_operation(mir_state *state, const mir_expr *expr, uint32_t bits,
                                  const mir_typed *args)
 {
@@ -384,6 +399,12 @@ static mir_value float_operation(mir_state *state, const mir_expr *expr, uint32_
         mir_fill fill = expr->code == MIR_FLOAT ? MIR_FILL_SIGN : MIR_FILL_ZERO;
         mir_typed wide = {mir_extend(terms, a, 64, fill), args[0].mode};
         return mir_opaque(state, expr, mir_mix(MIR_FLOAT, bits), bits, &wide, 1);
+    }
+    case MIR_MINUS:
+        return undone_sum(state->world, MIR_MINUS, a, args[1].value);
+    case MIR_PLUS: {
+        mir_value undone = undone_sum(state->world, MIR_PLUS, a, args[1].value);
+        return undone.bits ? undone : undone_sum(state->world, MIR_PLUS, args[1].value, a);
     }
     case MIR_MULT:
     case MIR_FMA:
