@@ -238,13 +238,20 @@ static bool is_excused(const definedness *flow, const mir_insn *insn, const mir_
     return false;
 }
 
+/* Condition codes are stored in whatever form the machine gives them. */
+static bool is_whole_of(const mir_expr *value, const mir_expr *reg)
+{
+    return value == reg || (reg->mode->kind == MIR_MODE_CC && value->code == MIR_UNSPEC &&
+                            value->count == 1 && value->args[0] == reg);
+}
+
 /* The memory that `insn` stores the register in as it is, or null. */
 static const mir_expr *stored_in(const mir_insn *insn, const mir_ref *read)
 {
     for (unsigned i = 0; i < insn->effect_count; i++) {
         const mir_expr *effect = insn->effects[i];
         if (effect->code == MIR_SET && effect->args[0]->code == MIR_MEM &&
-            effect->args[1] == read->expr)
+            is_whole_of(effect->args[1], read->expr))
             return effect->args[0];
     }
     return NULL;

@@ -90,6 +90,28 @@ static bool path_is_doubtful(mir_walk *walk)
     return false;
 }
 
+static unsigned occurrences(const mir_expr *expr, const mir_expr *part)
+{
+    unsigned count = expr == part;
+    for (unsigned i = 0; expr != part && (expr->has & MIR_HAS_MEM) && i < expr->count; i++)
+        count += occurrences(expr->args[i], part);
+    return count;
+}
+
+/* A load that one value spells twice may be one access or two. A pass that takes the insn apart
+   knows which. */
+static bool may_be_two_loads(mir_walk *walk, int side, const mir_touch *touch)
+{
+    if (touch->writes || mir_counterpart(&walk->changes, side, touch->insn) == touch->insn)
+        return false;
+    for (unsigned i = 0; i < touch->insn->effect_count; i++) {
+        const mir_expr *effect = touch->insn->effects[i];
+        if (effect->code == MIR_SET && occurrences(effect->args[1], touch->mem) > 1)
+            return true;
+    }
+    return false;
+}
+
 /* Whether an access that is volatile in one version is a plain one in the other. It is still made,
    but its value is named differently. */
 static bool volatility_differs(mir_walk *walk, int side)
@@ -98,6 +120,8 @@ static bool volatility_differs(mir_walk *walk, int side)
     const mir_log *others = &walk->states[!side].touches;
     for (unsigned i = 0; i < marked->list.count; i++) {
         const mir_touch *touch = &marked->list.items[i];
+        if (may_be_two_loads(walk, side, touch))
+            return true;
         for (unsigned j = 0; j < others->list.count; j++) {
             const mir_touch *other = &others->list.items[j];
             if (other->writes == touch->writes &&
