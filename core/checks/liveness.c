@@ -17,6 +17,9 @@ static bool is_tracked(const mir_function *function, uint32_t reg)
          (function->abi.flags & (MIR_FUNCTION_FRAME_POINTER | MIR_FUNCTION_NONLOCAL))))
         return false;
     unsigned flags = machine->registers[reg].flags;
+    /* Positions on a register stack shift with each push, so they have no liveness. */
+    if ((flags & MIR_REGISTER_STACK) && (function->properties & MIR_REGISTER_STACKED))
+        return false;
     return !(flags & (MIR_REGISTER_FIXED | MIR_REGISTER_SOFT)) || (flags & MIR_REGISTER_FLAGS);
 }
 

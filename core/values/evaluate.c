@@ -407,9 +407,37 @@ static mir_value choice(mir_state *state, const mir_expr *expr, uint32_t bits)
     return mir_choose(&state->world->terms, condition, if_true, if_false);
 }
 
+/* Whether it is `a << n | b >> (bits - n)`, or the reverse. */
+static bool is_funnel_shift(const mir_expr *expr, uint32_t bits)
+{
+    const mir_expr *kept = expr->args[0];
+    const mir_expr *fed = expr->args[1];
+    if (kept->code == MIR_ASHIFT ? fed->code != MIR_LSHIFTRT
+                                 : kept->code != MIR_LSHIFTRT || fed->code != MIR_ASHIFT)
+        return false;
+    const mir_expr *rest = fed->args[1];
+    return bits <= 64 && rest->code == MIR_MINUS && rest->args[1] == kept->args[1] &&
+           rest->args[0]->code == MIR_CONST && rest->args[0]->number == bits;
+}
+
+/* A shift by 0 feeds nothing in, though the pattern spells that as a shift by the whole width. */
+static mir_value funnel_shift(mir_state *state, const mir_expr *expr, uint32_t bits)
+{
+    mir_terms *terms = &state->world->terms;
+    const mir_expr *fed = expr->args[1];
+    mir_op op = fed->code == MIR_ASHIFT ? MIR_TERM_SHIFT_LEFT : MIR_TERM_SHIFT_RIGHT;
+    const mir_term *rest = mir_offset(terms, word_of(state, fed->args[1]), -1);
+    const mir_term *part = mir_evaluate(state, fed->args[0], bits).word;
+    part = mir_apply(terms, op, mir_apply(terms, op, part, mir_constant(terms, 8, 1)), rest);
+    return mir_scalar(
+        mir_apply(terms, MIR_TERM_OR, mir_evaluate(state, expr->args[0], bits).word, part));
+}
+
 static mir_value operation(mir_state *state, const mir_expr *expr, uint32_t bits)
 {
     mir_code code = expr->code;
+    if (code == MIR_IOR && expr->mode->kind == MIR_MODE_INT && is_funnel_shift(expr, bits))
+        return funnel_shift(state, expr, bits);
     bool bitwise = code == MIR_NOT || (code >= MIR_AND && code <= MIR_XOR);
     if ((expr->mode->kind == MIR_MODE_VECTOR && !bitwise) || code >= MIR_VEC_SELECT)
         return vector_operation(state, expr, bits);

@@ -2,7 +2,7 @@
 /* { dg-do compile { target x86_64-*-* } } */
 /* { dg-options "-O2 -mavx512f" } */
 
-typedef float floats __attribute__((vector_size(64)));
+#include <immintrin.h>
 
 __attribute__((optimize("O0"))) unsigned long long flags(void)
 {
@@ -11,6 +11,6 @@ __attribute__((optimize("O0"))) unsigned long long flags(void)
 
 void accumulate(unsigned short mask)
 {
-    volatile floats total = {0};
-    total = __builtin_ia32_addps512_mask(total, total, total, mask, 4);
+    volatile __m512 total = {0};
+    total = _mm512_mask_add_ps(total, mask, total, total);
 }
