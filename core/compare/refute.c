@@ -192,6 +192,44 @@ static bool relies_on_register_layout(mir_walk *walk)
     return false;
 }
 
+/* Whether the jump that ends a block, or the insn before it, reads a register. */
+static bool tests_register(const mir_block *block, int64_t number)
+{
+    unsigned seen = 0;
+    for (uint32_t i = block->item_count; block->successor_count > 1 && seen < 2 && i-- > 0;) {
+        const mir_insn *insn = block->items[i].insn;
+        seen += mir_insn_runs(insn);
+        for (uint32_t r = 0; mir_insn_runs(insn) && r < insn->ref_count; r++)
+            if (insn->refs[r].reg == number && (insn->refs[r].flags & MIR_REF_USE))
+                return true;
+    }
+    return false;
+}
+
+/* A pass may drop the load of a constant that a branch has just found in the register. That is no
+   fault on a path that goes against the branch's condition. */
+static bool relies_on_tested_value(mir_walk *walk)
+{
+    const mir_state *state = &walk->states[MIR_BEFORE];
+    const mir_block *blocks = state->function->blocks;
+    for (unsigned i = 0; i < state->journal.count; i++) {
+        const mir_insn *insn = state->journal.items[i].insn;
+        const mir_expr *set = insn->effect_count ? insn->effects[0] : NULL;
+        if (!set || set->code != MIR_SET || set->args[0]->code != MIR_REG ||
+            set->args[0]->span == 0 || set->args[1]->code != MIR_CONST ||
+            mir_counterpart(&walk->changes, MIR_BEFORE, insn) == insn)
+            continue;
+        uint32_t block = mir_site_of(&walk->changes, MIR_BEFORE, insn->uid).block;
+        for (unsigned steps = 0;
+             block != MIR_NONE && steps < 8 && blocks[block].predecessor_count == 1; steps++) {
+            block = blocks[block].predecessors[0].block;
+            if (tests_register(&blocks[block], set->args[0]->number))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* Why a failure on a path from the entry is no proof, or null if it is. */
 static const char *doubt_about(mir_walk *walk)
 {
@@ -214,7 +252,8 @@ static const char *doubt_about(mir_walk *walk)
         return "the pass changes which accesses are volatile";
     if (rounding_differs(walk, MIR_BEFORE) || rounding_differs(walk, MIR_AFTER))
         return "the pass changes which addresses are rounded";
-    if (!failure->definite || (failure->forced && world->used_path))
+    if (!failure->definite ||
+        (failure->forced && (world->used_path || relies_on_tested_value(walk))))
         return "no input was found that shows the difference";
     if (!values->old && !mir_try(&world->bench, mir_constant(&world->terms, 1, 0),
                                  mir_constant(&world->terms, 1, 1), world->path, MIR_SCOPE_BINDING)

@@ -326,6 +326,13 @@ static bool may_reach_saves(const step *now, const mir_expr *mem)
                                       base->number == now->machine->frame_pointer));
 }
 
+/* Where the i-th register of a REG lies in memory, in bytes from the start. */
+static int64_t share_offset(const step *now, const mir_expr *reg, uint32_t i, uint32_t size)
+{
+    bool reversed = now->machine->big_endian != now->machine->registers_big_endian;
+    return (int64_t)(reversed ? reg->span - 1 - i : i) * size;
+}
+
 static void store(step *now, const mir_expr *mem, const mir_expr *source)
 {
     if (now->overruled) {
@@ -344,7 +351,7 @@ static void store(step *now, const mir_expr *mem, const mir_expr *source)
     }
     uint32_t size = mem->mode->size / source->span;
     for (uint32_t i = 0; i < source->span; i++)
-        write_slot(now, mir_tracked_plus(address, (int64_t)i * size), size,
+        write_slot(now, mir_tracked_plus(address, share_offset(now, source, i, size)), size,
                    value_of(now, (uint32_t)source->number + i));
 }
 
@@ -354,8 +361,9 @@ static void set_in_parts(step *now, const mir_expr *reg, const mir_expr *source)
     if (source->code == MIR_MEM) {
         mir_tracked address = follow_access(now, source, false);
         for (uint32_t i = 0; i < reg->span; i++)
-            write_register(now, (uint32_t)reg->number + i,
-                           read_slot(now, mir_tracked_plus(address, (int64_t)i * size), size));
+            write_register(
+                now, (uint32_t)reg->number + i,
+                read_slot(now, mir_tracked_plus(address, share_offset(now, reg, i, size)), size));
     } else if (source->code == MIR_REG && source->span == reg->span) {
         for (uint32_t i = 0; i < reg->span; i++)
             write_register(now, (uint32_t)reg->number + i,

@@ -277,7 +277,7 @@ void import_insn(const changed_insn &changed)
     const mir_expr *effects[8];
     insn_draft draft = {};
     draft.effects = {effects, 0, ARRAY_SIZE(effects)};
-    draft.insn.uid = INSN_UID(insn);
+    draft.insn.uid = importer.uid = INSN_UID(insn);
     draft.code = -1;
     bool wanted = true;
     if (NOTE_P(insn))

@@ -60,6 +60,24 @@ void describe_object(const mem_attrs *attributes, mir_access &access)
         access.flags |= MIR_ACCESS_OUTSIDE;
 }
 
+/* Part of a bit field has no attributes. Until allocation, though, the frame holds nothing but the
+   source's variables, so an access that misses it is out of their bounds. */
+bool strays_from_frame(rtx mem)
+{
+    if (reload_completed)
+        return mir_map_get(&importer.strays, importer.uid).number;
+    poly_int64 offset;
+    if (strip_offset(XEXP(mem, 0), &offset) != frame_pointer_rtx ||
+        HARD_FRAME_POINTER_IS_FRAME_POINTER)
+        return false;
+    int64_t place = evaluate(offset) - targetm.starting_frame_offset();
+    int64_t size = evaluate(get_frame_size());
+    if (FRAME_GROWS_DOWNWARD ? place < 0 : place < size)
+        return false;
+    mir_map_at(&importer.pool->arena, &importer.strays, importer.uid)->number = 1;
+    return true;
+}
+
 struct access_list {
     struct {
         rtx mem;
@@ -159,6 +177,8 @@ const mir_access *import_access(rtx mem)
         describe_object(attributes, access);
     else if (epilogue_completed && frame_alias_set && attributes->alias == frame_alias_set)
         access.flags |= MIR_ACCESS_SAVE;
+    else if (strays_from_frame(mem))
+        access.flags |= MIR_ACCESS_OUTSIDE;
     return mir_intern_access(importer.pool, &access);
 }
 
