@@ -213,11 +213,8 @@ void mir_take_branch(mir_walk *walk)
         return;
     }
     involved[!side] = false;
-    mir_truth truth = mir_truth_by_trial(world, question);
-    if (truth != MIR_OPEN)
-        answer(&cursors[side], truth == MIR_TRUE);
-    else
-        split(walk, involved, false, MIR_OPEN);
+    /* Trials can miss the one input that goes the other way, so the answer joins the path. */
+    split(walk, involved, false, mir_truth_by_trial(world, question));
 }
 
 bool mir_take_frame_branch(mir_walk *walk)

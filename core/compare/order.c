@@ -3,6 +3,9 @@
 
 #include "core/values/describe.h"
 
+/* How many accesses one may have passed. */
+enum { REACH = 256 };
+
 static const char *address_text(mir_walk *walk, const mir_touch *touch)
 {
     return mir_describe(walk->world.arena, mir_walk_machine(walk), touch->address);
@@ -167,7 +170,7 @@ static unsigned find_access(mir_walk *walk, const mir_touch *touch, unsigned nea
         return near;
     if (touch->mem->access->flags & (MIR_ACCESS_SPILL | MIR_ACCESS_SAVE | MIR_ACCESS_READONLY))
         return MIR_NONE;
-    for (unsigned distance = 1; distance <= 256; distance++) {
+    for (unsigned distance = 1; distance <= REACH; distance++) {
         bool later = near + distance < old->list.count;
         bool earlier = near >= old->first + distance;
         if (later && same_access(&old->list.items[near + distance], touch))
@@ -218,6 +221,49 @@ static bool judge_swaps(mir_walk *walk)
         mir_spend(&walk->world, (walk->numbers.count - at) / 16);
     }
     return true;
+}
+
+/* Variables may share a stack slot, and it is the compiler's job to keep those in order. */
+static bool overlap_outside_frame(const mir_walk *walk, const mir_touch *a, const mir_touch *b)
+{
+    mir_place one = mir_place_of(a->address);
+    mir_place other = mir_place_of(b->address);
+    if (one.base != other.base ||
+        (mir_in_frame(&walk->world, one) && a->mem->access->object != b->mem->access->object))
+        return false;
+    return (uint64_t)mir_distance(one, other) < (uint64_t)mir_mem_size(a->mem) ||
+           (uint64_t)mir_distance(other, one) < (uint64_t)mir_mem_size(b->mem);
+}
+
+static unsigned position_after(const mir_walk *walk, const mir_touch *touch)
+{
+    const mir_log *new = &walk->states[MIR_AFTER].touches;
+    unsigned i = new->first;
+    while (i < new->list.count && !same_access(touch, &new->list.items[i]))
+        i++;
+    return i;
+}
+
+bool mir_swaps_punned_accesses(mir_walk *walk)
+{
+    const mir_log *old = &walk->states[MIR_BEFORE].touches;
+    unsigned end = walk->states[MIR_AFTER].touches.list.count;
+    for (unsigned j = old->first; j < old->list.count; j++) {
+        const mir_touch *b = &old->list.items[j];
+        for (unsigned i = j > old->first + REACH ? j - REACH : old->first; i < j; i++) {
+            const mir_touch *a = &old->list.items[i];
+            if ((!a->writes && !b->writes) ||
+                a->mem->access->alias_set == b->mem->access->alias_set ||
+                !overlap_outside_frame(walk, a, b))
+                continue;
+            unsigned first = position_after(walk, a);
+            if (first < end && position_after(walk, b) < first &&
+                language_keeps_apart(walk, (mir_accesses){a->insn->uid, a->writes},
+                                     (mir_accesses){b->insn->uid, b->writes}))
+                return true;
+        }
+    }
+    return false;
 }
 
 bool mir_observe_order(mir_walk *walk)

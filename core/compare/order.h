@@ -13,4 +13,8 @@ bool mir_observe_order(mir_walk *walk);
 /* Judges only the volatile accesses, and forgets nothing. */
 bool mir_observe_volatiles(mir_walk *walk);
 
+/* Whether the path swaps two accesses that overlap though the language says that they cannot. The
+   source is then at fault. */
+bool mir_swaps_punned_accesses(mir_walk *walk);
+
 #endif

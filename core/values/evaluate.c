@@ -4,6 +4,7 @@
 #include "core/ir/meaning.h"
 #include "core/values/compute.h"
 #include "core/values/memory.h"
+#include "core/values/operation.h"
 
 enum { LARGEST_BLOCK = 256 };
 
@@ -433,9 +434,24 @@ static mir_value funnel_shift(mir_state *state, const mir_expr *expr, uint32_t b
         mir_apply(terms, MIR_TERM_OR, mir_evaluate(state, expr->args[0], bits).word, part));
 }
 
+/* A register stack has one format. Its pass swaps operands and leaves their modes behind. */
+static bool extends_stacked(const mir_state *state, const mir_expr *expr)
+{
+    const mir_expr *reg = expr->args[0];
+    if (reg->code != MIR_REG || reg->span != 1 ||
+        !(state->function->properties & MIR_REGISTER_STACKED))
+        return false;
+    uint32_t held = state->registers[reg->number].bits;
+    return (state->function->machine->registers[reg->number].flags & MIR_REGISTER_STACK) &&
+           held <= 80 && mir_is_float_format(held);
+}
+
 static mir_value operation(mir_state *state, const mir_expr *expr, uint32_t bits)
 {
     mir_code code = expr->code;
+    if (code == MIR_FLOAT_EXTEND && mir_is_float_format(bits) && extends_stacked(state, expr))
+        return mir_convert_float(&state->world->terms,
+                                 mir_get_register(state, (uint32_t)expr->args[0]->number), bits);
     if (code == MIR_IOR && expr->mode->kind == MIR_MODE_INT && is_funnel_shift(expr, bits))
         return funnel_shift(state, expr, bits);
     bool bitwise = code == MIR_NOT || (code >= MIR_AND && code <= MIR_XOR);

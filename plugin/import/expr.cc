@@ -245,7 +245,12 @@ const mir_expr *import_asm(const_rtx x)
     expr_list args = {};
     if (!is_basic) {
         draft.number = ASM_OPERANDS_OUTPUT_IDX(x);
-        append_all(args, ASM_OPERANDS_INPUT_VEC(x));
+        /* An empty constraint takes any expression at all, which no asm could print, and the
+           allocator does not keep up what is in it. */
+        for (int i = 0; i < ASM_OPERANDS_INPUT_LENGTH(x); i++)
+            append(args, ASM_OPERANDS_INPUT_CONSTRAINT(x, i)[0]
+                             ? import_expr(ASM_OPERANDS_INPUT(x, i))
+                             : import_integer(0));
         append_all(args, ASM_OPERANDS_LABEL_VEC(x));
     }
     return finish(draft, args);

@@ -2,6 +2,7 @@
    of over 2 GiB. */
 /* { dg-do compile { target x86_64-*-* } } */
 /* { dg-options "-O2 -mstackrealign" } */
+/* { dg-require-gcc 12 } */
 /* { dg-finding dwarf2 cfi-match } */
 
 extern void fill(char *);

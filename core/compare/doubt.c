@@ -1,0 +1,241 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "core/compare/doubt.h"
+
+#include "core/compare/order.h"
+#include "core/ir/meaning.h"
+#include "core/ir/notes.h"
+
+static bool is_rewritten(void *changes, const mir_term *term)
+{
+    /* A literal pool may be reached from a neighbour's label, by a layout that is not recorded. */
+    if (term->op == MIR_TERM_LOAD) {
+        const mir_term *base = mir_base_of(term->args[1]);
+        return base->source == MIR_SOURCE_SYMBOL && base->origin->code == MIR_LABEL;
+    }
+    if (term->op == MIR_TERM_VARIABLE)
+        return term->source == MIR_SOURCE_ENTRY && term->invariant && mir_adds_pic(changes);
+    return term->origin && mir_is_rewritten(changes, term->origin);
+}
+
+static bool is_partly_undefined(void *unused, const mir_term *term)
+{
+    (void)unused;
+    return mir_has_undefined(term);
+}
+
+static bool holds_rewritten(mir_walk *walk, const mir_term *term)
+{
+    const mir_term *zero = mir_constant(&walk->world.terms, 1, 0);
+    return mir_any_unshared(&walk->world.bench, zero, term, is_rewritten, &walk->changes);
+}
+
+/* Whether the path holds a condition or an address that one version expresses in a way that the
+   other's cannot be related to. No input may take such a path, and such an address may be any. */
+static bool path_is_doubtful(mir_walk *walk)
+{
+    for (const mir_fact *fact = walk->world.path; fact; fact = fact->earlier)
+        if (fact->binding && holds_rewritten(walk, fact->condition))
+            return true;
+    for (int side = MIR_BEFORE; side <= MIR_AFTER; side++) {
+        const mir_log *log = &walk->states[side].touches;
+        for (unsigned i = 0; i < log->list.count; i++)
+            if (holds_rewritten(walk, log->list.items[i].address))
+                return true;
+    }
+    return false;
+}
+
+static unsigned occurrences(const mir_expr *expr, const mir_expr *part)
+{
+    unsigned count = expr == part;
+    for (unsigned i = 0; expr != part && (expr->has & MIR_HAS_MEM) && i < expr->count; i++)
+        count += occurrences(expr->args[i], part);
+    return count;
+}
+
+/* A load that one value spells twice may be one access or two. A pass that takes the insn apart
+   knows which. */
+static bool may_be_two_loads(mir_walk *walk, int side, const mir_touch *touch)
+{
+    if (touch->writes || mir_counterpart(&walk->changes, side, touch->insn) == touch->insn)
+        return false;
+    for (unsigned i = 0; i < touch->insn->effect_count; i++) {
+        const mir_expr *effect = touch->insn->effects[i];
+        if (effect->code == MIR_SET && occurrences(effect->args[1], touch->mem) > 1)
+            return true;
+    }
+    return false;
+}
+
+/* Whether an access that is volatile in one version is a plain one in the other. It is still made,
+   but its value is named differently. */
+static bool volatility_differs(mir_walk *walk, int side)
+{
+    const mir_log *marked = &walk->states[side].volatile_touches;
+    const mir_log *others = &walk->states[!side].touches;
+    for (unsigned i = 0; i < marked->list.count; i++) {
+        const mir_touch *touch = &marked->list.items[i];
+        if (may_be_two_loads(walk, side, touch))
+            return true;
+        for (unsigned j = 0; j < others->list.count; j++) {
+            const mir_touch *other = &others->list.items[j];
+            if (other->writes == touch->writes &&
+                !(other->mem->access->flags & MIR_ACCESS_VOLATILE) &&
+                mir_samples_match(other->address, touch->address) &&
+                mir_counterpart(&walk->changes, !side, other->insn) != other->insn)
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool is_rounded(const mir_touch *touch)
+{
+    return touch->mem->args[0]->code == MIR_AND;
+}
+
+/* Whether an access rounds its address down in one version only. That it overlaps the plain access
+   follows from alignments, which are not known. */
+static bool rounding_differs(const mir_walk *walk, int side)
+{
+    const mir_log *own = &walk->states[side].touches;
+    const mir_log *others = &walk->states[!side].touches;
+    for (unsigned i = 0; i < own->list.count; i++) {
+        bool matched = !is_rounded(&own->list.items[i]);
+        for (unsigned j = 0; !matched && j < others->list.count; j++)
+            matched = is_rounded(&others->list.items[j]) &&
+                      others->list.items[j].insn->uid == own->list.items[i].insn->uid;
+        if (!matched)
+            return true;
+    }
+    return false;
+}
+
+/* Such a store may land on anything that the new version keeps in the frame. */
+static bool stores_out_of_bounds(const mir_walk *walk)
+{
+    const mir_log *log = &walk->states[MIR_BEFORE].touches;
+    for (unsigned i = 0; i < log->list.count; i++)
+        if (log->list.items[i].writes &&
+            (log->list.items[i].mem->access->flags & MIR_ACCESS_OUTSIDE))
+            return true;
+    return false;
+}
+
+static bool relies_on_register_layout(mir_walk *walk)
+{
+    const mir_state *state = &walk->states[MIR_AFTER];
+    const mir_machine *machine = state->function->machine;
+    const mir_meaning_hooks *hooks = state->function->target->meaning;
+    if (!hooks || !hooks->own_register_layout ||
+        !(walk->world.functions[MIR_BEFORE]->properties & MIR_NO_VREGS))
+        return false;
+    for (unsigned i = 0; i < state->journal.count; i++) {
+        const mir_insn *insn = state->journal.items[i].insn;
+        if ((insn->flags & (MIR_INSN_PROLOGUE | MIR_INSN_EPILOGUE)) ||
+            mir_counterpart(&walk->changes, MIR_AFTER, insn))
+            continue;
+        for (uint32_t r = 0; r < insn->ref_count; r++) {
+            const mir_register *reg = insn->refs[r].reg < machine->register_count
+                                          ? &machine->registers[insn->refs[r].reg]
+                                          : NULL;
+            if (reg && ((reg->flags & MIR_REGISTER_FLOAT) ||
+                        (reg->size >= 16 && !(reg->flags & MIR_REGISTER_FIXED))))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Whether the jump that ends a block, or the insn before it, reads a register. */
+static bool tests_register(const mir_block *block, int64_t number)
+{
+    unsigned seen = 0;
+    for (uint32_t i = block->item_count; block->successor_count > 1 && seen < 2 && i-- > 0;) {
+        const mir_insn *insn = block->items[i].insn;
+        seen += mir_insn_runs(insn);
+        for (uint32_t r = 0; mir_insn_runs(insn) && r < insn->ref_count; r++)
+            if (insn->refs[r].reg == number && (insn->refs[r].flags & MIR_REF_USE))
+                return true;
+    }
+    return false;
+}
+
+/* A pass may drop the load of a constant that a branch has just found in the register. That is no
+   fault on a path that goes against the branch's condition. */
+static bool relies_on_tested_value(mir_walk *walk)
+{
+    const mir_state *state = &walk->states[MIR_BEFORE];
+    const mir_block *blocks = state->function->blocks;
+    for (unsigned i = 0; i < state->journal.count; i++) {
+        const mir_insn *insn = state->journal.items[i].insn;
+        const mir_expr *set = insn->effect_count ? insn->effects[0] : NULL;
+        if (!set || set->code != MIR_SET || set->args[0]->code != MIR_REG ||
+            set->args[0]->span == 0 || set->args[1]->code != MIR_CONST ||
+            mir_counterpart(&walk->changes, MIR_BEFORE, insn) == insn)
+            continue;
+        uint32_t block = mir_site_of(&walk->changes, MIR_BEFORE, insn->uid).block;
+        for (unsigned steps = 0;
+             block != MIR_NONE && steps < 8 && blocks[block].predecessor_count == 1; steps++) {
+            block = blocks[block].predecessors[0].block;
+            if (tests_register(&blocks[block], set->args[0]->number))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* An object of no size may be placed in a frame of no size, and then its address is arbitrary. */
+static bool points_into_empty_frame(const mir_walk *walk)
+{
+    const mir_state *state = &walk->states[MIR_BEFORE];
+    const mir_function *after = walk->world.functions[MIR_AFTER];
+    const mir_machine *machine = after->machine;
+    if ((state->function->properties & MIR_NO_VREGS) ||
+        mir_function_note(after, MIR_NOTE_FRAME_SIZE))
+        return false;
+    for (unsigned i = 0; i < state->journal.count; i++) {
+        const mir_insn *insn = state->journal.items[i].insn;
+        for (uint32_t r = 0;
+             state->journal.items[i].value == walk->failure.values.old && r < insn->ref_count; r++)
+            if (insn->refs[r].flags == MIR_REF_USE && insn->refs[r].reg < machine->register_count &&
+                (machine->registers[insn->refs[r].reg].flags & MIR_REGISTER_SOFT))
+                return true;
+    }
+    return false;
+}
+
+const char *mir_doubt_about(mir_walk *walk)
+{
+    mir_world *world = &walk->world;
+    const mir_failure *failure = &walk->failure;
+    const mir_disagreement *values = &failure->values;
+    if ((values->old &&
+         mir_any_unshared(&world->bench, values->old, values->new, is_rewritten, &walk->changes)) ||
+        path_is_doubtful(walk))
+        return "the pass rewrites an opaque operation";
+    if (values->old &&
+        mir_any_unshared(&world->bench, values->old, values->new, is_partly_undefined, NULL) &&
+        mir_relies_on_upper_bits(&walk->changes))
+        return "the pass relies on the upper bits of a narrow result";
+    if (relies_on_register_layout(walk))
+        return "the pass relies on the layout of a vector register";
+    if (stores_out_of_bounds(walk))
+        return "the source stores out of bounds";
+    if (mir_swaps_punned_accesses(walk))
+        return "the source breaks the aliasing rules";
+    if (points_into_empty_frame(walk))
+        return "the source takes an address in an empty frame";
+    if (volatility_differs(walk, MIR_BEFORE) || volatility_differs(walk, MIR_AFTER))
+        return "the pass changes which accesses are volatile";
+    if (rounding_differs(walk, MIR_BEFORE) || rounding_differs(walk, MIR_AFTER))
+        return "the pass changes which addresses are rounded";
+    if (!failure->definite ||
+        (failure->forced && (world->used_path || relies_on_tested_value(walk))))
+        return "no input was found that shows the difference";
+    if (!values->old && !mir_try(&world->bench, mir_constant(&world->terms, 1, 0),
+                                 mir_constant(&world->terms, 1, 1), world->path, MIR_SCOPE_BINDING)
+                             .differed)
+        return "no input was found that takes the path";
+    return NULL;
+}

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Where the model of the machine falls short, so that a difference may be its own doing. */
+#ifndef MIR_COMPARE_DOUBT_H
+#define MIR_COMPARE_DOUBT_H
+
+#include "core/compare/walk.h"
+
+/* Why the failure of a journalled walk from the entry is no proof, or null if it is. */
+const char *mir_doubt_about(mir_walk *walk);
+
+#endif
