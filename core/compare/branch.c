@@ -37,7 +37,7 @@ static void go(mir_walk *walk, const bool *involved, bool reversed, bool truth)
     if (known == MIR_OPEN)
         mir_assume(&walk->world, truth ? question : mir_not(&walk->world.terms, question), !both);
     else if (truth != (known == MIR_TRUE))
-        walk->at.forced = true;
+        walk->at.forced = walk->world.cut_short = true;
     if (both && at_jump(&cursors[MIR_BEFORE]) && at_jump(&cursors[MIR_AFTER]))
         plan_cut(walk);
     for (int side = MIR_BEFORE; side <= MIR_AFTER; side++)

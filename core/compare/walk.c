@@ -43,6 +43,7 @@ static void resume(mir_walk *walk, const fork_point *point)
     walk->at = point->at;
     walk->world.path = point->path;
     walk->world.moment = point->moment;
+    walk->world.cut_short = point->at.forced;
     mir_undo(&walk->world, point->trail);
     for (int side = MIR_BEFORE; side <= MIR_AFTER; side++) {
         mir_state *state = &walk->states[side];

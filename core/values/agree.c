@@ -92,6 +92,17 @@ static mir_agreement agree_by_operands(mir_world *world, const mir_term *old, co
     return MIR_UNSURE;
 }
 
+/* No input may be found that makes a value equal a rare constant. But a pass that tests for the
+   same one has no other way to work the value out. With zero it has: only some bits may matter. */
+static bool test_one_constant(const mir_term *old, const mir_term *new)
+{
+    const mir_term *first = mir_atom_of(old);
+    const mir_term *second = mir_atom_of(new);
+    return first->op == MIR_TERM_EQUAL && second->op == MIR_TERM_EQUAL &&
+           (first == old) == (second == new) && first->args[1] == second->args[1] &&
+           mir_is_constant(first->args[1]) && first->args[1]->number != 0;
+}
+
 static mir_agreement agree(mir_world *world, const mir_term *old, const mir_term *new,
                            mir_disagreement *evidence)
 {
@@ -104,6 +115,10 @@ static mir_agreement agree(mir_world *world, const mir_term *old, const mir_term
     if (mir_samples_match(old, new) && agree_everywhere(world, old, new))
         return MIR_AGREE;
     mir_trials trials = mir_try(&world->bench, old, new, world->path, MIR_SCOPE_BINDING);
+    if (!trials.differed && !(trials.zero && trials.nonzero) && test_one_constant(old, new) &&
+        agree(world, mir_atom_of(old)->args[0], mir_atom_of(new)->args[0], evidence) ==
+            MIR_DISAGREE)
+        return MIR_DISAGREE;
     if (convincing(world, trials, old))
         return MIR_AGREE;
     if (world->path) {

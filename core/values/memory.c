@@ -52,8 +52,8 @@ static const mir_term *unwritten(mir_world *world, const mir_term *epoch, const 
     mir_place place = mir_place_of(address);
     if (epoch && world->constants.count && mir_any_cell(&world->constants, place, width / 8))
         return mir_peek(world, &world->constants, NULL, address, width);
-    if (epoch && epoch == world->entry_memory && world->arguments && mir_in_frame(world, place) &&
-        !mir_among_arguments(world, place))
+    if (epoch && epoch == world->entry_memory && !world->cut_short && world->arguments &&
+        mir_in_frame(world, place) && !mir_among_arguments(world, place))
         return mir_undefined(&world->terms, width);
     if (!epoch || mir_among_arguments(world, place) ||
         mir_map_get(&world->read_only_bases, place.base).number)

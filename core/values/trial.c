@@ -34,7 +34,8 @@ typedef struct trial {
     bool overshifted;   /* A shift that only one term has went out of range. */
     uint32_t facts[MAX_FACTS];
     unsigned fact_count;
-    bool chooses, exact;
+    uint32_t conditions[2]; /* The two terms, if they are conditions. */
+    bool on_conditions, chooses, exact;
 } trial;
 
 /* Gathering the nodes. Terms are visited from the highest id down, so that all the users of one
@@ -398,6 +399,16 @@ static bool steer_onto_path(trial *run)
     }
 }
 
+/* A condition of many parts nearly always goes one way. */
+static void steer_condition(trial *run, uint32_t index, bool holds)
+{
+    for (unsigned round = 0; round < 3 && run->bench->nodes.items[index].bits.value != holds;
+         round++) {
+        solve(run, index, holds, 1, SOLVER_DEPTH);
+        evaluate(run);
+    }
+}
+
 /* Chooses the inputs of one trial. False if they are off the path. */
 static bool set_up(trial *run, unsigned number)
 {
@@ -426,6 +437,8 @@ static bool set_up(trial *run, unsigned number)
         solve_gap(run, goal, (uint64_t)(int64_t)gaps[turn % 4], SOLVER_DEPTH);
         evaluate(run);
     }
+    if (run->on_conditions && number < BASE_TRIALS && number % 2)
+        steer_condition(run, run->conditions[number / 2 % 2], number / 4 % 2);
     return steer_onto_path(run);
 }
 
@@ -514,6 +527,9 @@ mir_trials mir_try(mir_bench *bench, const mir_term *old, const mir_term *new, c
     prepare(bench);
     const node *first = &bench->nodes.items[index_of(bench, old)];
     const node *second = &bench->nodes.items[index_of(bench, new)];
+    run.on_conditions = old->width == 1;
+    run.conditions[0] = index_of(bench, old);
+    run.conditions[1] = index_of(bench, new);
     unsigned count = BASE_TRIALS + 8 * bench->goals.count;
     if (scope != MIR_SCOPE_LOCAL)
         count *= 2;

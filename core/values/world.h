@@ -65,6 +65,7 @@ typedef struct mir_world {
     bool constants_loaded;
     /* The PIC register is taken to hold one value, whatever the code does to set it up. */
     bool constant_pic;
+    bool cut_short; /* The path leaves a loop early, so any of the frame might have been written. */
     bool used_path; /* Some agreement rested on a condition that both versions test. */
 
     MIR_LIST(struct mir_change) trail;

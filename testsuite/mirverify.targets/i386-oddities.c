@@ -36,7 +36,7 @@ __attribute__((optimize("Os"))) float punned(float *table, const struct six *fro
 }
 
 /* Nothing is kept up for an operand with no constraint. */
-__attribute__((optimize("Os"))) void unconstrained(long **rows, int a, int b, int c, int d)
+void unconstrained(long **rows, int a, int b, int c, int d)
 {
     for (int x, y; a < b; a++)
         __asm__ volatile(""
