@@ -2,6 +2,7 @@
 /* SPARC. GCC names registers as the function's own window does, and its RTL shows nothing of what
    `save` does to them, or of the `restore` that goes with each return and tail call. */
 #include "core/ir/frame_rules.h"
+#include "core/ir/meaning.h"
 #include "core/ir/notes.h"
 
 enum { STACK_POINTER = 14, LINK = 15, FRAME_POINTER = 30, SAVED_LINK = 31 };
@@ -43,10 +44,31 @@ static unsigned implied_effects(const mir_function *function, const mir_insn *in
     return 2;
 }
 
+static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
+                                      const mir_expr *unspec)
+{
+    (void)pool;
+    (void)function;
+    return mir_is_unspec(unspec, "UNSPEC_LOAD_PCREL_SYM", 3) ? unspec->args[0] : NULL;
+}
+
+static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function,
+                                    const mir_insn *insn)
+{
+    if (insn->effect_count == 0 || !mir_is_unspec(insn->effects[0], "UNSPECV_SAVEW", 1) ||
+        function->machine->register_count <= SAVED_LINK)
+        return NULL;
+    const mir_mode *mode = mir_mode_of_size(function->machine->pointer_size);
+    const mir_expr *sp = mir_reg(pool, mode, STACK_POINTER, 1);
+    return mir_only_set(pool, sp, mir_binary(pool, MIR_PLUS, mode, sp, insn->effects[0]->args[0]));
+}
+
 static const mir_frame_hooks frame = {.implied_effects = implied_effects};
+static const mir_meaning_hooks meaning = {.unspec = unspec_meaning, .insn = insn_meaning};
 
 const mir_target mir_sparc_target = {
     .name = "sparc",
     .triples = "sparc",
     .frame = &frame,
+    .meaning = &meaning,
 };

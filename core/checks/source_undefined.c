@@ -2,6 +2,7 @@
 #include "core/checks/source_undefined.h"
 
 #include "core/analysis/liveness.h"
+#include "core/ir/notes.h"
 #include "core/values/track.h"
 
 /* Chains of copies that need more sweeps than this excuse the whole function. */
@@ -32,9 +33,10 @@ static void survey_entry(survey *into)
 {
     const mir_machine *machine = into->function->machine;
     const mir_lanes *row = mir_live_in_row(into->liveness, 0);
+    const mir_expr *pic = mir_register_note(into->function, MIR_NOTE_PIC_PSEUDO);
     for (uint32_t column = 0; column < into->liveness->column_count; column++) {
         uint32_t reg = into->liveness->registers[column];
-        if (!row[column])
+        if (!row[column] || (pic && pic->number == reg))
             continue;
         if (reg >= machine->register_count)
             suspect(into, reg);

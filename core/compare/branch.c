@@ -76,6 +76,19 @@ static uint64_t jump_pair(const mir_walk *walk)
            walk->at.cursors[MIR_AFTER].jump->uid;
 }
 
+/* A counter that goes wrong changes the branch only in an iteration that no replay reaches. But an
+   insn that the pass left alone has no reason to compare other values than it did. */
+static bool compare_alike(mir_walk *walk)
+{
+    const mir_compared *old = walk->at.cursors[MIR_BEFORE].tested;
+    const mir_compared *new = walk->at.cursors[MIR_AFTER].tested;
+    for (unsigned i = 0; old && new && old->insn == new->insn &&i < 2; i++)
+        if (!mir_require(walk, old->operands[i], new->operands[i], MIR_CHECK_BRANCH,
+                         "changes a value that this branch tests%s", ""))
+            return false;
+    return true;
+}
+
 static void take_pair(mir_walk *walk, bool reversed)
 {
     static const bool both[] = {true, true};
@@ -85,6 +98,8 @@ static void take_pair(mir_walk *walk, bool reversed)
         /* A replay cuts a counted loop short. Passes do not rely on how often one runs. */
         if (!walk->plan.guide)
             mir_map_at(walk->world.arena, &walk->partners, jump_pair(walk))->number = 1;
+        else if (!walk->at.drifted && !compare_alike(walk))
+            return;
         else if (mir_is_constant(cursors[MIR_BEFORE].question) && !walk->at.drifted)
             truth = guided(walk);
     }

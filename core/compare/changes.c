@@ -120,7 +120,8 @@ static mir_truth replaced_beside(mir_changes *changes, mir_site site, int step)
 static bool may_be_idle(const mir_insn *insn)
 {
     return insn->ref_count == 2 && insn->refs[0].reg == insn->refs[1].reg &&
-           !(insn->has & (MIR_HAS_MEM | MIR_HAS_VOLATILE)) && (insn->has & MIR_HAS_OPAQUE);
+           !(insn->has & (MIR_HAS_MEM | MIR_HAS_VOLATILE)) && (insn->has & MIR_HAS_OPAQUE) &&
+           !(insn->effects[0]->code == MIR_SET && insn->effects[0]->args[1]->code == MIR_LO_SUM);
 }
 
 static bool was_replaced(mir_changes *changes, mir_site site, bool any_new)
@@ -130,6 +131,16 @@ static bool was_replaced(mir_changes *changes, mir_site site, bool any_new)
     if (earlier == MIR_OPEN && later == MIR_OPEN)
         return any_new;
     return earlier == MIR_TRUE || later == MIR_TRUE;
+}
+
+static bool shifts_by_variable(const mir_expr *expr)
+{
+    if (expr->code >= MIR_ASHIFT && expr->code < MIR_ROTATE && expr->args[1]->code != MIR_CONST)
+        return true;
+    for (unsigned i = 0; i < expr->count; i++)
+        if (shifts_by_variable(expr->args[i]))
+            return true;
+    return false;
 }
 
 typedef struct census {
@@ -179,6 +190,8 @@ static bool survey_side(mir_changes *changes, int side, const census *counts, bo
                             mir_map_get(&counts->gains, effects_hash(insn)).number == 0;
             if (rewritten)
                 insn_signatures(changes, insn, reissued ? REISSUED : RESHAPED);
+            for (unsigned e = 0; !other && side == MIR_AFTER && e < insn->effect_count; e++)
+                changes->adds_shifts |= shifts_by_variable(insn->effects[e]);
             for (uint32_t r = 0; rewritten && side == MIR_AFTER && r < insn->ref_count; r++)
                 changes->adds_pic |= insn->refs[r].reg == function->machine->pic_register;
         }
@@ -213,6 +226,23 @@ bool mir_adds_pic(mir_changes *changes)
 {
     survey(changes);
     return changes->adds_pic;
+}
+
+static bool is_kept(void *changes, const mir_insn *insn)
+{
+    return mir_counterpart(changes, MIR_AFTER, insn) == insn;
+}
+
+static bool has_made_shifts(void *context)
+{
+    mir_changes *changes = context;
+    survey(changes);
+    return changes->adds_shifts;
+}
+
+mir_pass_oracle mir_pass_oracle_of(mir_changes *changes)
+{
+    return (mir_pass_oracle){changes, is_kept, has_made_shifts};
 }
 
 static bool reads_more_than_written(const mir_insn *reader, const mir_insn *writer)

@@ -16,8 +16,12 @@ typedef struct mir_changes {
     mir_map rewritten; /* By signature. */
     bool indexed[2], surveyed;
 
-    bool adds_pic; /* Some insn that the pass made reads the PIC register. */
+    bool adds_shifts; /* Some insn that the pass made shifts by a variable count. */
+    bool adds_pic;    /* Some insn that the pass made reads the PIC register. */
 } mir_changes;
+
+/* What the evaluation may ask about the pass. */
+mir_pass_oracle mir_pass_oracle_of(mir_changes *changes);
 
 /* The first item of the insn with this UID in one version. */
 mir_site mir_site_of(mir_changes *changes, int side, uint32_t uid);

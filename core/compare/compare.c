@@ -44,6 +44,7 @@ static void prepare(mir_walk *walk)
         walk->has_globals |= (machine->registers[i].flags & MIR_REGISTER_GLOBAL) != 0;
     world->constant_pic = !(world->functions[MIR_BEFORE]->properties & MIR_FRAME_LAID_OUT);
     walk->changes.world = world;
+    world->pass = mir_pass_oracle_of(&walk->changes);
     mir_find_anchors(walk);
 }
 

@@ -167,6 +167,7 @@ static void issue_jump(mir_walk *walk, int side, const mir_insn *insn, const mir
     cursor->jump = insn;
     cursor->condition = guard;
     cursor->selector = NULL;
+    cursor->tested = NULL;
     cursor->taken = MIR_NONE;
     cursor->not_taken = mir_successor(mir_cursor_block(walk, side), MIR_EDGE_FALLTHROUGH);
     if (!target)
@@ -175,6 +176,9 @@ static void issue_jump(mir_walk *walk, int side, const mir_insn *insn, const mir
         is_direct(target->args[2])) {
         bool reversed = target->args[1]->code == MIR_PC;
         const mir_term *condition = mir_evaluate_condition(state, target->args[0]);
+        const mir_insn *test = state->compared.insn;
+        if (test && (test == insn || mir_reads_result_of(insn, test)))
+            cursor->tested = MIR_COPY(walk->world.arena, mir_compared, &state->compared, 1);
         if (reversed)
             condition = mir_not(terms, condition);
         cursor->condition = guard ? mir_apply(terms, MIR_TERM_AND, guard, condition) : condition;

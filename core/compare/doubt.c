@@ -5,13 +5,28 @@
 #include "core/ir/meaning.h"
 #include "core/ir/notes.h"
 
-static bool is_rewritten(void *changes, const mir_term *term)
+/* The pass that lays out a literal pool may step a register from one literal to its neighbour, by
+   a layout that is not recorded. */
+static bool steps_through_pool(const mir_walk *walk, const mir_term *address)
 {
-    /* A literal pool may be reached from a neighbour's label, by a layout that is not recorded. */
-    if (term->op == MIR_TERM_LOAD) {
-        const mir_term *base = mir_base_of(term->args[1]);
-        return base->source == MIR_SOURCE_SYMBOL && base->origin->code == MIR_LABEL;
-    }
+    const mir_term *base = mir_base_of(address);
+    if (base->source != MIR_SOURCE_SYMBOL || base->origin->code != MIR_LABEL ||
+        mir_block_with_label(walk->world.functions[MIR_BEFORE], base->origin->number) != MIR_NONE)
+        return false;
+    const mir_log *log = &walk->states[MIR_AFTER].touches;
+    for (unsigned i = 0; i < log->list.count; i++)
+        if (mir_base_of(log->list.items[i].address) == base &&
+            (log->list.items[i].mem->has & MIR_HAS_REG))
+            return true;
+    return false;
+}
+
+static bool is_rewritten(void *context, const mir_term *term)
+{
+    mir_walk *walk = context;
+    mir_changes *changes = &walk->changes;
+    if (term->op == MIR_TERM_LOAD)
+        return steps_through_pool(walk, term->args[1]);
     if (term->op == MIR_TERM_VARIABLE)
         return term->source == MIR_SOURCE_ENTRY && term->invariant && mir_adds_pic(changes);
     return term->origin && mir_is_rewritten(changes, term->origin);
@@ -26,7 +41,7 @@ static bool is_partly_undefined(void *unused, const mir_term *term)
 static bool holds_rewritten(mir_walk *walk, const mir_term *term)
 {
     const mir_term *zero = mir_constant(&walk->world.terms, 1, 0);
-    return mir_any_unshared(&walk->world.bench, zero, term, is_rewritten, &walk->changes);
+    return mir_any_unshared(&walk->world.bench, zero, term, is_rewritten, walk);
 }
 
 /* Whether the path holds a condition or an address that one version expresses in a way that the
@@ -171,8 +186,11 @@ static bool relies_on_tested_value(mir_walk *walk)
         const mir_insn *insn = state->journal.items[i].insn;
         const mir_expr *set = insn->effect_count ? insn->effects[0] : NULL;
         if (!set || set->code != MIR_SET || set->args[0]->code != MIR_REG ||
-            set->args[0]->span == 0 || set->args[1]->code != MIR_CONST ||
-            mir_counterpart(&walk->changes, MIR_BEFORE, insn) == insn)
+            set->args[0]->span == 0 || set->args[1]->code != MIR_CONST)
+            continue;
+        const mir_insn *now = mir_counterpart(&walk->changes, MIR_BEFORE, insn);
+        if (now && now->effect_count && now->effects[0]->code == MIR_SET &&
+            now->effects[0]->args[1]->code == MIR_CONST)
             continue;
         uint32_t block = mir_site_of(&walk->changes, MIR_BEFORE, insn->uid).block;
         for (unsigned steps = 0;
@@ -211,7 +229,7 @@ const char *mir_doubt_about(mir_walk *walk)
     const mir_failure *failure = &walk->failure;
     const mir_disagreement *values = &failure->values;
     if ((values->old &&
-         mir_any_unshared(&world->bench, values->old, values->new, is_rewritten, &walk->changes)) ||
+         mir_any_unshared(&world->bench, values->old, values->new, is_rewritten, walk)) ||
         path_is_doubtful(walk))
         return "the pass rewrites an opaque operation";
     if (values->old &&

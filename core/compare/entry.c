@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/compare/entry.h"
 
+#include "core/ir/meaning.h"
 #include "core/ir/notes.h"
 #include "core/values/evaluate.h"
 #include "core/values/execute.h"
@@ -93,6 +94,11 @@ static void define_registers(mir_walk *walk, int side)
     for (uint32_t i = 0; i < abi->arguments.count; i++)
         define_reg(state, abi->arguments.items[i]);
     define_reg(state, abi->return_address);
+    const mir_expr *pic = mir_register_note(function, MIR_NOTE_PIC_PSEUDO);
+    if (pic && pic->mode->size)
+        mir_write_reg(state, pic,
+                      mir_evaluate(state, mir_offset_table(walk->world.pool, pic->mode),
+                                   mir_mode_bits(state, pic->mode)));
     const mir_abi *after = &walk->world.functions[MIR_AFTER]->abi;
     mir_state *new = &walk->states[MIR_AFTER];
     if (machine->stack_pointer != MIR_NONE)

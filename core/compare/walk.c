@@ -54,6 +54,7 @@ static void resume(mir_walk *walk, const fork_point *point)
         state->volatile_touches.list.count = point->sides[side].volatile_touches[1];
         state->journal.count = point->sides[side].journal;
         state->writes.count = 0;
+        state->compared.insn = NULL;
         state->undefined_behaviour = false;
     }
 }

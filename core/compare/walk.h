@@ -52,7 +52,8 @@ typedef struct mir_cursor {
     /* The block's jump, once issued. It goes to `taken` if `condition` holds. */
     const mir_insn *jump;
     const mir_term *condition;
-    const mir_term *selector; /* Of a computed jump, whose `taken` is MIR_NONE. */
+    const mir_term *selector;   /* Of a computed jump, whose `taken` is MIR_NONE. */
+    const mir_compared *tested; /* In a replay: what `condition` compares, if that is known. */
     uint32_t taken, not_taken;
     const mir_shadowed *shadowed; /* In order of issue. */
 

@@ -205,4 +205,11 @@ static inline const mir_note *mir_function_note(const mir_function *function, co
     return mir_find_note(function->notes, function->note_count, name);
 }
 
+/* The REG of that note, or null. */
+static inline const mir_expr *mir_register_note(const mir_function *function, const char *name)
+{
+    const mir_note *note = mir_function_note(function, name);
+    return note && note->value && note->value->code == MIR_REG ? note->value : NULL;
+}
+
 #endif

@@ -324,6 +324,15 @@ const mir_insn *mir_make_insn(mir_pool *pool, const mir_machine *machine, const 
     return insn;
 }
 
+bool mir_reads_result_of(const mir_insn *reader, const mir_insn *writer)
+{
+    for (uint32_t r = 0; r < reader->ref_count; r++)
+        for (uint32_t w = 0; (reader->refs[r].flags & MIR_REF_USE) && w < writer->ref_count; w++)
+            if (writer->refs[w].flags == MIR_REF_DEF && writer->refs[w].reg == reader->refs[r].reg)
+                return true;
+    return false;
+}
+
 bool mir_may_lack_high_part(const mir_insn *insn)
 {
     for (unsigned i = 0; i < insn->operand_count; i++) {

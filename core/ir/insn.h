@@ -157,6 +157,9 @@ static inline const mir_note *mir_insn_note(const mir_insn *insn, const char *na
     return insn->note_count ? mir_find_note(insn->notes, insn->note_count, name) : NULL;
 }
 
+/* Whether `reader` reads some register that `writer` gives a value. */
+bool mir_reads_result_of(const mir_insn *reader, const mir_insn *writer);
+
 /* Whether it is an asm with an address in two parts. If its text never prints that operand, a back
    end may drop the insn that gives the high part. */
 bool mir_may_lack_high_part(const mir_insn *insn);

@@ -5,6 +5,16 @@
 enum { ENOUGH_TRIALS = 4 };
 enum { EQUALITIES_TRIED = 16 };
 
+/* A splitter knows what the machine makes of a count that is out of range. No other pass does. */
+static mir_trials try_on(mir_world *world, const mir_term *old, const mir_term *new,
+                         const mir_fact *path, mir_scope scope)
+{
+    mir_trials trials = mir_try(&world->bench, old, new, path, scope);
+    trials.differed |=
+        trials.differed_by_overshift && !world->pass.made_shifts(world->pass.context);
+    return trials;
+}
+
 /* An equality that was never seen to hold has not really been tried, unless it cannot. */
 static bool convincing(mir_world *world, mir_trials trials, const mir_term *old)
 {
@@ -24,7 +34,7 @@ static bool agree_everywhere(mir_world *world, const mir_term *old, const mir_te
     uint64_t pair = (uint64_t)old->id << 32 | new->id;
     if (mir_map_get(&world->agreements, pair).number)
         return true;
-    if (!convincing(world, mir_try(&world->bench, old, new, NULL, MIR_SCOPE_LOCAL), old))
+    if (!convincing(world, try_on(world, old, new, NULL, MIR_SCOPE_LOCAL), old))
         return false;
     mir_map_at(world->arena, &world->agreements, pair)->number = 1;
     return true;
@@ -42,7 +52,7 @@ static mir_trials try_each_equality(mir_world *world, const mir_term *old, const
             continue;
         tried++;
         mir_fact alone = {fact->condition, NULL, false};
-        mir_trials trials = mir_try(&world->bench, old, new, &alone, MIR_SCOPE_PATH);
+        mir_trials trials = try_on(world, old, new, &alone, MIR_SCOPE_PATH);
         if (!trials.differed)
             return trials;
     }
@@ -70,7 +80,7 @@ static bool agree_given_flag(mir_world *world, const mir_term *old, const mir_te
     if (!mir_any_unshared(&world->bench, old, new, is_tested, &search) || !search.found)
         return false;
     mir_fact alone = {search.found->condition, NULL, true};
-    return convincing(world, mir_try(&world->bench, old, new, &alone, MIR_SCOPE_BINDING), old);
+    return convincing(world, try_on(world, old, new, &alone, MIR_SCOPE_BINDING), old);
 }
 
 static mir_agreement agree(mir_world *world, const mir_term *old, const mir_term *new,
@@ -92,15 +102,24 @@ static mir_agreement agree_by_operands(mir_world *world, const mir_term *old, co
     return MIR_UNSURE;
 }
 
-/* No input may be found that makes a value equal a rare constant. But a pass that tests for the
-   same one has no other way to work the value out. With zero it has: only some bits may matter. */
-static bool test_one_constant(const mir_term *old, const mir_term *new)
+/* Few inputs make two values equal, and the solver finds only the plainest. But where both versions
+   test for equality with one value, the pass has no other way to work out what is tested. With zero
+   it has: only some bits may matter. */
+static bool test_different_values(mir_world *world, const mir_term *old, const mir_term *new,
+                                  mir_disagreement *evidence)
 {
     const mir_term *first = mir_atom_of(old);
     const mir_term *second = mir_atom_of(new);
-    return first->op == MIR_TERM_EQUAL && second->op == MIR_TERM_EQUAL &&
-           (first == old) == (second == new) && first->args[1] == second->args[1] &&
-           mir_is_constant(first->args[1]) && first->args[1]->number != 0;
+    if (first->op != MIR_TERM_EQUAL || second->op != MIR_TERM_EQUAL ||
+        (first == old) != (second == new))
+        return false;
+    for (unsigned i = 0; i < 4; i++) {
+        const mir_term *common = first->args[i / 2];
+        if (common == second->args[i % 2] && !(mir_is_constant(common) && common->number == 0))
+            return agree(world, first->args[!(i / 2)], second->args[!(i % 2)], evidence) ==
+                   MIR_DISAGREE;
+    }
+    return false;
 }
 
 static mir_agreement agree(mir_world *world, const mir_term *old, const mir_term *new,
@@ -112,18 +131,23 @@ static mir_agreement agree(mir_world *world, const mir_term *old, const mir_term
     if (old == new || old->op == MIR_TERM_UNDEFINED)
         return MIR_AGREE;
     mir_spend(world, 1);
+    if (test_different_values(world, old, new, evidence))
+        return MIR_DISAGREE;
     if (mir_samples_match(old, new) && agree_everywhere(world, old, new))
         return MIR_AGREE;
-    mir_trials trials = mir_try(&world->bench, old, new, world->path, MIR_SCOPE_BINDING);
-    if (!trials.differed && !(trials.zero && trials.nonzero) && test_one_constant(old, new) &&
-        agree(world, mir_atom_of(old)->args[0], mir_atom_of(new)->args[0], evidence) ==
-            MIR_DISAGREE)
-        return MIR_DISAGREE;
+    mir_trials trials = try_on(world, old, new, world->path, MIR_SCOPE_BINDING);
+    bool one_sided = old->width == 1 && !trials.differed && !(trials.zero && trials.nonzero);
+    if (one_sided) {
+        mir_trials loose = mir_try(&world->bench, old, new, world->path, MIR_SCOPE_OPERANDS);
+        *evidence = (mir_disagreement){old, new, loose.old, loose.new};
+        if (loose.differed && !loose.chooses)
+            return MIR_DISAGREE;
+    }
     if (convincing(world, trials, old))
         return MIR_AGREE;
     if (world->path) {
         mir_trials anywhere = trials;
-        trials = mir_try(&world->bench, old, new, world->path, MIR_SCOPE_PATH);
+        trials = try_on(world, old, new, world->path, MIR_SCOPE_PATH);
         if (!trials.differed && trials.agreed < ENOUGH_TRIALS && anywhere.differed &&
             !trials.chooses)
             trials = try_each_equality(world, old, new, anywhere);

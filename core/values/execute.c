@@ -141,8 +141,10 @@ static void learn_equality(mir_state *state, const mir_term *value)
         return;
     if (state->side == MIR_AFTER) {
         const mir_term *symbol = constant->op == MIR_TERM_OPAQUE ? constant->args[0] : constant;
+        bool same_set_up = world->functions[MIR_BEFORE]->properties & MIR_FRAME_LAID_OUT;
         if (!value->invariant || mir_is_constant(symbol) || !is_relocated(base) ||
-            !mentions(value, symbol, 8))
+            !mentions(value, symbol, 8) ||
+            (same_set_up && world->pass.kept(world->pass.context, state->insn)))
             return;
     }
     if (value->invariant)
@@ -163,13 +165,15 @@ static mir_value with_equalities(mir_state *state, mir_value value)
 }
 
 /* The new version may rely on how the machine fills a register after a narrow load. What the old
-   one leaves there stays undefined, so that nothing has to keep it. */
-static mir_value as_loaded(mir_state *state, const mir_expr *reg, mir_value value)
+   one leaves there stays undefined, so that nothing has to keep it. A literal is an exception: it
+   was made narrow in place of a whole word. */
+static mir_value as_loaded(mir_state *state, const mir_expr *reg, const mir_expr *mem,
+                           mir_value value)
 {
     const mir_machine *machine = state->function->machine;
-    if (state->side == MIR_BEFORE || !machine->word_operations || reg->span != 1 ||
-        reg->mode->kind != MIR_MODE_INT || reg->mode->size >= machine->word_size ||
-        reg->mode->size > 4)
+    if ((state->side == MIR_BEFORE && !(mem->has & MIR_HAS_LABEL)) || !machine->word_operations ||
+        reg->span != 1 || reg->mode->kind != MIR_MODE_INT ||
+        reg->mode->size >= machine->word_size || reg->mode->size > 4)
         return value;
     mir_extension extension = machine->load_extension[reg->mode->size / 2];
     if (extension == MIR_EXTEND_NONE)
@@ -237,7 +241,7 @@ static void set(mir_state *state, const mir_expr *effect)
         (source->code == MIR_ASM || source->code == MIR_ASM_VOLATILE))
         return;
     if (!keeps && place->code == MIR_REG && source->code == MIR_MEM)
-        value = as_loaded(state, place, value);
+        value = as_loaded(state, place, source, value);
     if (place->mode->kind == MIR_MODE_BLOCK && place->code == MIR_MEM && source->code == MIR_MEM &&
         !(effect->has & MIR_HAS_AUTO_MODIFY))
         value = as_moved(state, effect, value);

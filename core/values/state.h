@@ -38,6 +38,12 @@ typedef struct mir_entry {
     const mir_term *value;
 } mir_entry;
 
+/* The operands of a comparison. `insn` is null if there is none. */
+typedef struct mir_compared {
+    const mir_insn *insn;
+    mir_value operands[2];
+} mir_compared;
+
 typedef struct mir_state {
     mir_world *world;
     const mir_function *function;
@@ -51,6 +57,7 @@ typedef struct mir_state {
     mir_log touches, volatile_touches;
     MIR_LIST(mir_entry) journal; /* Of the path, while `journalling`. */
     bool journalling;
+    mir_compared compared; /* Last, while `journalling`. */
 
     /* The step being run. */
     const mir_insn *insn;

@@ -30,8 +30,9 @@ typedef struct trial {
     mir_bench *bench;
     uint64_t random;
     unsigned style;
-    uint64_t favourite; /* A value that many inputs share. */
-    bool overshifted;   /* A shift that only one term has went out of range. */
+    uint64_t favourite;  /* A value that many inputs share. */
+    uint8_t overshifted; /* The users of the shifts that one term alone has, and that went out of
+                            range. */
     uint32_t facts[MAX_FACTS];
     unsigned fact_count;
     uint32_t conditions[2]; /* The two terms, if they are conditions. */
@@ -210,7 +211,7 @@ static void evaluate(trial *run)
 {
     mir_bench *bench = run->bench;
     node *nodes = bench->nodes.items;
-    run->overshifted = false;
+    run->overshifted = 0;
     bench->work += bench->nodes.count;
     for (uint32_t n = bench->nodes.count; n-- > 0;) {
         node *at = &nodes[n];
@@ -229,7 +230,7 @@ static void evaluate(trial *run)
             if (kept.number)
                 at->bits.value = (kept.number ^ question) & mir_mask(term->width);
         } else if (is_shift(term) && is_unshared(at) && args[1].value >= term->width) {
-            run->overshifted = true;
+            run->overshifted |= at->users & FOR_BOTH;
         }
     }
 }
@@ -475,6 +476,16 @@ static void find_cuts(const mir_term *term, const mir_term **cuts, unsigned *cou
         find_cuts(term->args[i], cuts, count, depth - 1);
 }
 
+static void find_shared_cuts(const mir_bench *bench, const mir_term **cuts, unsigned *count)
+{
+    for (uint32_t n = 0; n < bench->nodes.count; n++) {
+        const node *at = &bench->nodes.items[n];
+        for (unsigned i = 0; is_unshared(at) && !at->input && i < at->term->count; i++)
+            if (!is_unshared(&bench->nodes.items[index_of(bench, at->term->args[i])]))
+                find_cuts(at->term->args[i], cuts, count, CUT_DEPTH);
+    }
+}
+
 /* Gathers the nodes again, with those of the facts that count in this scope. */
 static bool gather_facts(trial *run, const mir_term *old, const mir_term *new, const mir_fact *path,
                          mir_scope scope)
@@ -487,9 +498,11 @@ static bool gather_facts(trial *run, const mir_term *old, const mir_term *new, c
     for (uint32_t n = 0; n < bench->nodes.count; n++)
         run->chooses |= bench->nodes.items[n].term->op == MIR_TERM_SELECT &&
                         is_unshared(&bench->nodes.items[n]);
+    if (scope == MIR_SCOPE_OPERANDS)
+        find_shared_cuts(bench, cuts, &cut_count);
     for (unsigned age = 0; path && age < FACTS_SEARCHED && run->fact_count < MAX_FACTS; age++) {
         int allowance = 64;
-        if ((path->binding || scope == MIR_SCOPE_PATH) &&
+        if ((path->binding || scope != MIR_SCOPE_BINDING) &&
             ((path->binding && recent++ < 2) ||
              bears_on_nodes(bench, path->condition, &allowance))) {
             conditions[run->fact_count++] = path->condition;
@@ -499,7 +512,7 @@ static bool gather_facts(trial *run, const mir_term *old, const mir_term *new, c
         path = path->earlier;
     }
     run->exact = cut_count == 0;
-    if (run->fact_count == 0)
+    if (run->fact_count == 0 && cut_count == 0)
         return true;
     want(bench, old, FOR_OLD);
     want(bench, new, FOR_NEW);
@@ -539,11 +552,13 @@ mir_trials mir_try(mir_bench *bench, const mir_term *old, const mir_term *new, c
         *(first->bits.value ? &result.nonzero : &result.zero) = true;
         if (!((first->bits.value ^ second->bits.value) & ~first->bits.undefined)) {
             result.agreed++;
-        } else if (!run.overshifted) {
-            result.differed = true;
+        } else if (!(run.overshifted & FOR_OLD)) {
             result.old = first->bits.value;
             result.new = second->bits.value;
-            break;
+            result.differed_by_overshift = run.overshifted;
+            result.differed = !run.overshifted;
+            if (result.differed)
+                break;
         }
     }
     return result;

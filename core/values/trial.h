@@ -31,19 +31,22 @@ typedef struct mir_bench {
 } mir_bench;
 
 typedef enum mir_scope {
-    MIR_SCOPE_LOCAL,   /* What both terms share may have any value. Quick, but no evidence of a
-                          difference. */
-    MIR_SCOPE_BINDING, /* Inputs that meet the binding facts of the path. */
-    MIR_SCOPE_PATH,    /* Inputs that meet all the facts that bear on the terms. What the others
-                          test may have any value that meets them, as a pass would see it. */
+    MIR_SCOPE_LOCAL,    /* What both terms share may have any value. Quick, but no evidence of a
+                           difference. */
+    MIR_SCOPE_BINDING,  /* Inputs that meet the binding facts of the path. */
+    MIR_SCOPE_PATH,     /* Inputs that meet all the facts that bear on the terms. What the others
+                           test may have any value that meets them, as a pass would see it. */
+    MIR_SCOPE_OPERANDS, /* The same, and so may what two conditions both test. */
 } mir_scope;
 
 typedef struct mir_trials {
     uint32_t agreed; /* Trials that met the facts and showed no difference. */
     bool differed;   /* One showed these two values. */
     uint64_t old, new;
-    bool exact;   /* No part of the terms was given a value that it might be unable to have. */
-    bool chooses; /* Only one of them makes some choice, which the path may have settled. */
+    bool exact; /* No part of the terms was given a value that it might be unable to have. */
+    /* One showed them, but only with a shift of the new term's out of range. */
+    bool differed_by_overshift;
+    bool chooses;       /* Only one of them makes some choice, which the path may have settled. */
     bool zero, nonzero; /* What `old` was seen to be. */
 } mir_trials;
 

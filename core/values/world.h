@@ -42,11 +42,21 @@ typedef struct mir_cell {
 /* Sorted by place, and with no overlaps. */
 typedef MIR_LIST(mir_cell) mir_cells;
 
+/* What the pass did to the insns. It is worked out only when asked. */
+typedef struct mir_pass_oracle {
+    void *context;
+    /* Whether an insn of the new version is in the old one, just as it is. */
+    bool (*kept)(void *context, const mir_insn *insn);
+    /* Whether it made shifts by a variable count, whose range it may then know better than RTL. */
+    bool (*made_shifts)(void *context);
+} mir_pass_oracle;
+
 typedef struct mir_world {
     mir_arena *arena;
     mir_pool *pool;
     mir_terms terms;
     mir_bench bench;
+    mir_pass_oracle pass;
     const mir_function *functions[2];
 
     const mir_fact *path;
@@ -63,6 +73,9 @@ typedef struct mir_world {
     const mir_term *entry_memory; /* In which the frame is still undefined. */
     mir_cells constants;          /* The constant pools, once `constants_loaded`. */
     bool constants_loaded;
+    mir_map
+        table_names; /* By label, once `tables_named`: what jump tables that merge are called. */
+    bool tables_named;
     /* The PIC register is taken to hold one value, whatever the code does to set it up. */
     bool constant_pic;
     bool cut_short; /* The path leaves a loop early, so any of the frame might have been written. */

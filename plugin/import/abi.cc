@@ -313,6 +313,10 @@ void import_function_notes(mir_function *function)
     add(flag_asynchronous_unwind_tables, MIR_NOTE_ASYNC_UNWIND, nullptr);
     add(has_register_window(), MIR_NOTE_REGISTER_WINDOW, nullptr);
     add(has_register_window() && crtl->uses_only_leaf_regs, MIR_NOTE_LEAF_REGISTERS, nullptr);
+    bool has_pic_pseudo =
+        !reload_completed && pic_offset_table_rtx && !HARD_REGISTER_P(pic_offset_table_rtx);
+    add(has_pic_pseudo, MIR_NOTE_PIC_PSEUDO,
+        has_pic_pseudo ? import_expr(pic_offset_table_rtx) : nullptr);
     add_size(MIR_NOTE_FRAME_SIZE, reload_completed ? evaluate(get_frame_size()) : 0);
     add_size(MIR_NOTE_OUTGOING_ARGUMENTS, evaluate(crtl->outgoing_args_size));
     add_size(MIR_NOTE_PRETEND_ARGUMENTS, crtl->args.pretend_args_size);
