@@ -51,13 +51,30 @@ static bool same_layout(const mir_walk *walk)
              MIR_FRAME_LAID_OUT);
 }
 
+/* The frame checks judge where a new epilogue leaves the stack pointer, if they can follow it. It
+   cannot come from nowhere, or from what the caller left in another register. */
+static bool observe_new_epilogue(mir_walk *walk)
+{
+    mir_state *state = &walk->states[MIR_AFTER];
+    mir_value value = mir_get_register(state, state->function->machine->stack_pointer);
+    const mir_term *top = value.bits ? mir_word(value, 0) : NULL;
+    if (top && !(top->samples[0].undefined & top->samples[1].undefined & 1) &&
+        mir_base_of(top)->source != MIR_SOURCE_ENTRY)
+        return true;
+    return !mir_fail(walk, MIR_CHECK_EXIT_STATE, true, "loses the stack pointer before this exit");
+}
+
 /* What the caller takes for granted. A new prologue and epilogue answer to the frame checks. */
 static bool observe_caller_state(mir_walk *walk)
 {
     const mir_function *function = walk->world.functions[MIR_BEFORE];
     const mir_machine *machine = function->machine;
-    if (!same_layout(walk) || (function->abi.flags & (MIR_FUNCTION_EH_RETURN | MIR_FUNCTION_NAKED)))
+    if (function->abi.flags & (MIR_FUNCTION_EH_RETURN | MIR_FUNCTION_NAKED))
         return true;
+    if (!same_layout(walk))
+        return machine->stack_pointer == MIR_NONE ||
+               (function->abi.flags & (MIR_FUNCTION_NONLOCAL | MIR_FUNCTION_SPLIT_STACK)) ||
+               observe_new_epilogue(walk);
     bool laid_out = function->properties & MIR_FRAME_LAID_OUT;
     if (machine->stack_pointer != MIR_NONE &&
         !observe_register(walk, machine->stack_pointer, machine->pointer_size, MIR_CHECK_EXIT_STATE,
