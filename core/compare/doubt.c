@@ -203,6 +203,21 @@ static bool relies_on_tested_value(mir_walk *walk)
     return false;
 }
 
+/* A loop that is cut short leaves its counter with a value that the compiler knows it cannot have.
+ */
+static bool contradicts_note(const mir_walk *walk)
+{
+    const mir_state *state = &walk->states[MIR_BEFORE];
+    for (unsigned i = 0; i < state->journal.count; i++) {
+        const mir_expr *equal = state->journal.items[i].insn->equal;
+        const mir_term *value = state->journal.items[i].value;
+        if (equal && equal->code == MIR_CONST && mir_is_constant(value) &&
+            value->number != ((uint64_t)equal->number & mir_mask(value->width)))
+            return true;
+    }
+    return false;
+}
+
 /* An object of no size may be placed in a frame of no size, and then its address is arbitrary. */
 static bool points_into_empty_frame(const mir_walk *walk)
 {
@@ -249,7 +264,8 @@ const char *mir_doubt_about(mir_walk *walk)
     if (rounding_differs(walk, MIR_BEFORE) || rounding_differs(walk, MIR_AFTER))
         return "the pass changes which addresses are rounded";
     if (!failure->definite ||
-        (failure->forced && (world->used_path || relies_on_tested_value(walk))))
+        (failure->forced &&
+         (world->used_path || relies_on_tested_value(walk) || contradicts_note(walk))))
         return "no input was found that shows the difference";
     if (!values->old && !mir_try(&world->bench, mir_constant(&world->terms, 1, 0),
                                  mir_constant(&world->terms, 1, 1), world->path, MIR_SCOPE_BINDING)

@@ -60,8 +60,10 @@ void redirected(int value)
 {
     if (value < 0)
         __builtin_abort();
-    if (value != 0)
+    if (value != 0) {
+        __asm__ volatile("");
         __asm__ goto("" : : : : first, second);
+    }
 first:
 second:;
 }
