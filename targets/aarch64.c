@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* What AArch64's unspecs compute, where a pass after allocation makes or splits them. */
+#include "core/ir/frame_rules.h"
 #include "core/ir/meaning.h"
 
 enum { TRACKER = 15 };
@@ -67,10 +68,30 @@ static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function
     return NULL;
 }
 
+/* The loop that probes a scalable frame takes its size, where the ordinary one takes its end. */
+static unsigned implied_effects(const mir_function *function, const mir_insn *insn,
+                                mir_implied_effect effects[MIR_MAX_IMPLIED])
+{
+    (void)function;
+    const mir_expr *set = insn->effect_count ? insn->effects[0] : NULL;
+    if (!set || set->code != MIR_SET ||
+        !mir_is_unspec(set->args[1], "UNSPECV_PROBE_STACK_RANGE", 4))
+        return 0;
+    const mir_expr *place = set->args[0];
+    const mir_expr *size = set->args[1]->args[1];
+    if (place->code != MIR_REG || place->span != 1 || size->code != MIR_REG || size->span != 1)
+        return 0;
+    effects[0] = (mir_implied_effect){MIR_IMPLIED_SUBTRACT, (uint32_t)place->number,
+                                      .from = (uint32_t)size->number};
+    return 1;
+}
+
+static const mir_frame_hooks frame = {.implied_effects = implied_effects};
 static const mir_meaning_hooks meaning = {.unspec = unspec_meaning, .insn = insn_meaning};
 
 const mir_target mir_aarch64_target = {
     .name = "aarch64",
     .triples = "aarch64",
+    .frame = &frame,
     .meaning = &meaning,
 };

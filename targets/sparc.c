@@ -60,7 +60,10 @@ static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function
         return NULL;
     const mir_mode *mode = mir_mode_of_size(function->machine->pointer_size);
     const mir_expr *sp = mir_reg(pool, mode, STACK_POINTER, 1);
-    return mir_only_set(pool, sp, mir_binary(pool, MIR_PLUS, mode, sp, insn->effects[0]->args[0]));
+    const mir_expr *lowered = mir_binary(pool, MIR_PLUS, mode, sp, insn->effects[0]->args[0]);
+    return mir_binary(
+        pool, MIR_PARALLEL, &mir_void_mode, mir_binary(pool, MIR_SET, &mir_void_mode, sp, lowered),
+        mir_binary(pool, MIR_SET, &mir_void_mode, mir_reg(pool, mode, FRAME_POINTER, 1), sp));
 }
 
 static const mir_frame_hooks frame = {.implied_effects = implied_effects};

@@ -143,13 +143,9 @@ static bool shifts_by_variable(const mir_expr *expr)
     return false;
 }
 
-typedef struct census {
-    mir_map old_patterns;
-    /* By the hash of its effects: how many more of an opaque insn the pass made than it deleted. */
-    mir_map gains;
-} census;
-
-static void take_census(mir_changes *changes, int side, census *counts)
+/* `gains` says, by the hash of its effects, how many more of an opaque insn the pass made than it
+   deleted. */
+static void take_census(mir_changes *changes, int side, mir_map *gains)
 {
     mir_arena *arena = changes->world->arena;
     const mir_function *function = changes->world->functions[side];
@@ -157,9 +153,9 @@ static void take_census(mir_changes *changes, int side, census *counts)
         for (uint32_t i = 0; i < function->blocks[b].item_count; i++) {
             const mir_insn *insn = function->blocks[b].items[i].insn;
             if (side == MIR_BEFORE)
-                mir_map_at(arena, &counts->old_patterns, pattern_hash(insn))->number = 1;
+                mir_map_at(arena, &changes->old_patterns, pattern_hash(insn))->number = 1;
             if ((insn->has & MIR_HAS_OPAQUE) && !mir_counterpart(changes, side, insn))
-                mir_map_at(arena, &counts->gains, effects_hash(insn))->number +=
+                mir_map_at(arena, gains, effects_hash(insn))->number +=
                     side == MIR_AFTER ? 1 : UINT64_MAX;
         }
     }
@@ -167,7 +163,7 @@ static void take_census(mir_changes *changes, int side, census *counts)
 
 /* Marks the signatures of one version's insns that are gone or new in the other. Returns whether
    it met any insn that the other lacks. */
-static bool survey_side(mir_changes *changes, int side, const census *counts, bool any_new)
+static bool survey_side(mir_changes *changes, int side, const mir_map *gains, bool any_new)
 {
     const mir_function *function = changes->world->functions[side];
     bool unmatched = false;
@@ -183,11 +179,11 @@ static bool survey_side(mir_changes *changes, int side, const census *counts, bo
             if (other)
                 rewritten = insn_signatures(changes, insn, 0) != insn_signatures(changes, other, 0);
             else if (side == MIR_AFTER)
-                rewritten = !mir_map_get(&counts->old_patterns, pattern_hash(insn)).number;
+                rewritten = !mir_map_get(&changes->old_patterns, pattern_hash(insn)).number;
             else
                 rewritten = may_be_idle(insn) || was_replaced(changes, (mir_site){b, i}, any_new);
             bool reissued = !other && (insn->has & MIR_HAS_OPAQUE) &&
-                            mir_map_get(&counts->gains, effects_hash(insn)).number == 0;
+                            mir_map_get(gains, effects_hash(insn)).number == 0;
             if (rewritten)
                 insn_signatures(changes, insn, reissued ? REISSUED : RESHAPED);
             for (unsigned e = 0; !other && side == MIR_AFTER && e < insn->effect_count; e++)
@@ -203,10 +199,10 @@ static void survey(mir_changes *changes)
 {
     if (changes->surveyed)
         return;
-    census counts = {0};
-    take_census(changes, MIR_BEFORE, &counts);
-    take_census(changes, MIR_AFTER, &counts);
-    survey_side(changes, MIR_BEFORE, &counts, survey_side(changes, MIR_AFTER, &counts, false));
+    mir_map gains = {0};
+    take_census(changes, MIR_BEFORE, &gains);
+    take_census(changes, MIR_AFTER, &gains);
+    survey_side(changes, MIR_BEFORE, &gains, survey_side(changes, MIR_AFTER, &gains, false));
     changes->surveyed = true;
 }
 
@@ -228,9 +224,14 @@ bool mir_adds_pic(mir_changes *changes)
     return changes->adds_pic;
 }
 
-static bool is_kept(void *changes, const mir_insn *insn)
+static bool is_made(void *context, const mir_insn *insn)
 {
-    return mir_counterpart(changes, MIR_AFTER, insn) == insn;
+    mir_changes *changes = context;
+    const mir_insn *old = mir_counterpart(changes, MIR_AFTER, insn);
+    if (old)
+        return insn_signatures(changes, old, 0) != insn_signatures(changes, insn, 0);
+    survey(changes);
+    return !mir_map_get(&changes->old_patterns, pattern_hash(insn)).number;
 }
 
 static bool has_made_shifts(void *context)
@@ -242,7 +243,7 @@ static bool has_made_shifts(void *context)
 
 mir_pass_oracle mir_pass_oracle_of(mir_changes *changes)
 {
-    return (mir_pass_oracle){changes, is_kept, has_made_shifts};
+    return (mir_pass_oracle){changes, is_made, has_made_shifts};
 }
 
 static bool reads_more_than_written(const mir_insn *reader, const mir_insn *writer)

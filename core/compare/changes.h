@@ -13,7 +13,8 @@ typedef struct mir_site {
 typedef struct mir_changes {
     mir_world *world;
     mir_map sites[2];
-    mir_map rewritten; /* By signature. */
+    mir_map rewritten;    /* By signature. */
+    mir_map old_patterns; /* With their locations, by hash. */
     bool indexed[2], surveyed;
 
     bool adds_shifts; /* Some insn that the pass made shifts by a variable count. */

@@ -5,6 +5,7 @@
 #include "core/compare/entry.h"
 #include "core/compare/explain.h"
 #include "core/compare/identity.h"
+#include "core/compare/literals.h"
 #include "core/compare/refute.h"
 
 enum { BASE_STEPS = 200000, STEPS_FOR_EACH_ITEM = 200, ATTEMPTS = 4 };
@@ -53,12 +54,22 @@ static mir_comparison same_unless_doubted(const mir_walk *walk)
     return (mir_comparison){walk->doubt ? MIR_UNDECIDED : MIR_SAME, walk->doubt};
 }
 
+static mir_comparison differs(mir_walk *walk, mir_findings *findings)
+{
+    if (mir_explain_failure(walk, findings))
+        return (mir_comparison){MIR_DIFFERS, NULL};
+    return (mir_comparison){MIR_UNDECIDED, "the check for the difference is switched off"};
+}
+
 static mir_comparison decide(mir_walk *walk, mir_findings *findings)
 {
     mir_world *world = &walk->world;
     uint32_t before = world->functions[MIR_BEFORE]->properties;
     uint32_t after = world->functions[MIR_AFTER]->properties;
     prepare(walk);
+    walk->from_entry = true;
+    if (!mir_observe_literals(walk))
+        return differs(walk, findings);
     if (!((before ^ after) & stages) && (before & after & MIR_NO_VREGS) &&
         (before & after & MIR_NO_PHIS) && mir_same_by_identity(walk))
         return same_unless_doubted(walk);
@@ -75,9 +86,7 @@ static mir_comparison decide(mir_walk *walk, mir_findings *findings)
         world->constant_pic |= mir_adds_pic(&walk->changes);
         if (attempt == ATTEMPTS || mir_knowledge(world) == known) {
             const char *reason = mir_refute(&graph);
-            if (!reason && !mir_explain_failure(walk, findings))
-                reason = "the check for the difference is switched off";
-            return (mir_comparison){reason ? MIR_UNDECIDED : MIR_DIFFERS, reason};
+            return reason ? (mir_comparison){MIR_UNDECIDED, reason} : differs(walk, findings);
         }
         mir_unload(&graph);
     }

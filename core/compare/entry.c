@@ -53,10 +53,12 @@ void mir_lay_out_frame(mir_walk *walk)
             mir_assign_register(&walk->states[side], number,
                                 mir_scalar(frame_register(new, number)));
     }
-    if (!is_laid_out(new->function))
+    if (is_laid_out(new->function))
+        top = mir_offset(&world->terms, top, abi->stack_bias);
+    else
         top = abi->argument_pointer == MIR_NONE ? NULL : frame_register(new, abi->argument_pointer);
     if (top) {
-        world->arguments = mir_offset(&world->terms, top, abi->stack_bias);
+        world->arguments = top;
         mir_note_frame(world, top);
     }
 }

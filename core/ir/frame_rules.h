@@ -23,6 +23,7 @@ typedef enum mir_implied_kind {
     MIR_IMPLIED_RELEASE, /* The insn is a whole epilogue, made up when it is printed. */
     /* `reg` becomes register `from` if that holds a stack address. If not, the same as RELEASE. */
     MIR_IMPLIED_UNWIND,
+    MIR_IMPLIED_SUBTRACT, /* `reg` becomes its old value minus register `from`. */
 } mir_implied_kind;
 
 typedef struct mir_implied_effect {

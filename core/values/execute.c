@@ -127,7 +127,8 @@ static bool is_relocated(const mir_term *term)
 }
 
 /* The compiler may replace a value by the constant that it says it equals. The new version's word
-   is taken only for an address that is worked out from that very symbol, as through a GOT. */
+   is taken only for an address that the pass has newly worked out from that very symbol, as through
+   a GOT. */
 static void learn_equality(mir_state *state, const mir_term *value)
 {
     mir_world *world = state->world;
@@ -141,10 +142,8 @@ static void learn_equality(mir_state *state, const mir_term *value)
         return;
     if (state->side == MIR_AFTER) {
         const mir_term *symbol = constant->op == MIR_TERM_OPAQUE ? constant->args[0] : constant;
-        bool same_set_up = world->functions[MIR_BEFORE]->properties & MIR_FRAME_LAID_OUT;
         if (!value->invariant || mir_is_constant(symbol) || !is_relocated(base) ||
-            !mentions(value, symbol, 8) ||
-            (same_set_up && world->pass.kept(world->pass.context, state->insn)))
+            !mentions(value, symbol, 8) || !world->pass.made(world->pass.context, state->insn))
             return;
     }
     if (value->invariant)

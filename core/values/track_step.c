@@ -496,6 +496,9 @@ static void run_implied_effect(step *now, const mir_implied_effect *effect)
     case MIR_IMPLIED_COPY:
         write_register(now, effect->reg, from);
         break;
+    case MIR_IMPLIED_SUBTRACT:
+        from.offset = (int64_t) - (uint64_t)from.offset;
+        /* Fall through. */
     case MIR_IMPLIED_ADD:
         write_register(now, effect->reg,
                        from.kind == MIR_TRACKED_CONSTANT

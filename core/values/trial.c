@@ -400,14 +400,18 @@ static bool steer_onto_path(trial *run)
     }
 }
 
-/* A condition of many parts nearly always goes one way. */
-static void steer_condition(trial *run, uint32_t index, bool holds)
+/* A condition of many parts nearly always goes one way. Steering it may leave the path, and the
+   way back may undo that, so the two take turns. */
+static bool steer_condition(trial *run, uint32_t index, bool holds)
 {
-    for (unsigned round = 0; round < 3 && run->bench->nodes.items[index].bits.value != holds;
+    bool on_path = steer_onto_path(run);
+    for (unsigned round = 0; round < 6 && run->bench->nodes.items[index].bits.value != holds;
          round++) {
         solve(run, index, holds, 1, SOLVER_DEPTH);
         evaluate(run);
+        on_path = steer_onto_path(run);
     }
+    return on_path;
 }
 
 /* Chooses the inputs of one trial. False if they are off the path. */
@@ -439,7 +443,7 @@ static bool set_up(trial *run, unsigned number)
         evaluate(run);
     }
     if (run->on_conditions && number < BASE_TRIALS && number % 2)
-        steer_condition(run, run->conditions[number / 2 % 2], number / 4 % 2);
+        return steer_condition(run, run->conditions[number / 2 % 2], number / 4 % 2);
     return steer_onto_path(run);
 }
 

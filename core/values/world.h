@@ -45,8 +45,8 @@ typedef MIR_LIST(mir_cell) mir_cells;
 /* What the pass did to the insns. It is worked out only when asked. */
 typedef struct mir_pass_oracle {
     void *context;
-    /* Whether an insn of the new version is in the old one, just as it is. */
-    bool (*kept)(void *context, const mir_insn *insn);
+    /* Whether an insn of the new version is more than an old one, moved, copied or renamed. */
+    bool (*made)(void *context, const mir_insn *insn);
     /* Whether it made shifts by a variable count, whose range it may then know better than RTL. */
     bool (*made_shifts)(void *context);
 } mir_pass_oracle;

@@ -59,6 +59,22 @@ mir_expr_list list_of(const register_set &set)
     return {MIR_COPY(&importer.pool->arena, const mir_expr *, items, count), count};
 }
 
+bool names_variable(const_rtx x, unsigned number)
+{
+    bool found = REG_P(x) && REGNO(x) == number && REG_USERVAR_P(x);
+    for_each_operand(
+        x, [&](rtx operand) { found = found || (operand && names_variable(operand, number)); });
+    return found;
+}
+
+/* A register variable that is never set holds nothing, unless arguments come in that register. */
+bool reads_variable(const mir_insn *insn, unsigned number)
+{
+    return !reload_completed && !FUNCTION_ARG_REGNO_P(OUTGOING_REGNO(number)) &&
+           crtl->abi->clobbers_full_reg_p(number) &&
+           names_variable(PATTERN(importer.slots[insn->uid].rtl), number);
+}
+
 /* Takes out of `untouched` the registers that the block writes, and adds those that it reads
    first to `read`. */
 void scan_entry_reads(const mir_block &block, HARD_REG_SET &untouched, register_set &read)
@@ -72,7 +88,8 @@ void scan_entry_reads(const mir_block &block, HARD_REG_SET &untouched, register_
                 continue;
             if (ref.flags & MIR_REF_DEF)
                 CLEAR_HARD_REG_BIT(untouched, ref.reg);
-            else if (insn->call || !(ref.flags & MIR_REF_MARKER))
+            else if ((insn->call || !(ref.flags & MIR_REF_MARKER)) &&
+                     !reads_variable(insn, ref.reg))
                 add_register(read, ref.expr);
         }
         for (unsigned number = 0; insn->call && number < FIRST_PSEUDO_REGISTER; number++)

@@ -68,7 +68,7 @@ bool strays_from_frame(rtx mem)
         return mir_map_get(&importer.strays, importer.uid).number;
     poly_int64 offset;
     if (strip_offset(XEXP(mem, 0), &offset) != frame_pointer_rtx ||
-        HARD_FRAME_POINTER_IS_FRAME_POINTER)
+        frame_pointer_rtx == hard_frame_pointer_rtx || frame_pointer_rtx == arg_pointer_rtx)
         return false;
     int64_t place = evaluate(offset) - targetm.starting_frame_offset();
     int64_t size = evaluate(get_frame_size());
