@@ -186,8 +186,8 @@ static bool survey_side(mir_changes *changes, int side, const mir_map *gains, bo
                             mir_map_get(gains, effects_hash(insn)).number == 0;
             if (rewritten)
                 insn_signatures(changes, insn, reissued ? REISSUED : RESHAPED);
-            for (unsigned e = 0; !other && side == MIR_AFTER && e < insn->effect_count; e++)
-                changes->adds_shifts |= shifts_by_variable(insn->effects[e]);
+            for (unsigned e = 0; !other && e < insn->effect_count; e++)
+                changes->rewrites_shifts |= shifts_by_variable(insn->effects[e]);
             for (uint32_t r = 0; rewritten && side == MIR_AFTER && r < insn->ref_count; r++)
                 changes->adds_pic |= insn->refs[r].reg == function->machine->pic_register;
         }
@@ -234,16 +234,16 @@ static bool is_made(void *context, const mir_insn *insn)
     return !mir_map_get(&changes->old_patterns, pattern_hash(insn)).number;
 }
 
-static bool has_made_shifts(void *context)
+static bool has_rewrote_shifts(void *context)
 {
     mir_changes *changes = context;
     survey(changes);
-    return changes->adds_shifts;
+    return changes->rewrites_shifts;
 }
 
 mir_pass_oracle mir_pass_oracle_of(mir_changes *changes)
 {
-    return (mir_pass_oracle){changes, is_made, has_made_shifts};
+    return (mir_pass_oracle){changes, is_made, has_rewrote_shifts};
 }
 
 static bool reads_more_than_written(const mir_insn *reader, const mir_insn *writer)

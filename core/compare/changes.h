@@ -17,8 +17,8 @@ typedef struct mir_changes {
     mir_map old_patterns; /* With their locations, by hash. */
     bool indexed[2], surveyed;
 
-    bool adds_shifts; /* Some insn that the pass made shifts by a variable count. */
-    bool adds_pic;    /* Some insn that the pass made reads the PIC register. */
+    bool rewrites_shifts; /* Some insn that the pass made or deleted shifts by a variable count. */
+    bool adds_pic;        /* Some insn that the pass made reads the PIC register. */
 } mir_changes;
 
 /* What the evaluation may ask about the pass. */

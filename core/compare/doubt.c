@@ -178,7 +178,7 @@ static bool tests_register(const mir_block *block, int64_t number)
 
 /* A pass may drop the load of a constant that a branch has just found in the register. That is no
    fault on a path that goes against the branch's condition. */
-static bool relies_on_tested_value(mir_walk *walk)
+bool mir_relies_on_tested_value(mir_walk *walk)
 {
     const mir_state *state = &walk->states[MIR_BEFORE];
     const mir_block *blocks = state->function->blocks;
@@ -265,7 +265,7 @@ const char *mir_doubt_about(mir_walk *walk)
         return "the pass changes which addresses are rounded";
     if (!failure->definite ||
         (failure->forced &&
-         (world->used_path || relies_on_tested_value(walk) || contradicts_note(walk))))
+         (world->used_path || mir_relies_on_tested_value(walk) || contradicts_note(walk))))
         return "no input was found that shows the difference";
     if (!values->old && !mir_try(&world->bench, mir_constant(&world->terms, 1, 0),
                                  mir_constant(&world->terms, 1, 1), world->path, MIR_SCOPE_BINDING)

@@ -8,4 +8,8 @@
 /* Why the failure of a journalled walk from the entry is no proof, or null if it is. */
 const char *mir_doubt_about(mir_walk *walk);
 
+/* Whether the old version's walk loaded a constant that a branch may just have found in that
+   register, and that the new version gets some other way. */
+bool mir_relies_on_tested_value(mir_walk *walk);
+
 #endif

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The second tier. It walks the whole function from its entry, joins the states that reach each
    meeting point, and goes round loops until those states stop changing. A failure here may only
-   mean that a join lost a relation, so it is never reported without a replay. */
+   mean that a join lost a relation, so refute.h decides whether to report it. */
 #ifndef MIR_COMPARE_FIXED_POINT_H
 #define MIR_COMPARE_FIXED_POINT_H
 

@@ -118,6 +118,48 @@ static bool is_changed_bound(const mir_failure *failure)
            bases[MIR_BEFORE][1] == bases[MIR_AFTER][!swapped];
 }
 
+static bool same_in_both(const mir_node *node)
+{
+    const mir_live_registers *old = &node->point.live[MIR_BEFORE];
+    const mir_live_registers *new = &node->point.live[MIR_AFTER];
+    for (unsigned i = 0; i < old->count; i++)
+        for (unsigned j = 0; j < new->count; j++)
+            if (old->items[i].number == new->items[j].number &&
+                !mir_identical(node->state.registers[MIR_BEFORE][i],
+                               node->state.registers[MIR_AFTER][j]))
+                return false;
+    const mir_cells *cells = node->state.cells;
+    for (unsigned i = 0; i < cells[MIR_BEFORE].count && i < cells[MIR_AFTER].count; i++)
+        if (cells[MIR_BEFORE].items[i].value != cells[MIR_AFTER].items[i].value)
+            return false;
+    return cells[MIR_BEFORE].count == cells[MIR_AFTER].count;
+}
+
+/* Whether both versions ran the same insns in the same order, though some of them are altered. */
+static bool ran_altered_insns(const mir_walk *walk)
+{
+    const mir_state *old = &walk->states[MIR_BEFORE];
+    const mir_state *new = &walk->states[MIR_AFTER];
+    bool altered = false;
+    for (unsigned i = 0; old->journal.count == new->journal.count &&i < old->journal.count; i++) {
+        if (old->journal.items[i].insn->uid != new->journal.items[i].insn->uid)
+            return false;
+        altered |= old->journal.items[i].value != new->journal.items[i].value;
+    }
+    return altered;
+}
+
+/* A fault in a loop may hide behind the values of the iterations that a replay runs. A pass that
+   relies on more than equalities from before a join makes, moves or deletes insns to do so. So no
+   replay is needed if the versions start alike and only an insn's own operation differs. */
+static bool fails_by_itself(search *run, const mir_node *node)
+{
+    mir_walk *walk = run->walk;
+    return (walk->world.functions[MIR_BEFORE]->properties & MIR_NO_VREGS) && same_in_both(node) &&
+           fails_from(run, node) && walk->failure.values.old && ran_altered_insns(walk) &&
+           !mir_relies_on_tested_value(walk) && !mir_doubt_about(walk);
+}
+
 const char *mir_refute(mir_graph *graph)
 {
     mir_walk *walk = graph->walk;
@@ -129,7 +171,11 @@ const char *mir_refute(mir_graph *graph)
     walk->states[MIR_BEFORE].journalling = walk->states[MIR_AFTER].journalling = true;
     prepend(&run, walk->failure.trace);
     bool changed_bound = is_changed_bound(&walk->failure);
+    unsigned length = run.reversed.count;
     if (extend(&run, graph->current, 0))
+        return NULL;
+    run.reversed.count = length;
+    if (fails_by_itself(&run, graph->current))
         return NULL;
     if (changed_bound && fails_from(&run, graph->current) && is_changed_bound(&walk->failure))
         return NULL;

@@ -11,7 +11,7 @@ static mir_trials try_on(mir_world *world, const mir_term *old, const mir_term *
 {
     mir_trials trials = mir_try(&world->bench, old, new, path, scope);
     trials.differed |=
-        trials.differed_by_overshift && !world->pass.made_shifts(world->pass.context);
+        trials.differed_by_overshift && !world->pass.rewrote_shifts(world->pass.context);
     return trials;
 }
 

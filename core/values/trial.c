@@ -30,9 +30,8 @@ typedef struct trial {
     mir_bench *bench;
     uint64_t random;
     unsigned style;
-    uint64_t favourite;  /* A value that many inputs share. */
-    uint8_t overshifted; /* The users of the shifts that one term alone has, and that went out of
-                            range. */
+    uint64_t favourite; /* A value that many inputs share. */
+    bool overshifted;   /* A shift that only one term has went out of range. */
     uint32_t facts[MAX_FACTS];
     unsigned fact_count;
     uint32_t conditions[2]; /* The two terms, if they are conditions. */
@@ -211,7 +210,7 @@ static void evaluate(trial *run)
 {
     mir_bench *bench = run->bench;
     node *nodes = bench->nodes.items;
-    run->overshifted = 0;
+    run->overshifted = false;
     bench->work += bench->nodes.count;
     for (uint32_t n = bench->nodes.count; n-- > 0;) {
         node *at = &nodes[n];
@@ -230,7 +229,7 @@ static void evaluate(trial *run)
             if (kept.number)
                 at->bits.value = (kept.number ^ question) & mir_mask(term->width);
         } else if (is_shift(term) && is_unshared(at) && args[1].value >= term->width) {
-            run->overshifted |= at->users & FOR_BOTH;
+            run->overshifted = true;
         }
     }
 }
@@ -550,13 +549,19 @@ mir_trials mir_try(mir_bench *bench, const mir_term *old, const mir_term *new, c
     unsigned count = BASE_TRIALS + 8 * bench->goals.count;
     if (scope != MIR_SCOPE_LOCAL)
         count *= 2;
-    for (unsigned number = 0; number < count && number < MAX_TRIALS; number++) {
+    /* A term that seldom changes its value gets more trials. */
+    bool varied = mir_is_constant(old);
+    uint64_t previous = 0;
+    for (unsigned number = 0; number < (varied ? count : 4 * count) && number < MAX_TRIALS;
+         number++) {
         if (!set_up(&run, number))
             continue;
+        varied |= result.agreed && first->bits.value != previous;
+        previous = first->bits.value;
         *(first->bits.value ? &result.nonzero : &result.zero) = true;
         if (!((first->bits.value ^ second->bits.value) & ~first->bits.undefined)) {
             result.agreed++;
-        } else if (!(run.overshifted & FOR_OLD)) {
+        } else {
             result.old = first->bits.value;
             result.new = second->bits.value;
             result.differed_by_overshift = run.overshifted;

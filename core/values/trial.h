@@ -44,7 +44,7 @@ typedef struct mir_trials {
     bool differed;   /* One showed these two values. */
     uint64_t old, new;
     bool exact; /* No part of the terms was given a value that it might be unable to have. */
-    /* One showed them, but only with a shift of the new term's out of range. */
+    /* One showed them, but only with a shift out of range. */
     bool differed_by_overshift;
     bool chooses;       /* Only one of them makes some choice, which the path may have settled. */
     bool zero, nonzero; /* What `old` was seen to be. */

@@ -47,8 +47,9 @@ typedef struct mir_pass_oracle {
     void *context;
     /* Whether an insn of the new version is more than an old one, moved, copied or renamed. */
     bool (*made)(void *context, const mir_insn *insn);
-    /* Whether it made shifts by a variable count, whose range it may then know better than RTL. */
-    bool (*made_shifts)(void *context);
+    /* Whether it made or deleted shifts by a variable count, whose range it may then know better
+     * than RTL. */
+    bool (*rewrote_shifts)(void *context);
 } mir_pass_oracle;
 
 typedef struct mir_world {
