@@ -234,7 +234,7 @@ static bool is_made(void *context, const mir_insn *insn)
     return !mir_map_get(&changes->old_patterns, pattern_hash(insn)).number;
 }
 
-static bool has_rewrote_shifts(void *context)
+static bool has_rewritten_shifts(void *context)
 {
     mir_changes *changes = context;
     survey(changes);
@@ -243,7 +243,7 @@ static bool has_rewrote_shifts(void *context)
 
 mir_pass_oracle mir_pass_oracle_of(mir_changes *changes)
 {
-    return (mir_pass_oracle){changes, is_made, has_rewrote_shifts};
+    return (mir_pass_oracle){changes, is_made, has_rewritten_shifts};
 }
 
 static bool reads_more_than_written(const mir_insn *reader, const mir_insn *writer)

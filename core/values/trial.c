@@ -110,12 +110,18 @@ static bool is_comparison(const mir_term *term)
     return term->op == MIR_TERM_EQUAL || term->op == MIR_TERM_LESS || term->op == MIR_TERM_BELOW;
 }
 
+static bool counts_zeros(const mir_term *term)
+{
+    return term->op == MIR_TERM_LEADING_ZEROS || term->op == MIR_TERM_TRAILING_ZEROS;
+}
+
 static bool is_unshared(const node *at)
 {
     return (at->users & FOR_BOTH) == FOR_OLD || (at->users & FOR_BOTH) == FOR_NEW;
 }
 
-/* Links the nodes, and lists their constants and the comparisons to steer. */
+/* Links the nodes, and lists their constants and the operations whose edge cases are to be tried.
+ */
 static void prepare(mir_bench *bench)
 {
     mir_arena *arena = bench->terms->arena;
@@ -128,7 +134,7 @@ static void prepare(mir_bench *bench)
             *MIR_PUSH(arena, &bench->constants) =
                 (uint64_t)mir_signed(at->term->number, at->term->width);
         if (!at->input && is_unshared(at) &&
-            (is_comparison(at->term) || at->term->op == MIR_TERM_FLAGS))
+            (is_comparison(at->term) || at->term->op == MIR_TERM_FLAGS || counts_zeros(at->term)))
             *MIR_PUSH(arena, &bench->goals) = n;
     }
 }
@@ -438,7 +444,11 @@ static bool set_up(trial *run, unsigned number)
         static const int gaps[] = {0, -1, 0, 1};
         unsigned turn = number - BASE_TRIALS;
         const node *goal = &bench->nodes.items[bench->goals.items[turn / 4 % bench->goals.count]];
-        solve_gap(run, goal, (uint64_t)(int64_t)gaps[turn % 4], SOLVER_DEPTH);
+        uint64_t gap = (uint64_t)(int64_t)gaps[turn % 4];
+        if (counts_zeros(goal->term))
+            solve(run, goal->args[0], gap, UINT64_MAX, SOLVER_DEPTH);
+        else
+            solve_gap(run, goal, gap, SOLVER_DEPTH);
         evaluate(run);
     }
     if (run->on_conditions && number < BASE_TRIALS && number % 2)
