@@ -5,6 +5,7 @@
 #include "core/values/compute.h"
 #include "core/values/memory.h"
 #include "core/values/operation.h"
+#include "core/values/symbol.h"
 
 enum { LARGEST_BLOCK = 256 };
 
@@ -171,64 +172,6 @@ static mir_value load(mir_state *state, const mir_expr *mem)
         return mir_read_memory(state, mem, address, bits);
     mir_log_touch(state, (mir_touch){.insn = state->insn, .mem = mem, .address = address});
     return mir_scalar(address);
-}
-
-static void name_tables_in(mir_world *world, const mir_function *function, const mir_expr *expr,
-                           uint64_t name)
-{
-    if (expr->code == MIR_LABEL) {
-        uint32_t block = mir_block_with_label(function, expr->number);
-        if (block == MIR_NONE || function->blocks[block].predecessor_count == 0)
-            mir_map_at(world->arena, &world->table_names, (uint64_t)expr->number)->number = name;
-    }
-    for (unsigned i = 0; (expr->has & MIR_HAS_LABEL) && i < expr->count; i++)
-        name_tables_in(world, function, expr->args[i], name);
-}
-
-static uint32_t count_tables(const mir_function *function)
-{
-    uint32_t count = 0;
-    for (uint32_t b = 0; b < function->block_count; b++)
-        count += function->blocks[b].case_count != 0;
-    return count;
-}
-
-/* Where a pass merges jump tables, all of one size go by one name. Their cases are still compared.
- */
-static void name_tables(mir_world *world)
-{
-    const mir_function *before = world->functions[MIR_BEFORE];
-    world->tables_named = true;
-    if (count_tables(before) <= count_tables(world->functions[MIR_AFTER]))
-        return;
-    for (uint32_t b = 0; b < before->block_count; b++) {
-        const mir_block *block = &before->blocks[b];
-        for (uint32_t i = 0; block->case_count && i < block->item_count; i++) {
-            const mir_insn *insn = block->items[i].insn;
-            for (unsigned e = 0; insn->kind == MIR_INSN_JUMP && e < insn->effect_count; e++)
-                name_tables_in(world, before, insn->effects[e], mir_mix(MIR_PC, block->case_count));
-        }
-    }
-}
-
-static uint64_t label_name(mir_world *world, int64_t label)
-{
-    if (!world->tables_named)
-        name_tables(world);
-    uint64_t shared = mir_map_get(&world->table_names, (uint64_t)label).number;
-    return shared ? shared : mir_mix(MIR_LABEL, label);
-}
-
-static mir_value symbol(mir_state *state, const mir_expr *expr)
-{
-    mir_term draft = {.op = MIR_TERM_VARIABLE,
-                      .width = pointer_bits(state),
-                      .source = MIR_SOURCE_SYMBOL,
-                      .invariant = true,
-                      .origin = expr};
-    draft.number = expr->code == MIR_SYMBOL ? mir_name_hash(expr->name)
-                                            : label_name(state->world, expr->number);
-    return mir_scalar(mir_intern_term(&state->world->terms, &draft));
 }
 
 /* The part of an address that HIGH gives. Neighbouring addresses share it, as LO_SUM expects. */
@@ -560,7 +503,7 @@ static mir_value evaluate(mir_state *state, const mir_expr *expr, uint32_t bits)
         return load(state, expr);
     case MIR_SYMBOL:
     case MIR_LABEL:
-        return symbol(state, expr);
+        return mir_scalar(mir_symbol_term(state->world, expr, pointer_bits(state)));
     case MIR_SCRATCH:
         return expr->mode->size ? (mir_value){0} : mir_integer(terms, bits, 0);
     case MIR_SUBREG:
