@@ -125,10 +125,12 @@ enum { HIGHEST_SLOT = 0x60 };
 static unsigned implied_effects(const mir_function *function, const mir_insn *insn,
                                 mir_implied_effect effects[MIR_MAX_IMPLIED])
 {
+    if (insn->effect_count == 0)
+        return 0;
     /* The routine that probes a new frame gives back the size that it was given. */
-    const mir_expr *first = insn->effect_count ? insn->effects[0] : NULL;
-    if (first && first->code == MIR_SET && first->args[0]->code == MIR_REG &&
-        first->args[0]->span == 1 && first->args[1]->code == MIR_UNSPEC_VOLATILE &&
+    const mir_expr *first = insn->effects[0];
+    if (first->code == MIR_SET && first->args[0]->code == MIR_REG && first->args[0]->span == 1 &&
+        first->args[1]->code == MIR_UNSPEC_VOLATILE &&
         strcmp(first->args[1]->name, "UNSPECV_STACK_PROBE") == 0) {
         uint32_t size = (uint32_t)first->args[0]->number;
         effects[0] = (mir_implied_effect){MIR_IMPLIED_COPY, size, size, .offset = 0};

@@ -71,8 +71,8 @@ bool strays_from_frame(rtx mem)
         frame_pointer_rtx == hard_frame_pointer_rtx || frame_pointer_rtx == arg_pointer_rtx)
         return false;
     int64_t place = evaluate(offset) - targetm.starting_frame_offset();
-    int64_t size = evaluate(get_frame_size());
-    if (FRAME_GROWS_DOWNWARD ? place < 0 : place < size)
+    int64_t end = FRAME_GROWS_DOWNWARD ? 0 : evaluate(get_frame_size());
+    if (place < end)
         return false;
     mir_map_at(&importer.pool->arena, &importer.strays, importer.uid)->number = 1;
     return true;
