@@ -60,8 +60,8 @@ void describe_object(const mem_attrs *attributes, mir_access &access)
         access.flags |= MIR_ACCESS_OUTSIDE;
 }
 
-/* Part of a bit field has no attributes. Until allocation, though, the frame holds nothing but the
-   source's variables, so an access that misses it is out of their bounds. */
+/* Part of a bit field, or of an expanded memcpy, has no attributes. Until allocation, though, the
+   frame holds only the source's variables, so an access that leaves it is out of their bounds. */
 bool strays_from_frame(rtx mem)
 {
     if (reload_completed)
@@ -72,7 +72,7 @@ bool strays_from_frame(rtx mem)
         return false;
     int64_t place = evaluate(offset) - targetm.starting_frame_offset();
     int64_t end = FRAME_GROWS_DOWNWARD ? 0 : evaluate(get_frame_size());
-    if (place < end)
+    if (place + MAX(evaluate(GET_MODE_SIZE(GET_MODE(mem))), 1) <= end)
         return false;
     mir_map_at(&importer.pool->arena, &importer.strays, importer.uid)->number = 1;
     return true;
