@@ -55,4 +55,6 @@ $(LINT_BUILD)/%.c.tidy: %.c .clang-tidy
 $(LINT_BUILD)/%.cc.tidy: %.cc .clang-tidy
 	$(call tidy,-std=gnu++17 $(PLUGIN_CXXFLAGS))
 
+$(LINT_BUILD)/plugin/import/attributes.cc.tidy: $(PART_BUILD)/attribute_values.inc
+
 -include $(shell find $(LINT_BUILD) -name '*.tidy.d' 2>/dev/null)
