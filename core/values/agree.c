@@ -140,8 +140,9 @@ static mir_agreement agree(mir_world *world, const mir_term *old, const mir_term
     if (one_sided) {
         mir_trials loose = mir_try(&world->bench, old, new, world->path, MIR_SCOPE_OPERANDS);
         *evidence = (mir_disagreement){old, new, loose.old, loose.new};
+        /* The path may still make the operands equal. */
         if (loose.differed && !loose.chooses)
-            return MIR_DISAGREE;
+            return agree_by_operands(world, old, new) == MIR_AGREE ? MIR_AGREE : MIR_DISAGREE;
     }
     if (convincing(world, trials, old))
         return MIR_AGREE;
