@@ -30,6 +30,11 @@ void add_anchored_entries(const_rtx anchor, const mir_expr *address)
     }
 }
 
+bool is_labelled_entry(const mir_insn *insn)
+{
+    return strcmp(insn->opcode, "*pool_entry") == 0;
+}
+
 /* The mode of the literal that an insn lays down, or VOIDmode. Back ends name these patterns
    alike, after the size of what they hold. */
 machine_mode literal_mode(const rtx_insn *rtl, const mir_insn *insn)
@@ -38,7 +43,7 @@ machine_mode literal_mode(const rtx_insn *rtl, const mir_insn *insn)
     const_rtx pattern = PATTERN(rtl);
     if (GET_CODE(pattern) != UNSPEC_VOLATILE || XVECLEN(pattern, 0) == 0)
         return VOIDmode;
-    if (strcmp(insn->opcode, "*pool_entry") == 0)
+    if (is_labelled_entry(insn))
         return GET_MODE(pattern);
     if (strncmp(insn->opcode, prefix, strlen(prefix)) != 0)
         return VOIDmode;
@@ -61,28 +66,36 @@ int64_t length_of(rtx_insn *insn)
 
 using datum_list = MIR_LIST(mir_datum);
 
-/* Several labels may stand before one literal. Later literals are found from the last. */
+/* An insn of no length may mark the last literal that is read from a label. */
+bool ends_other_window(const mir_insn *insn, uint32_t label)
+{
+    return strcmp(insn->opcode, "consttable_window_end") == 0 &&
+           insn->effects[0]->args[0]->number != label;
+}
+
+/* The literals that are read from a block's label. A register may step through them, past the
+   labels of later ones, except in a pool that labels every entry. */
 void add_literals(const mir_function *function, uint32_t index, datum_list &data)
 {
-    const mir_block &block = function->blocks[index];
+    uint32_t label = function->blocks[index].label;
     int64_t offset = 0;
-    for (uint32_t i = 0; i < block.item_count; i++) {
-        const mir_insn *insn = block.items[i].insn;
-        if (!mir_insn_runs(insn))
-            continue;
-        const insn_slot &slot = importer.slots[insn->uid];
-        machine_mode mode = slot.sound ? literal_mode(slot.rtl, insn) : VOIDmode;
-        if (mode == VOIDmode)
-            return;
-        for (const mir_block *named = &block; named->label; named--) {
-            const mir_expr *label = import_expr(importer.slots[named->label].rtl);
-            mir_datum datum = {displaced(label, offset), insn->effects[0]->args[0],
-                               import_mode(mode)};
+    for (uint32_t b = index; label && b < function->block_count; b++) {
+        const mir_block &block = function->blocks[b];
+        for (uint32_t i = 0; i < block.item_count; i++) {
+            const mir_insn *insn = block.items[i].insn;
+            if (!mir_insn_runs(insn) || ends_other_window(insn, label))
+                continue;
+            const insn_slot &slot = importer.slots[insn->uid];
+            machine_mode mode = slot.sound ? literal_mode(slot.rtl, insn) : VOIDmode;
+            if (mode == VOIDmode || (b != index && offset && is_labelled_entry(insn)))
+                return;
+            mir_datum datum = {displaced(import_expr(importer.slots[label].rtl), offset),
+                               insn->effects[0]->args[0], import_mode(mode)};
             *MIR_PUSH(importer.arena, &data) = datum;
-            if (offset || named[-1].item_count || (named[-1].flags & MIR_BLOCK_BARRIER))
-                break;
+            offset += length_of(slot.rtl);
         }
-        offset += length_of(slot.rtl);
+        if (block.flags & MIR_BLOCK_BARRIER)
+            return;
     }
 }
 
