@@ -60,8 +60,9 @@ void describe_object(const mem_attrs *attributes, mir_access &access)
         access.flags |= MIR_ACCESS_OUTSIDE;
 }
 
-/* Part of a bit field, or of an expanded memcpy, has no attributes. Until allocation, though, the
-   frame holds only the source's variables, so an access that leaves it is out of their bounds. */
+/* Part of a bit field, an expanded memcpy or an access through a pointer names no variable. Until
+   allocation, though, the frame holds only the source's variables, so an access that leaves it is
+   out of their bounds. */
 bool strays_from_frame(rtx mem)
 {
     if (reload_completed)
@@ -177,7 +178,7 @@ const mir_access *import_access(rtx mem)
         describe_object(attributes, access);
     else if (epilogue_completed && frame_alias_set && attributes->alias == frame_alias_set)
         access.flags |= MIR_ACCESS_SAVE;
-    else if (strays_from_frame(mem))
+    if (!access.object && !(access.flags & MIR_ACCESS_SAVE) && strays_from_frame(mem))
         access.flags |= MIR_ACCESS_OUTSIDE;
     return mir_intern_access(importer.pool, &access);
 }
