@@ -373,12 +373,18 @@ static mir_value undone_sum(mir_world *world, mir_code code, mir_value a, mir_va
     return (mir_value){0};
 }
 
+static bool depends_on_signs(mir_code code)
+{
+    return code == MIR_NEG || code == MIR_ABS || code == MIR_MULT || code == MIR_FMA;
+}
+
 static mir_value float_operation(mir_state *state, const mir_expr *expr, uint32_t bits,
                                  const mir_typed *args)
 {
     mir_terms *terms = &state->world->terms;
     mir_value a = args[0].value;
-    if (!mir_is_float_format(bits))
+    /* The formats of 16 bits differ, but all have their sign on top. */
+    if (!mir_is_float_format(bits) && !(bits == 16 && depends_on_signs(expr->code)))
         return (mir_value){0};
     switch (expr->code) {
     case MIR_NEG:
