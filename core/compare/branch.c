@@ -55,6 +55,15 @@ static mir_truth guided(const mir_walk *walk)
     return walk->plan.guide[done] == cursor->not_taken ? MIR_FALSE : MIR_TRUE;
 }
 
+/* The answer to follow first. While the new version loops alone, always the same one could keep it
+   from ever reaching what it does next. */
+static bool first_answer(const mir_walk *walk, const bool *involved)
+{
+    const mir_insn *jump = walk->at.cursors[MIR_AFTER].jump;
+    return !involved[MIR_BEFORE] && jump && walk->at.spins > 4 &&
+           mir_mix(walk->at.spins, jump->uid) >> 63;
+}
+
 static void split(mir_walk *walk, const bool *involved, bool reversed, mir_truth truth)
 {
     if (truth == MIR_OPEN && involved[MIR_BEFORE])
@@ -62,7 +71,8 @@ static void split(mir_walk *walk, const bool *involved, bool reversed, mir_truth
     if (truth == MIR_OPEN) {
         mir_progress at = walk->at;
         const mir_fact *path = walk->world.path;
-        go(walk, involved, reversed, true);
+        truth = first_answer(walk, involved) ? MIR_TRUE : MIR_FALSE;
+        go(walk, involved, reversed, truth == MIR_FALSE);
         mir_fork(walk);
         walk->at = at;
         walk->world.path = path;
