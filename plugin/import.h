@@ -39,6 +39,8 @@ void import_spell_locations(mir_function *function);
 /* The insn with this UID in the RTL as it is now, or null. Valid only in the hook that called
    import_capture. */
 rtx_insn *import_find_insn(uint32_t uid);
+/* Prints an insn as GCC does. False if it is too damaged for that. */
+bool import_print_insn(FILE *stream, const rtx_insn *insn);
 
 /* Answers from what GCC knows of the objects accessed, not from their addresses. The first insn
    is the one that came first before the pass. Valid only in the hook that called import_capture. */

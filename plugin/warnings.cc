@@ -3,9 +3,6 @@
 
 #include "plugin/import.h"
 
-#include "print-rtl.h"
-#include "insn-codes.h"
-
 namespace
 {
 
@@ -40,20 +37,15 @@ void join_lines(char *text)
 const char *gcc_text_of(mir_arena *arena, const mir_insn *imported)
 {
     const rtx_insn *insn = imported ? import_find_insn(imported->uid) : nullptr;
-    /* GCC's printer looks up the name of the insn code without checking it. */
-    if (!insn || (INSN_P(insn) && INSN_CODE(insn) >= static_cast<int>(NUM_INSN_CODES)))
+    if (!insn)
         return nullptr;
     char *bytes = nullptr;
     size_t length = 0;
     FILE *stream = open_memstream(&bytes, &length);
     if (!stream)
         return nullptr;
-    /* Addresses would make the same finding read differently each time. */
-    const int hid_addresses = flag_dump_noaddr;
-    flag_dump_noaddr = 1;
-    print_rtl_single(stream, insn);
-    flag_dump_noaddr = hid_addresses;
-    char *text = fclose(stream) == 0 ? mir_format(arena, "%s", bytes) : nullptr;
+    const bool printed = import_print_insn(stream, insn);
+    char *text = fclose(stream) == 0 && printed ? mir_format(arena, "%s", bytes) : nullptr;
     free(bytes);
     if (text)
         join_lines(text);

@@ -3,6 +3,9 @@
    works also after a question was abandoned half way. */
 #include "plugin/import/state.h"
 
+#include "print-rtl.h"
+#include "insn-codes.h"
+
 namespace
 {
 
@@ -24,14 +27,22 @@ unsigned lent_code_count;
 /* A predicate that meets damaged RTL may fail an assertion. GCC then reports an internal error
    through global_dc, and first calls a hook there. A copy of that object takes the error, so that
    jumping out of the hook leaves the real one untouched. */
-void catch_internal_errors()
+void catch_internal_errors(void (*hook)(diagnostic_state *, const char *, va_list *))
 {
     alignas(diagnostic_state) static unsigned char copy[sizeof(diagnostic_state)];
     memcpy(copy, static_cast<void *>(global_dc), sizeof copy);
     global_dc = reinterpret_cast<diagnostic_state *>(copy);
-    set_internal_error_hook([](diagnostic_state *, const char *, va_list *) {
-        give_up("GCC's own routines fail on its RTL");
-    });
+    set_internal_error_hook(hook);
+}
+
+bool try_to_print(FILE *stream, const rtx_insn *insn)
+{
+    static jmp_buf escape;
+    if (setjmp(escape))
+        return false;
+    catch_internal_errors([](diagnostic_state *, const char *, va_list *) { longjmp(escape, 1); });
+    print_rtl_single(stream, insn);
+    return true;
 }
 
 } // namespace
@@ -47,7 +58,24 @@ void borrow_gcc()
     loan.diagnostics = global_dc;
     recog_data.insn = nullptr;
     volatile_ok = 1;
-    catch_internal_errors();
+    catch_internal_errors([](diagnostic_state *, const char *, va_list *) {
+        give_up("GCC's own routines fail on its RTL");
+    });
+}
+
+bool import_print_insn(FILE *stream, const rtx_insn *insn)
+{
+    /* GCC's printer looks up the name of the insn code without checking it. */
+    if (INSN_P(insn) && INSN_CODE(insn) >= static_cast<int>(NUM_INSN_CODES))
+        return false;
+    diagnostic_state *const diagnostics = global_dc;
+    /* Addresses would make the same finding read differently each time. */
+    const int hid_addresses = flag_dump_noaddr;
+    flag_dump_noaddr = 1;
+    const bool printed = try_to_print(stream, insn);
+    flag_dump_noaddr = hid_addresses;
+    global_dc = diagnostics;
+    return printed;
 }
 
 void assume_code(rtx_insn *insn, int code)
