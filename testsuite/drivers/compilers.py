@@ -86,7 +86,9 @@ class Compiler:
 
     @cached_property
     def target(self) -> str:
-        return self.ask("-dumpmachine")
+        """With at least three parts, which the selectors of tests need."""
+        parts = self.ask("-dumpmachine").split("-")
+        return "-".join(parts if len(parts) > 2 else [parts[0], "unknown", *parts[1:]])
 
     @cached_property
     def version(self) -> str:

@@ -3,4 +3,6 @@
 /* { dg-plugin disable=value } */
 /* { dg-options "-Os -fexceptions" } */
 /* { dg-additional-options "-fPIC" { target *-*-linux* } } */
+/* C6X has the bug of c6x-undescribed-saves.c at -Os. */
+/* { dg-additional-options "-O2" { target tic6x-*-* } } */
 #include "frames.h"
