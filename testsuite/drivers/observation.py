@@ -26,6 +26,8 @@ CAUGHT_CRASH = "the plugin crashed"
 REASON = re.compile(
     r"^mirverify: function '(.*)' is (skipped|undecided)(?: at pass '([^']*)')?: (.*)$", re.M
 )
+# Under -fverbose-asm, GCC lists its plugins in a comment.
+PLUGIN_LIST = re.compile(rb"^.{1,3}Versions of loaded plugins:\n .{1,3}mirverify: .*\n", re.M)
 STATS = re.compile(
     r"^mirverify: (\d+) functions? checked, (\d+) skipped; (\d+) pass runs? compared, (\d+) undecided",
     re.M,
@@ -159,7 +161,7 @@ def observe(
         result.problems = settle_all(outcome.output, compiler, source)
         result.problems += gaps_in(outcome.output)
         if result.compiled and against_plain:
-            observed = digest((folder / "out.s").read_bytes())
+            observed = digest(PLUGIN_LIST.sub(b"", (folder / "out.s").read_bytes()))
             expected = plain_digest(compiler, plain, source, folder)
             result.compiled = bool(expected)
             if expected and observed != expected:

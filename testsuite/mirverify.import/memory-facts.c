@@ -9,7 +9,7 @@ extern int pair[2];
 double facts(double x, int i)
 {
     volatile int private[4];
-    private[i] = 1;
+    private[2] = i; /* Before GCC 12, a variable index counts as taking the address. */
     call();
     return x * 1.5 + private[1] + pair[2];
 }
