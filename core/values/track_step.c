@@ -318,12 +318,15 @@ static bool may_reach_saves(const step *now, const mir_expr *mem)
     const mir_access *facts = mem->access;
     if (mem->mode->kind == MIR_MODE_BLOCK || (facts->flags & MIR_ACCESS_OUTSIDE))
         return false;
+    if (builds_frame(now->insn) || (facts->flags & (MIR_ACCESS_SPILL | MIR_ACCESS_SAVE)))
+        return true;
+    /* An index is the source's, even where its value is known, as on the first turn of a loop. */
     const mir_expr *base = mem->args[0];
-    while (base->count)
-        base = base->args[0];
-    return builds_frame(now->insn) || (facts->flags & (MIR_ACCESS_SPILL | MIR_ACCESS_SAVE)) ||
-           (base->code == MIR_REG && (base->number == now->machine->stack_pointer ||
-                                      base->number == now->machine->frame_pointer));
+    for (; base->count; base = base->args[0])
+        if (base->code == MIR_PLUS && base->args[1]->code != MIR_CONST)
+            return false;
+    return base->code == MIR_REG && (base->number == now->machine->stack_pointer ||
+                                     base->number == now->machine->frame_pointer);
 }
 
 /* Where the i-th register of a REG lies in memory, in bytes from the start. */

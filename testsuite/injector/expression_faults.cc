@@ -7,6 +7,9 @@ typedef std::vector<rtx> variants;
 /* Tries the variants that `vary` gives for each part of the instruction. */
 template <variants (*vary)(part)> static bool vary_part(site &at)
 {
+    rtx set = single_set(at.insn);
+    if (set && find_reg_note(at.insn, REG_UNUSED, SET_DEST(set)))
+        return false; /* Nothing would show. */
     for (part each : at.shuffled(parts_of(at.insn)))
         for (rtx variant : at.shuffled(vary(each)))
             if (at.change(each.where, variant))

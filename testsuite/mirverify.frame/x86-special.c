@@ -11,12 +11,6 @@ __attribute__((ms_abi)) int calls_other_abi(int value)
     return value;
 }
 
-__attribute__((interrupt, target("general-regs-only"))) void handler(void *frame,
-                                                                     unsigned long code)
-{
-    *(volatile unsigned long *)frame = code;
-}
-
 __attribute__((naked)) void bare(void)
 {
     __asm__("ret");
