@@ -39,7 +39,12 @@ static bool invent_operation(site &at)
 static bool cache_other_code(site &at)
 {
     rtx_insn *next = is_plain(at.insn) ? next_plain(at.insn) : nullptr;
-    if (!next || recog_memoized(next) < 0 || recog_memoized(at.insn) < 0 ||
+    rtx set = single_set(at.insn);
+    rtx next_set = next ? single_set(next) : nullptr;
+    /* Two patterns for moves may both suit an insn. */
+    if (!set || !next_set || (OBJECT_P(SET_SRC(set)) && OBJECT_P(SET_SRC(next_set))))
+        return false;
+    if (recog_memoized(next) < 0 || recog_memoized(at.insn) < 0 ||
         INSN_CODE(next) == INSN_CODE(at.insn) || !at.take())
         return false;
     INSN_CODE(at.insn) = INSN_CODE(next);
