@@ -1,5 +1,6 @@
 /* Sound changes that once looked like faults. */
 /* { dg-options "-O2 -fstack-protector-all -fschedule-insns" } */
+/* { dg-options "-O2 -fschedule-insns" { target alpha*-*-* hppa*-*-* } } */
 
 volatile int port;
 int table[256];
