@@ -34,6 +34,7 @@ static void go(mir_walk *walk, const bool *involved, bool reversed, bool truth)
     bool both = involved[MIR_BEFORE] && involved[MIR_AFTER];
     const mir_term *question = cursors[involved[MIR_BEFORE] ? MIR_BEFORE : MIR_AFTER].question;
     mir_truth known = mir_truth_of(&walk->world, question);
+    walk->at.guessed |= both && question->samples[0].undefined && question->samples[1].undefined;
     if (known == MIR_OPEN)
         mir_assume(&walk->world, truth ? question : mir_not(&walk->world.terms, question), !both);
     else if (truth != (known == MIR_TRUE))

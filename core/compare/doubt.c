@@ -137,6 +137,31 @@ static bool stores_out_of_bounds(const mir_walk *walk)
     return false;
 }
 
+/* A pattern that loads one element may be described as loading a whole vector. From the last
+   temporary of a frame, that seems to reach the slots that the allocator adds. */
+static bool load_runs_into_spill(const mir_walk *walk)
+{
+    const mir_log *old = &walk->states[MIR_BEFORE].touches;
+    const mir_log *new = &walk->states[MIR_AFTER].touches;
+    if (walk->world.functions[MIR_BEFORE]->properties & MIR_NO_VREGS)
+        return false;
+    for (unsigned i = 0; i < old->list.count; i++) {
+        const mir_touch *load = &old->list.items[i];
+        if (load->writes || load->mem->access->object)
+            continue;
+        mir_place start = mir_place_of(load->address);
+        for (unsigned j = 0; j < new->list.count; j++) {
+            const mir_touch *spill = &new->list.items[j];
+            mir_place slot = mir_place_of(spill->address);
+            if (spill->writes && (spill->mem->access->flags & MIR_ACCESS_SPILL) &&
+                slot.base == start.base && mir_distance(start, slot) > 0 &&
+                mir_distance(start, slot) < (int64_t)mir_mem_size(load->mem))
+                return true;
+        }
+    }
+    return false;
+}
+
 static bool relies_on_register_layout(mir_walk *walk)
 {
     const mir_state *state = &walk->states[MIR_AFTER];
@@ -255,6 +280,10 @@ const char *mir_doubt_about(mir_walk *walk)
         return "the pass relies on the layout of a vector register";
     if (stores_out_of_bounds(walk))
         return "the source stores out of bounds";
+    if (load_runs_into_spill(walk))
+        return "a load runs past the end of the frame";
+    if (!values->old && failure->guessed)
+        return "the source branches on an undefined value";
     if (mir_swaps_punned_accesses(walk))
         return "the source breaks the aliasing rules";
     if (points_into_empty_frame(walk))

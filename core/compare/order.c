@@ -118,6 +118,38 @@ static bool roots_apart(const mir_walk *walk, const mir_touch *a, const mir_touc
             (second->source == MIR_SOURCE_ENTRY && !walk->plan.strict));
 }
 
+/* The bytes that an access may reach. An address that is rounded down to an alignment lies a
+   little below the one that it was made from. */
+typedef struct extent {
+    mir_place lowest;
+    int64_t size;
+} extent;
+
+static extent extent_of(const mir_touch *touch)
+{
+    extent bytes = {mir_place_of(touch->address), mir_mem_size(touch->mem)};
+    const mir_term *base = mir_base_of(touch->address);
+    if (base->op != MIR_TERM_AND || !mir_is_constant(base->args[1]))
+        return bytes;
+    uint64_t slack = ~base->args[1]->number & mir_mask(base->width);
+    if (slack > UINT16_MAX)
+        return bytes;
+    int64_t offset = mir_distance(mir_place_of(base), bytes.lowest);
+    bytes.lowest = mir_place_of(base->args[0]);
+    bytes.lowest.offset = (int64_t)((uint64_t)bytes.lowest.offset + (uint64_t)offset - slack);
+    bytes.size += (int64_t)slack;
+    return bytes;
+}
+
+static bool extents_apart(const mir_touch *a, const mir_touch *b)
+{
+    extent one = extent_of(a);
+    extent other = extent_of(b);
+    int64_t distance = mir_distance(one.lowest, other.lowest);
+    return mir_mem_size(a->mem) && mir_mem_size(b->mem) && one.lowest.base == other.lowest.base &&
+           (distance >= one.size || distance <= -other.size);
+}
+
 static bool language_keeps_apart(mir_walk *walk, mir_accesses first, mir_accesses second)
 {
     const mir_function *after = walk->world.functions[MIR_AFTER];
@@ -151,7 +183,7 @@ static bool may_swap(mir_walk *walk, const mir_touch *a, const mir_touch *b)
         return true;
     return first->space != second->space ||
            (first->object && second->object && first->object != second->object) ||
-           roots_apart(walk, a, b) || roots_apart(walk, b, a) ||
+           roots_apart(walk, a, b) || roots_apart(walk, b, a) || extents_apart(a, b) ||
            language_keeps_apart(walk, (mir_accesses){a->insn->uid, a->writes},
                                 (mir_accesses){b->insn->uid, b->writes});
 }

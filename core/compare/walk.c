@@ -84,7 +84,8 @@ mir_failure *mir_fail(mir_walk *walk, mir_check_id check, bool definite, const c
                                   .insns = {cursors[MIR_BEFORE].last, cursors[MIR_AFTER].last},
                                   .block = cursors[MIR_AFTER].block,
                                   .trace = walk->at.trace,
-                                  .forced = walk->at.forced};
+                                  .forced = walk->at.forced,
+                                  .guessed = walk->at.guessed};
     return &walk->failure;
 }
 

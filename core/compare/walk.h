@@ -78,7 +78,8 @@ typedef struct mir_progress {
     uint64_t spin_state;
     uint32_t calls; /* The events so far. */
     bool forced;    /* It took a branch against its constant condition. */
-    bool drifted;   /* The versions may be in different iterations of a counted loop. */
+    bool guessed; /* It took a branch on an undefined value, which a second test may contradict. */
+    bool drifted; /* The versions may be in different iterations of a counted loop. */
 } mir_progress;
 
 /* The first thing seen to differ. */
@@ -91,7 +92,7 @@ typedef struct mir_failure {
     const mir_insn *culprit;  /* Of the old version: the store that went astray, or null. */
     uint32_t block;           /* Of the new version. */
     const mir_trace *trace;
-    bool forced;
+    bool forced, guessed;
 } mir_failure;
 
 typedef struct mir_walk mir_walk;
