@@ -34,7 +34,7 @@ static void go(mir_walk *walk, const bool *involved, bool reversed, bool truth)
     bool both = involved[MIR_BEFORE] && involved[MIR_AFTER];
     const mir_term *question = cursors[involved[MIR_BEFORE] ? MIR_BEFORE : MIR_AFTER].question;
     mir_truth known = mir_truth_of(&walk->world, question);
-    walk->at.guessed |= both && question->samples[0].undefined && question->samples[1].undefined;
+    walk->at.guessed |= both && mir_always_undefined(question);
     if (known == MIR_OPEN)
         mir_assume(&walk->world, truth ? question : mir_not(&walk->world.terms, question), !both);
     else if (truth != (known == MIR_TRUE))
@@ -234,7 +234,7 @@ void mir_take_branch(mir_walk *walk)
         mir_counterpart(&walk->changes, MIR_BEFORE, cursors[MIR_BEFORE].jump))
         side = MIR_AFTER;
     const mir_term *question = cursors[side].question;
-    if (side == MIR_BEFORE && question->samples[0].undefined && question->samples[1].undefined) {
+    if (side == MIR_BEFORE && mir_always_undefined(question)) {
         end_path(walk);
         return;
     }

@@ -259,7 +259,7 @@ void mir_write_memory(mir_state *state, const mir_write *write)
     mir_terms *terms = &world->terms;
     const mir_term *address = write->address;
     uint32_t flags = write->place->access->flags;
-    if (!write->guard && address->samples[0].undefined && address->samples[1].undefined)
+    if (!write->guard && mir_always_undefined(address))
         state->undefined_behaviour = true;
     mir_cell cell = {.insn = write->insn};
     cell.hidden = (flags & (MIR_ACCESS_SPILL | MIR_ACCESS_SAVE | MIR_ACCESS_LOCAL)) ||

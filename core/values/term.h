@@ -110,6 +110,12 @@ static inline bool mir_has_undefined(const mir_term *term)
     return (term->samples[0].undefined | term->samples[1].undefined) != 0;
 }
 
+/* Whether each sample has undefined bits, and not just one of them. */
+static inline bool mir_always_undefined(const mir_term *term)
+{
+    return term->samples[0].undefined && term->samples[1].undefined;
+}
+
 /* Whether the low bits of `new` match `old` in both samples, wherever `old` is defined. */
 static inline bool mir_samples_match(const mir_term *old, const mir_term *new)
 {

@@ -38,7 +38,7 @@ const mir_term *mir_equivalent(mir_world *world, const mir_term *term)
 void mir_assume(mir_world *world, const mir_term *condition, bool binding)
 {
     /* Two undefined values are one term, but need not be equal. */
-    if (condition->samples[0].undefined && condition->samples[1].undefined)
+    if (mir_always_undefined(condition))
         return;
     mir_fact fact = {condition, world->path, binding};
     world->path = MIR_COPY(world->arena, mir_fact, &fact, 1);
