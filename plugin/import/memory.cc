@@ -67,6 +67,9 @@ bool strays_from_frame(rtx mem)
 {
     if (reload_completed)
         return mir_map_get(&importer.strays, importer.uid).number;
+    /* What is older than the body takes in the parameters, and may save variadic ones out there. */
+    if (parm_birth_insn && (int)importer.uid < INSN_UID(parm_birth_insn))
+        return false;
     poly_int64 offset;
     if (strip_offset(XEXP(mem, 0), &offset) != frame_pointer_rtx ||
         frame_pointer_rtx == hard_frame_pointer_rtx || frame_pointer_rtx == arg_pointer_rtx)
