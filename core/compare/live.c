@@ -75,6 +75,15 @@ static void add_live_virtuals(mir_arena *arena, const mir_machine *machine,
     }
 }
 
+/* An epilogue that the old version lacks may take the stack pointer from it. */
+static bool epilogue_may_read_frame_pointer(const mir_walk *walk)
+{
+    const mir_function *after = walk->world.functions[MIR_AFTER];
+    return after->machine->frame_pointer != MIR_NONE &&
+           (after->abi.flags & MIR_FUNCTION_FRAME_POINTER) &&
+           !(walk->world.functions[MIR_BEFORE]->properties & MIR_FRAME_LAID_OUT);
+}
+
 void mir_list_live(mir_walk *walk, int side, mir_site site, mir_live_registers *list)
 {
     mir_arena *arena = walk->world.arena;
@@ -94,7 +103,7 @@ void mir_list_live(mir_walk *walk, int side, mir_site site, mir_live_registers *
     add_written(walk, side, site, list);
     if (machine->stack_pointer != MIR_NONE)
         add(arena, list, machine->stack_pointer, machine->pointer_size * 8U);
-    if (mir_epilogue_will_need_frame_pointer(walk))
+    if (epilogue_may_read_frame_pointer(walk))
         add(arena, list, machine->frame_pointer, machine->pointer_size * 8U);
     /* Positions on a register stack shift as it runs, which liveness does not follow. */
     for (uint32_t number = 0;

@@ -10,7 +10,7 @@ struct mir_meaning_hooks {
     /* An expression with the same value as `unspec` in operations that the core knows, or null. */
     const mir_expr *(*unspec)(mir_pool *pool, const mir_function *function, const mir_expr *unspec);
     /* A PARALLEL of the effects that `insn` really has, where its pattern says otherwise, or
-       null. It is asked once about each insn that is run. */
+       null. It is asked each time that an insn is run, so it has to say no quickly. */
     const mir_expr *(*insn)(mir_pool *pool, const mir_function *function, const mir_insn *insn);
     /* Whether a REG that spans registers has its most significant part in the first. */
     bool (*high_part_first)(const mir_machine *machine, const mir_expr *reg);

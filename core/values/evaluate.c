@@ -461,29 +461,26 @@ static mir_value operation(mir_state *state, const mir_expr *expr, uint32_t bits
     return mir_compute(state, expr, expr->mode, args);
 }
 
-static const mir_expr *remembered_meaning(mir_state *state, const mir_insn *insn,
-                                          const mir_expr *unspec)
+static const mir_expr *unspec_meaning(mir_state *state, const mir_expr *unspec)
 {
     const mir_meaning_hooks *hooks = state->function->target->meaning;
-    if (!insn && (!hooks || !hooks->unspec))
+    if (!hooks || !hooks->unspec)
         return NULL;
     mir_world *world = state->world;
-    const void *subject = insn ? (const void *)insn : unspec;
-    const void *known = mir_map_get(&world->meanings, (uintptr_t)subject).constant;
+    const mir_expr *known = mir_map_get(&world->meanings, (uintptr_t)unspec).constant;
     if (!known) {
-        known = insn ? hooks->insn(world->pool, state->function, insn)
-                     : hooks->unspec(world->pool, state->function, unspec);
+        known = hooks->unspec(world->pool, state->function, unspec);
         if (!known)
-            known = subject;
-        mir_map_at(world->arena, &world->meanings, (uintptr_t)subject)->constant = known;
+            known = unspec;
+        mir_map_at(world->arena, &world->meanings, (uintptr_t)unspec)->constant = known;
     }
-    return known == subject ? NULL : known;
+    return known == unspec ? NULL : known;
 }
 
 const mir_expr *mir_insn_meaning(mir_state *state, const mir_insn *insn)
 {
     const mir_meaning_hooks *hooks = state->function->target->meaning;
-    return hooks && hooks->insn ? remembered_meaning(state, insn, NULL) : NULL;
+    return hooks && hooks->insn ? hooks->insn(state->world->pool, state->function, insn) : NULL;
 }
 
 /* The result may have other than `bits` bits, which only say what a modeless expression has. */
@@ -532,7 +529,7 @@ static mir_value evaluate(mir_state *state, const mir_expr *expr, uint32_t bits)
                       state->function->machine->big_endian &&
                           (expr->code == MIR_VECTOR || expr->code == MIR_VEC_CONCAT));
     case MIR_UNSPEC: {
-        const mir_expr *meaning = remembered_meaning(state, NULL, expr);
+        const mir_expr *meaning = unspec_meaning(state, expr);
         return meaning ? evaluate(state, meaning, bits) : opaque(state, expr, bits);
     }
     case MIR_OPAQUE:

@@ -68,7 +68,7 @@ typedef struct mir_world {
     mir_map read_only_bases;   /* Bases that some access has called read-only. */
     mir_map equivalents;       /* By term id: the constant that the compiler says a term equals. */
     mir_map commuting;         /* By signature: opaque operations whose arguments may be swapped. */
-    mir_map meanings;          /* By address: what the target says of an insn or unspec. */
+    mir_map meanings;          /* By address: what the target says of an unspec. */
     mir_map agreements;        /* Pairs of terms that agree on every path. */
     const mir_term *arguments; /* Where the incoming stack arguments start, or null. */
     const mir_term *constant_memory;
