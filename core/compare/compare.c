@@ -113,6 +113,7 @@ static mir_comparison decide(mir_walk *walk, mir_findings *findings)
         mir_undo(world, 0);
     } while (learn_constant_pic(walk));
     mir_lay_out_frame(walk);
+    mir_reserve_terms(&world->terms, world->functions[MIR_AFTER]->item_count);
     /* What a walk learns on its way may have been needed earlier on it. */
     for (int attempt = 1;; attempt++) {
         uint32_t known = mir_knowledge(world);

@@ -138,12 +138,15 @@ static mir_expr *copy_expr(mir_arena *arena, const mir_expr *draft, uint64_t has
     return expr;
 }
 
-static void enlarge_exprs(mir_pool *pool)
+void mir_pool_reserve(mir_pool *pool, uint32_t count)
 {
     uint32_t old = pool->expr_capacity;
-    uint32_t capacity = old ? old * (old < 4096 ? 4 : 2) : 256;
-    if (capacity < old)
-        mir_arena_exhausted(&pool->arena);
+    uint32_t capacity = old ? old : 256;
+    for (; capacity / 8 * 5 <= count; capacity *= capacity < 4096 ? 4 : 2)
+        if (capacity >> 31)
+            mir_arena_exhausted(&pool->arena);
+    if (capacity == old)
+        return;
     const mir_expr **table = MIR_NEW(&pool->arena, const mir_expr *, capacity);
     for (uint32_t i = 0; i < old; i++) {
         if (!pool->exprs[i])
@@ -161,7 +164,7 @@ static void enlarge_exprs(mir_pool *pool)
 const mir_expr *mir_intern_expr(mir_pool *pool, const mir_expr *draft)
 {
     if (pool->expr_count >= pool->expr_capacity / 8 * 5)
-        enlarge_exprs(pool);
+        mir_pool_reserve(pool, pool->expr_count);
     uint64_t hash = hash_expr(draft);
     uint32_t mask = pool->expr_capacity - 1;
     uint32_t index = (uint32_t)hash & mask;

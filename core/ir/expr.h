@@ -106,6 +106,9 @@ typedef struct mir_pool {
 /* Forgets everything, and keeps the memory for reuse. */
 void mir_pool_reset(mir_pool *pool);
 
+/* Makes room for this many expressions in all, which is quicker than growing to it. */
+void mir_pool_reserve(mir_pool *pool, uint32_t count);
+
 const char *mir_intern(mir_pool *pool, const char *text, size_t length);
 /* The hash of a name that mir_intern returned. */
 static inline uint64_t mir_name_hash(const char *name)

@@ -11,9 +11,14 @@ static uint32_t hash_term(const mir_term *term)
     return (uint32_t)(((hash ^ hash >> 32) * 0x2545f4914f6cdd1dULL) >> 32);
 }
 
-static void enlarge(mir_terms *terms)
+void mir_reserve_terms(mir_terms *terms, uint32_t count)
 {
-    uint32_t capacity = terms->capacity ? terms->capacity * (terms->capacity < 4096 ? 4 : 2) : 256;
+    uint32_t capacity = terms->capacity ? terms->capacity : 256;
+    for (; capacity / 2 <= count; capacity *= capacity < 4096 ? 4 : 2)
+        if (capacity >> 31)
+            mir_arena_exhausted(terms->arena);
+    if (capacity == terms->capacity)
+        return;
     const mir_term **table = MIR_NEW(terms->arena, const mir_term *, capacity);
     for (uint32_t i = 0; i < terms->capacity; i++) {
         if (!terms->table[i])
@@ -70,7 +75,7 @@ static void complete(mir_term *term, bool big_endian)
 const mir_term *mir_intern_term(mir_terms *terms, const mir_term *draft)
 {
     if (terms->count * 2 >= terms->capacity)
-        enlarge(terms);
+        mir_reserve_terms(terms, terms->count);
     uint32_t hash = hash_term(draft);
     uint32_t index = hash & (terms->capacity - 1);
     for (const mir_term *known; (known = terms->table[index]);

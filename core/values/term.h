@@ -125,6 +125,9 @@ static inline bool mir_samples_match(const mir_term *old, const mir_term *new)
     return (differing & mir_mask(old->width)) == 0;
 }
 
+/* Makes room for this many terms in all, which is quicker than growing to it. */
+void mir_reserve_terms(mir_terms *terms, uint32_t count);
+
 /* Interns `draft` as it is. It gives op, width, count, number and args; for a variable also
    source, invariant and root; and origin and detail, which are kept from the first draft. */
 const mir_term *mir_intern_term(mir_terms *terms, const mir_term *draft);

@@ -15,6 +15,9 @@ const char *skip_reason;
 const uint32_t MILESTONES =
     MIR_NO_VREGS | MIR_FRAME_LAID_OUT | MIR_PACKETIZED | MIR_TRACKS_KILLS | MIR_FINAL;
 
+/* Roughly what an insn adds to the pool by the end of allocation. */
+const uint32_t EXPRS_FOR_EACH_INSN = 3;
+
 /* The passes that read REG_DEAD or REG_UNUSED notes without computing them first. */
 bool trusts_kill_notes(const char *pass)
 {
@@ -64,6 +67,8 @@ mir_function *capture_changes(const survey_result &survey, uint32_t properties)
 {
     if (survey.changed.count)
         borrow_gcc();
+    if (!importer.captured)
+        mir_pool_reserve(importer.pool, survey.item_bound * EXPRS_FOR_EACH_INSN);
     for (unsigned i = 0; i < survey.changed.count; i++)
         import_insn(survey.changed.items[i]);
     uint32_t gained = properties & ~importer.properties;

@@ -74,7 +74,7 @@ unsigned share_of(unsigned number, machine_mode mode)
     unsigned count = hard_regno_nregs(number, mode);
     if (count == 0 || mode == VOIDmode || mode == BLKmode)
         return 0;
-    return CEIL(evaluate(GET_MODE_SIZE(mode)), count);
+    return CEIL(static_cast<unsigned>(evaluate(GET_MODE_SIZE(mode))), count);
 }
 
 void measure_register(unsigned number, machine_record *record)

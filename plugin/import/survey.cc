@@ -103,6 +103,9 @@ uint64_t fold_by_format(uint64_t hash, const_rtx x, unsigned depth)
     switch (GET_CODE(x)) {
     case PARALLEL:
         return fold_vector(hash, XVEC(x, 0), depth);
+    case IF_THEN_ELSE:
+        hash = fold_rtx(fold_rtx(hash, XEXP(x, 0), depth), XEXP(x, 1), depth);
+        return fold_rtx(hash, XEXP(x, 2), depth);
     case LABEL_REF:
         return fold_label(hash, XEXP(x, 0));
     case CODE_LABEL:
@@ -116,6 +119,12 @@ uint64_t fold_by_format(uint64_t hash, const_rtx x, unsigned depth)
     }
 }
 
+inline bool is_binary(enum rtx_class kind)
+{
+    return kind == RTX_BIN_ARITH || kind == RTX_COMM_ARITH || kind == RTX_COMPARE ||
+           kind == RTX_COMM_COMPARE;
+}
+
 /* Loops on the last operand of the common codes. The node's address counts, so that a pass which
    shares equal RTL is seen to change it. */
 uint64_t fold_node(uint64_t hash, const_rtx x, unsigned depth)
@@ -125,13 +134,14 @@ uint64_t fold_node(uint64_t hash, const_rtx x, unsigned depth)
             give_up("an rtx is too deep or too large");
         hash = fold(hash, code_and_mode(x) + address_of(x));
         rtx_code code = GET_CODE(x);
-        if (code == SET || code == PLUS || code == COMPARE) {
+        enum rtx_class kind = code < NUM_RTX_CODE ? GET_RTX_CLASS(code) : RTX_EXTRA;
+        if (code == SET || is_binary(kind)) {
             hash = fold_rtx(hash, XEXP(x, 0), depth);
             x = XEXP(x, 1);
         } else if (code == MEM) {
             hash += address_of(MEM_ATTRS(x)) + x->volatil + x->unchanging * 2ULL;
             x = XEXP(x, 0);
-        } else if (code == CLOBBER || code == USE || code == ZERO_EXTEND || code == SIGN_EXTEND) {
+        } else if (code == CLOBBER || code == USE || kind == RTX_UNARY) {
             x = XEXP(x, 0);
         } else {
             return fold_rare_node(hash, x, depth);
