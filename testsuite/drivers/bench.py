@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Measures what the plugin costs, as ratios to the plain compile.
 
-CPU time is the sum over a workload's files of the least of several interleaved runs. Memory is
-the peak resident size of the whole workload, and beside it the worst ratio for one file. Instructions are counted by callgrind, on
-one file of the workload. The programs in testsuite/bench/ then measure the tool.
+CPU time is summed over a workload's files and runs, with the two compiles of a ratio sharing one
+core. Memory is the peak resident size of the whole workload, and beside it the worst ratio for one
+file. Instructions are counted by callgrind, on one file of the workload. The programs in
+testsuite/bench/ then measure the tool.
 """
 
 import argparse
@@ -15,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -33,6 +35,8 @@ HEADINGS = """workload, plain seconds, CPU time, instructions, peak memory, wors
     undecided, -fchecking=2, LLVM's verifier"""
 LIMIT_SECONDS, LIMIT_MEGABYTES = 600, 4096
 START_UPS = 200
+
+Pair = tuple[list[str], list[str]]  # A command without something, and with it.
 
 
 @dataclass(frozen=True)
@@ -93,16 +97,20 @@ def compile_file(command: Sequence[str], path: Path) -> Outcome:
 @cache
 def launch_seconds() -> float:
     """What it costs to start a command under limits. Left in, it would flatter every ratio."""
-    return min(run(["true"]).cpu_seconds for _ in range(20))
+    return statistics.median(run(["true"]).cpu_seconds for _ in range(20))
 
 
-def best_runs(commands: dict[str, list[str]], path: Path, repeats: int) -> dict[str, Outcome]:
-    runs = [
-        {name: compile_file(each, path) for name, each in commands.items()} for _ in range(repeats)
-    ]
-    return {
-        name: min((each[name] for each in runs), key=lambda o: o.cpu_seconds) for name in commands
-    }
+def side_by_side(pair: Pair, path: Path) -> tuple[Outcome, Outcome]:
+    """A virtual core's speed drifts by tens of percent within a second. Two compiles that take
+    turns on one core meet the same drift, so their ratio holds still."""
+    core = {max(os.sched_getaffinity(0))}
+    with ThreadPoolExecutor(2, initializer=os.sched_setaffinity, initargs=(0, core)) as threads:
+        base, other = threads.map(lambda command: compile_file(command, path), pair)
+    return base, other
+
+
+def total_seconds(runs: Sequence[tuple[Outcome, Outcome]], side: int) -> float:
+    return sum(each[side].cpu_seconds - launch_seconds() for each in runs)
 
 
 def instructions(command: Sequence[str], path: Path) -> int:
@@ -112,57 +120,64 @@ def instructions(command: Sequence[str], path: Path) -> int:
     return sum(int(count) for count in re.findall(r"Collected : (\d+)", output))
 
 
-def variants(compiler: Compiler, flags: list[str], measures: Sequence[str]) -> dict[str, list[str]]:
+def pairs(compiler: Compiler, flags: list[str], measures: Sequence[str]) -> dict[str, Pair]:
     plain = [*compiler.driver, *flags]
-    commands = {"plain": plain, "plugin": [*plain, *compiler.plugin_flags("stats")]}
+    commands = {"plugin": (plain, [*plain, *compiler.plugin_flags("stats")])}
     if "checking" in measures:
-        commands["checking"] = [*plain, "-fchecking=2"]
+        commands["checking"] = (plain, [*plain, "-fchecking=2"])
     if "clang" in measures:
         clang = [outside.program("clang", "clang"), f"--target={compiler.target}", "-w", *flags]
-        commands |= {"clang": clang, "verifier": [*clang, "-mllvm", "-verify-machineinstrs"]}
+        commands["clang"] = (clang, [*clang, "-mllvm", "-verify-machineinstrs"])
     return commands
 
 
 def measure(workload: Workload, compiler: Compiler, options: argparse.Namespace) -> list[object]:
     measures = options.measures.split()
-    commands = variants(compiler, workload.flags.split(), measures)
+    commands = pairs(compiler, workload.flags.split(), measures)
     files = workload.files()
-    runs = [best_runs(commands, path, options.repeats) for path in files]
-    seconds = {
-        name: sum(each[name].cpu_seconds - launch_seconds() for each in runs) for name in commands
+    runs = {
+        name: [side_by_side(pair, path) for path in files * options.repeats]
+        for name, pair in commands.items()
     }
 
-    def ratio(name: str, base: str) -> str:
-        return f"{seconds[name] / seconds[base]:.3f}" if name in seconds else "-"
+    def ratio(name: str) -> str:
+        if name not in runs:
+            return "-"
+        return f"{total_seconds(runs[name], 1) / total_seconds(runs[name], 0):.3f}"
 
     counted = "-"
     if workload.counted and "instructions" in measures:
-        plain, plugin = (instructions(commands[name], files[0]) for name in ("plain", "plugin"))
+        plain, plugin = (instructions(command, files[0]) for command in commands["plugin"])
         counted = f"{plugin / plain:.3f}"
-    peaks = [(each["plugin"].peak_kilobytes, each["plain"].peak_kilobytes) for each in runs]
+    by_file = [runs["plugin"][i :: len(files)] for i in range(len(files))]
+    peaks = [
+        [statistics.median(pair[side].peak_kilobytes for pair in each) for side in (1, 0)]
+        for each in by_file
+    ]
     memory = max(plugin for plugin, _ in peaks) / max(plain for _, plain in peaks)
-    stats = [counts for each in runs for counts in STATS.findall(each["plugin"].output)]
+    stats = [counts for each in by_file for counts in STATS.findall(each[0][1].output)]
     return [
         workload.name,
-        f"{seconds['plain']:.2f}",
-        ratio("plugin", "plain"),
+        f"{total_seconds(runs['plugin'], 0) / options.repeats:.2f}",
+        ratio("plugin"),
         counted,
         f"{memory:.3f}",
         f"{max(plugin / plain for plugin, plain in peaks):.3f}",
         sum(int(counts[1]) for counts in stats),
         sum(int(counts[3]) for counts in stats),
-        ratio("checking", "plain"),
-        ratio("verifier", "clang"),
+        ratio("checking"),
+        ratio("clang"),
     ]
 
 
 def print_start_up(compiler: Compiler, scratch: Path) -> None:
     empty = scratch / "empty.c"
     empty.touch()
-    runs = [best_runs(variants(compiler, ["-O2"], ()), empty, 1) for _ in range(START_UPS)]
+    pair = pairs(compiler, ["-O2"], ())["plugin"]
+    runs = [side_by_side(pair, empty) for _ in range(START_UPS)]
     plain, plugin = (
-        1000 * (statistics.median(each[name].cpu_seconds for each in runs) - launch_seconds())
-        for name in ("plain", "plugin")
+        1000 * (statistics.median(each[side].cpu_seconds for each in runs) - launch_seconds())
+        for side in (0, 1)
     )
     print(f"\nstart-up: the plugin adds {plugin - plain:.2f} ms to an empty file's {plain:.2f} ms")
 
