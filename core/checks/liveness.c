@@ -25,8 +25,10 @@ static bool is_tracked(const mir_function *function, uint32_t reg)
 }
 
 /* A callee-saved register that the function never touches is in no live-in set. */
-static bool is_mentioned(const mir_function *function, uint32_t reg)
+static bool is_mentioned(const mir_function *function, const mir_liveness *liveness, uint32_t reg)
 {
+    if (reg < function->machine->register_count && !liveness->involved[reg])
+        return false;
     for (uint32_t b = 0; b < function->block_count; b++) {
         const mir_block *block = &function->blocks[b];
         for (uint32_t i = 0; i < block->item_count; i++) {
@@ -82,7 +84,7 @@ static void check_live_in(const mir_inspection *inspection)
             if (!(missing[column] & open[column]) || is_given_on_entry(function, block, reg))
                 continue;
             open[column] = 0;
-            if (is_tracked(function, reg) && is_mentioned(function, reg))
+            if (is_tracked(function, reg) && is_mentioned(function, liveness, reg))
                 mir_report(inspection->findings, MIR_CHECK_LIVE_IN, index, NULL,
                            "leaves %s out of the live-in set of bb%u, where it is live",
                            mir_name_register(inspection, reg), block->id);

@@ -5,6 +5,7 @@ static void index_sites(mir_changes *changes, int side)
 {
     const mir_function *function = changes->world->functions[side];
     changes->indexed[side] = true;
+    mir_map_reserve(changes->world->arena, &changes->sites[side], function->item_count);
     for (uint32_t b = 0; b < function->block_count; b++) {
         const mir_block *block = &function->blocks[b];
         for (uint32_t i = 0; i < block->item_count; i++)
@@ -210,6 +211,8 @@ static void survey(mir_changes *changes)
     if (changes->surveyed)
         return;
     mir_map gains = {0};
+    mir_map_reserve(changes->world->arena, &changes->old_patterns,
+                    changes->world->functions[MIR_BEFORE]->item_count);
     take_census(changes, MIR_BEFORE, &gains);
     take_census(changes, MIR_AFTER, &gains);
     survey_side(changes, MIR_BEFORE, &gains, survey_side(changes, MIR_AFTER, &gains, false));

@@ -330,6 +330,7 @@ bool mir_same_by_identity(mir_walk *walk)
     walk->plan =
         (mir_plan){.arrive = arrive, .context = &run, .cuts_every_branch = true, .strict = true};
     const mir_function *const *functions = walk->world.functions;
+    mir_map_reserve(walk->world.arena, &run.meetings, functions[MIR_AFTER]->block_count);
     if (!(functions[MIR_AFTER]->properties & ~functions[MIR_BEFORE]->properties &
           MIR_FRAME_LAID_OUT))
         expect_meeting(&run, (mir_site){0, 0}, 0);

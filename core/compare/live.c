@@ -53,11 +53,24 @@ static void find_involved(mir_walk *walk)
     const mir_lanes *new = mir_liveness_of(walk->subjects[MIR_AFTER])->involved;
     /* A register window moves values that no insn names. */
     bool all = mir_function_note(walk->world.functions[MIR_AFTER], MIR_NOTE_REGISTER_WINDOW);
-    walk->involved = MIR_NEW_RAW(walk->world.arena, uint32_t, machine->register_count);
+    walk->involved = MIR_NEW(walk->world.arena, mir_lanes, mir_stride_for(machine->register_count));
     for (uint32_t number = 0; number < machine->register_count; number++)
         if ((all || old[number] || new[number]) &&
             !(machine->registers[number].flags & MIR_REGISTER_SOFT))
-            walk->involved[walk->involved_count++] = number;
+            walk->involved[number] = MIR_ALL_LANES;
+}
+
+static void add_live_hard(mir_walk *walk, const mir_machine *machine, const mir_lanes *row,
+                          mir_live_registers *list)
+{
+    for (uint32_t first = 0; first < machine->register_count; first += MIR_STRIP) {
+        if (!mir_any_in_strip(mir_strip_at(row + first) & mir_strip_at(walk->involved + first)))
+            continue;
+        for (uint32_t number = first; number < first + MIR_STRIP; number++)
+            if (row[number] & walk->involved[number])
+                *MIR_PUSH(walk->world.arena, list) =
+                    (mir_live_register){number, bits_of(machine, number, row[number])};
+    }
 }
 
 static void add_live_virtuals(mir_arena *arena, const mir_machine *machine,
@@ -94,11 +107,7 @@ void mir_list_live(mir_walk *walk, int side, mir_site site, mir_live_registers *
     if (!walk->involved)
         find_involved(walk);
     list->count = 0;
-    for (const uint32_t *number = walk->involved, *end = number + walk->involved_count;
-         number < end; number++)
-        if (row[*number])
-            *MIR_PUSH(arena, list) =
-                (mir_live_register){*number, bits_of(machine, *number, row[*number])};
+    add_live_hard(walk, machine, row, list);
     add_live_virtuals(arena, machine, liveness, row, list);
     add_written(walk, side, site, list);
     if (machine->stack_pointer != MIR_NONE)

@@ -117,9 +117,8 @@ struct mir_walk {
     mir_changes changes;
     const mir_alias_oracle *oracle;
     bool has_globals; /* The machine has global register variables. */
-    /* The real registers that either version does more with than preserve, once they are needed. */
-    uint32_t *involved;
-    uint32_t involved_count;
+    /* A row of the real registers that either version does more with than preserve, or null. */
+    mir_lanes *involved;
     mir_map apart;   /* Pairs of UIDs that the oracle or the capture keeps apart. */
     mir_map indexed; /* By UID: the old version's accesses to a local at a variable index. */
 

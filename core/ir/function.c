@@ -75,6 +75,8 @@ void mir_link_function(mir_arena *arena, mir_function *function)
 {
     link_predecessors(arena, function);
     function->labels = function->ids = (mir_map){0};
+    mir_map_reserve(arena, &function->ids, function->block_count);
+    mir_map_reserve(arena, &function->labels, function->block_count / 2);
     function->register_limit = function->machine->register_count;
     function->item_count = 0;
     for (uint32_t b = 0; b < function->block_count; b++) {

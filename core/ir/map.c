@@ -26,12 +26,19 @@ mir_map_value mir_map_get(const mir_map *map, uint64_t key)
     return map->count ? probe(map, key)->value : (mir_map_value){0};
 }
 
-static void enlarge(mir_arena *arena, mir_map *map)
+static uint32_t room_in(uint32_t capacity)
 {
-    mir_map larger = {NULL, 0,
-                      map->capacity ? map->capacity * (map->capacity < LARGE ? 4 : 2) : 32};
-    if (larger.capacity < map->capacity)
-        mir_arena_exhausted(arena);
+    return capacity < LARGE ? capacity / 2 : capacity / 4 * 3;
+}
+
+void mir_map_reserve(mir_arena *arena, mir_map *map, uint32_t count)
+{
+    if (count <= room_in(map->capacity))
+        return;
+    mir_map larger = {NULL, 0, map->capacity ? map->capacity * (map->capacity < LARGE ? 4 : 1) : 32};
+    for (; room_in(larger.capacity) < count; larger.capacity *= 2)
+        if (larger.capacity >> 31)
+            mir_arena_exhausted(arena);
     larger.entries = MIR_NEW(arena, mir_map_entry, larger.capacity);
     for (uint32_t i = 0; i < map->capacity; i++) {
         if (map->entries[i].value.number) {
@@ -45,8 +52,8 @@ static void enlarge(mir_arena *arena, mir_map *map)
 
 mir_map_value *mir_map_at(mir_arena *arena, mir_map *map, uint64_t key)
 {
-    if (map->count >= (map->capacity < LARGE ? map->capacity / 2 : map->capacity / 4 * 3))
-        enlarge(arena, map);
+    if (map->count >= room_in(map->capacity))
+        mir_map_reserve(arena, map, map->count + 1);
     mir_map_entry *entry = probe(map, key);
     if (!entry->value.number) {
         entry->key = key;

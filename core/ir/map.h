@@ -39,6 +39,8 @@ uint64_t mir_hash_text(const char *text, size_t length);
 mir_map_value mir_map_get(const mir_map *map, uint64_t key);
 /* The value for `key`, which the caller makes non-zero before it uses the map again. */
 mir_map_value *mir_map_at(mir_arena *arena, mir_map *map, uint64_t key);
+/* Makes room for this many keys in all, which is quicker than growing to it. */
+void mir_map_reserve(mir_arena *arena, mir_map *map, uint32_t count);
 void mir_map_clear(mir_map *map);
 
 #endif

@@ -114,7 +114,7 @@ void end_block_at(cutter &cut, const mir_insn *branch)
         last_end(cut).next = MIR_NONE;
 }
 
-void add_packet(cutter &cut, rtx_insn *insn)
+[[gnu::noinline]] void add_packet(cutter &cut, rtx_insn *insn)
 {
     mir_item *items = cut.free_item;
     uint32_t count = TARGET_EXPOSES_CYCLES && cut.cycles && NONDEBUG_INSN_P(insn)
@@ -137,7 +137,7 @@ bool is_stale_clobber(const rtx_insn *insn)
 }
 
 /* Most insns only lengthen the block. */
-inline void add_insn(cutter &cut, rtx_insn *insn)
+[[gnu::always_inline]] inline void add_insn(cutter &cut, rtx_insn *insn)
 {
     insn_slot &slot = slot_of(insn);
     if (is_stale_clobber(insn)) {
@@ -247,7 +247,7 @@ void add_to_blocks(cutter &cut, rtx_insn *insn)
         add_label(cut, insn);
     else if (BARRIER_P(insn) || JUMP_TABLE_DATA_P(insn))
         add_barrier(cut);
-    else
+    else if (!DEBUG_INSN_P(insn) || slot_of(insn).insn)
         add_insn(cut, insn);
     if (insn != cut.falls_out)
         return;

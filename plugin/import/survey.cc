@@ -346,6 +346,17 @@ inline void survey_note(survey_result &survey, rtx_insn *note, const insn_slot &
     survey.block_bound++;
 }
 
+/* The pass has pushed the slots, and much of the RTL, out of the nearest caches. */
+inline void prefetch_for(const_rtx insn)
+{
+    if (!insn || !INSN_CHAIN_CODE_P(GET_CODE(insn)))
+        return;
+    __builtin_prefetch(insn->u.fld[1].rt_rtx);
+    __builtin_prefetch(insn->u.fld[3].rt_rtx);
+    if (static_cast<uint32_t>(INSN_UID(insn)) < importer.slot_count)
+        __builtin_prefetch(&importer.slots[INSN_UID(insn)]);
+}
+
 /* False if the walk cannot go on. */
 inline bool survey_insn(survey_result &survey, rtx_insn *insn)
 {
@@ -436,6 +447,7 @@ survey_result survey_chain()
     importer.survey++;
     survey_result survey = {};
     for (rtx_insn *insn = get_insns(); insn; insn = static_cast<rtx_insn *>(XEXP(insn, 1))) {
+        prefetch_for(XEXP(insn, 1));
         if (!survey_insn(survey, insn)) {
             survey.cut_short = true;
             break;
