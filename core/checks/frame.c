@@ -196,21 +196,26 @@ static const frame_check after_balance[] = {
 };
 enum { AFTER_BALANCE_COUNT = sizeof after_balance / sizeof after_balance[0] };
 
-static bool is_wanted(const mir_findings *findings, const frame_check *row)
+/* Which of the row's checks is wanted and has something to judge, or MIR_CHECK_COUNT. */
+static mir_check_id due_check(const mir_inspection *inspection, const frame_check *row)
 {
-    return mir_wanted(findings, row->check) || mir_wanted(findings, row->companion);
+    if (row->run == mir_check_unwind && !mir_function_note(inspection->function, MIR_NOTE_CFI))
+        return MIR_CHECK_COUNT;
+    if (mir_wanted(inspection->findings, row->check))
+        return row->check;
+    return mir_wanted(inspection->findings, row->companion) ? row->companion : MIR_CHECK_COUNT;
 }
 
 void mir_check_frame(const mir_inspection *inspection)
 {
     const mir_function *function = inspection->function;
     mir_findings *findings = inspection->findings;
-    mir_check_id wanted = MIR_CHECK_SP_BALANCE;
-    for (unsigned i = 0; i < AFTER_BALANCE_COUNT && !mir_wanted(findings, wanted); i++)
-        wanted = mir_wanted(findings, after_balance[i].check) ? after_balance[i].check
-                                                              : after_balance[i].companion;
+    mir_check_id wanted =
+        mir_wanted(findings, MIR_CHECK_SP_BALANCE) ? MIR_CHECK_SP_BALANCE : MIR_CHECK_COUNT;
+    for (unsigned i = 0; i < AFTER_BALANCE_COUNT && wanted == MIR_CHECK_COUNT; i++)
+        wanted = due_check(inspection, &after_balance[i]);
     /* A naked function has no frame but what its own asm makes. */
-    if (!mir_wanted(findings, wanted) || (function->abi.flags & MIR_FUNCTION_NAKED))
+    if (wanted == MIR_CHECK_COUNT || (function->abi.flags & MIR_FUNCTION_NAKED))
         return;
     const mir_frame_track *track = mir_track_frame(inspection->scratch, inspection->now);
     if (!track) {
@@ -221,6 +226,6 @@ void mir_check_frame(const mir_inspection *inspection)
     if (!mir_check_stack_balance(inspection, track))
         return;
     for (unsigned i = 0; i < AFTER_BALANCE_COUNT; i++)
-        if (is_wanted(findings, &after_balance[i]))
+        if (due_check(inspection, &after_balance[i]) != MIR_CHECK_COUNT)
             after_balance[i].run(inspection, track);
 }

@@ -251,8 +251,6 @@ static bool check_edges(const unwind_check *check, uint32_t index)
 void mir_check_unwind(const mir_inspection *inspection, const mir_frame_track *track)
 {
     const mir_function *function = inspection->function;
-    if (!mir_function_note(function, MIR_NOTE_CFI))
-        return;
     unwind_check check = {.inspection = inspection, .function = function, .track = track};
     check.asynchronous = mir_function_note(function, MIR_NOTE_ASYNC_UNWIND) != NULL;
     check.unwinder = mir_start_unwinder(inspection->scratch, function);

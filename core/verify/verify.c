@@ -4,9 +4,8 @@
 #include "core/checks/checks.h"
 #include "core/checks/frame.h"
 #include "core/verify/history.h"
+#include "core/verify/repeats.h"
 
-/* The properties that only switch checks on, and change no check's verdict. */
-enum { GATES = MIR_TRACKS_LIVENESS | MIR_TRACKS_KILLS | MIR_FINAL };
 /* Those that the verdict on a single insn depends on. */
 enum { INSN_PROPERTIES = MIR_NO_VREGS | MIR_TIED_OPS_REWRITTEN | MIR_LEGALIZED };
 
@@ -170,44 +169,6 @@ static void check_locations(verification *run)
     }
 }
 
-static bool same_block(const mir_block *old, const mir_block *new)
-{
-    return old->item_count == new->item_count && old->successor_count == new->successor_count &&
-           old->label == new->label &&
-           ((old->flags ^ new->flags) & ~(uint32_t)MIR_BLOCK_HAS_LIVE_IN) == 0 &&
-           mir_same_items(old->items, new->items, new->item_count, sizeof(mir_item)) &&
-           mir_same_items(old->successors, new->successors, new->successor_count, sizeof(mir_edge));
-}
-
-static bool same_code(const mir_function *old, const mir_function *new)
-{
-    if (old->item_count != new->item_count || old->block_count != new->block_count ||
-        ((old->properties ^ new->properties) & ~(uint32_t)GATES))
-        return false;
-    for (uint32_t b = 0; b < new->block_count; b++)
-        if (!same_block(&old->blocks[b], &new->blocks[b]))
-            return false;
-    return true;
-}
-
-/* Path checks are the costly ones, and code that has been through one need not go again. Only
-   live-in reads something else, the recorded sets. */
-static void drop_repeated_checks(verification *run)
-{
-    mir_check_set *judged = &run->history->judged;
-    const mir_subject *before = run->request->before;
-    if (!before || !same_code(before->function, run->inspection.function))
-        *judged = (mir_check_set){0};
-    for (const mir_check *check = mir_checks; check < mir_checks + MIR_CHECK_COUNT; check++) {
-        if (check->scope != MIR_SCOPE_PATHS || check->id == MIR_CHECK_LIVE_IN)
-            continue;
-        if (mir_check_in(judged, check->id))
-            mir_check_remove(&run->seen.wanted, check->id);
-        else if (mir_wanted(&run->seen, check->id))
-            mir_check_add(judged, check->id);
-    }
-}
-
 /* A check that finds nothing leaves nothing in the scratch arena that anyone needs. */
 static void run_and_release(verification *run, void (*check)(const mir_inspection *))
 {
@@ -223,7 +184,9 @@ static void run_and_release(verification *run, void (*check)(const mir_inspectio
 
 static void check_paths(verification *run)
 {
-    drop_repeated_checks(run);
+    const mir_subject *before = run->request->before;
+    mir_drop_repeated_checks(&run->history->judged, before ? before->function : NULL,
+                             run->inspection.function, &run->seen.wanted);
     run_and_release(run, mir_check_register_stack);
     run_and_release(run, mir_check_frame);
     run_and_release(run, mir_check_undefined);
