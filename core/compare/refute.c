@@ -16,6 +16,7 @@ typedef struct search {
     /* The old version's blocks on the way to the failure, last first. */
     MIR_LIST(uint32_t) reversed;
     MIR_LIST(uint32_t) guide;
+    mir_map replayed; /* By hash: the paths from the entry that have been tried. */
     uint64_t step_limit;
     const char *reason;
 } search;
@@ -66,13 +67,23 @@ static bool proves(search *run, const mir_node *entry)
     return !run->reason;
 }
 
+/* A search that goes back along first arcs comes to one path again and again. */
+static bool is_new_path(search *run)
+{
+    mir_world *world = &run->walk->world;
+    uint64_t hash = mir_knowledge(world);
+    for (unsigned i = 0; i < run->reversed.count; i++)
+        hash = mir_mix(hash, run->reversed.items[i]);
+    return mir_map_at(world->arena, &run->replayed, hash)->number++ == 0;
+}
+
 /* Tries the path by which `node` was first reached. */
 static bool proves_by_first_path(search *run, const mir_node *node)
 {
     unsigned length = run->reversed.count;
     for (; node->first; node = node->first->from)
         prepend(run, node->first->trace);
-    bool proved = proves(run, node);
+    bool proved = is_new_path(run) && proves(run, node);
     if (!proved)
         run->reversed.count = length;
     return proved;
