@@ -28,6 +28,7 @@ typedef struct solver {
     uint32_t hard_count, hard_stride;
     summary *summaries;
     mir_lanes *involved;
+    mir_lanes *named; /* The hard registers that insns refer to. */
     MIR_LIST(uint32_t) implied; /* The registers that every call reads. */
     MIR_LIST(virtual_effect) effects;
     uint32_t *latest_effect; /* Of each virtual register: an index in `effects`, plus one. */
@@ -104,6 +105,7 @@ static const mir_lanes *clobbered_by(solver *state, const mir_convention *conven
     for (uint32_t reg = 0; reg < state->hard_count; reg++)
         state->clobbered[slot][reg] =
             mir_lanes_clobbered(state->function->machine, convention, reg);
+    mir_unite_rows(state->involved, state->clobbered[slot], state->hard_stride);
     return state->clobbered[slot];
 }
 
@@ -151,8 +153,8 @@ static inline void add_writes(solver *state, summary *sum, const mir_item *item)
 {
     const mir_insn *insn = item->insn;
     for (const mir_ref *ref = insn->refs, *end = ref + insn->ref_count; ref < end; ref++) {
-        if (!ref->killed && ref->reg < state->hard_count)
-            state->involved[ref->reg] = MIR_ALL_LANES;
+        if (ref->reg < state->hard_count)
+            state->named[ref->reg] = MIR_ALL_LANES;
         if (!ref->killed || !mir_item_has_ref(item, ref))
             continue;
         if (ref->reg < state->hard_count)
@@ -170,13 +172,13 @@ static inline void add_plain_insn(solver *state, summary *sum, const mir_insn *i
 {
     mir_lanes *read = sum->read;
     mir_lanes *killed = sum->killed;
-    mir_lanes *involved = state->involved;
+    mir_lanes *named = state->named;
     const mir_ref *end = insn->refs + insn->ref_count;
     for (const mir_ref *ref = insn->refs; ref < end; ref++)
         if (mir_ref_reads_old(ref))
             read[ref->reg] |= ref->lanes & ~killed[ref->reg];
     for (const mir_ref *ref = insn->refs; ref < end; ref++) {
-        involved[ref->reg] = MIR_ALL_LANES;
+        named[ref->reg] = MIR_ALL_LANES;
         killed[ref->reg] |= ref->killed;
     }
 }
@@ -212,7 +214,6 @@ static bool summarize(solver *state, uint32_t index, mir_when annulled, summary 
         for (const mir_phi_use *use = state->result->phi_uses[index]; use; use = use->next)
             add_read(state, sum, use->ref);
     sum->end = state->effects.count;
-    mir_unite_rows(state->involved, sum->killed, state->hard_stride);
     return whens != MIR_ALWAYS;
 }
 
@@ -282,6 +283,7 @@ static const mir_lanes *find_exit_row(const solver *state)
     add_registers(state, function->abi.results, row);
     add_registers(state, function->abi.exit_uses, row);
     mir_unite_rows(state->involved, row, state->hard_stride);
+    mir_unite_rows(state->involved, state->named, state->hard_stride);
     if (function->properties & MIR_FRAME_LAID_OUT)
         for (uint32_t reg = 0; reg < state->hard_count; reg++)
             if (!(function->machine->registers[reg].flags & MIR_REGISTER_SOFT))
@@ -305,7 +307,7 @@ void mir_add_live_on_edge(const mir_function *function, const mir_liveness *live
     const mir_lanes *from =
         edge.block == MIR_EXIT ? liveness->exit_row : mir_live_in_row(liveness, edge.block);
     if (edge.kind != MIR_EDGE_EXCEPTION) {
-        mir_unite_rows(row, from, liveness->stride);
+        mir_unite_rows(row, from, liveness->width);
         return;
     }
     for (uint32_t column = 0; column < liveness->column_count; column++)
@@ -313,12 +315,27 @@ void mir_add_live_on_edge(const mir_function *function, const mir_liveness *live
             row[column] |= from[column];
 }
 
+/* Many machines end their file with registers that a function seldom reads. */
+static uint32_t find_width(const solver *state)
+{
+    const mir_liveness *result = state->result;
+    if (result->column_count > state->hard_count)
+        return result->stride;
+    uint32_t width = 0;
+    for (uint32_t i = 0; i < state->hard_stride; i += MIR_STRIP)
+        if (mir_any_in_strip(mir_strip_at(state->named + i) | mir_strip_at(result->exit_row + i)))
+            width = i + MIR_STRIP;
+    return width;
+}
+
 /* Turns `row` from what is live after a block into what is live before it. */
 static void apply(const solver *state, const summary *sum, mir_lanes *row)
 {
     const mir_lanes *killed = sum->killed;
     const mir_lanes *read = sum->read;
-    for (size_t i = 0, stride = state->hard_stride; i < stride; i += MIR_STRIP)
+    size_t width = state->result->width < state->hard_stride ? state->result->width
+                                                             : state->hard_stride;
+    for (size_t i = 0; i < width; i += MIR_STRIP)
         mir_put_strip(row + i,
                       (mir_strip_at(row + i) & ~mir_strip_at(killed + i)) | mir_strip_at(read + i));
     for (uint32_t e = sum->first; state->effects.items && e < sum->end; e++) {
@@ -335,9 +352,9 @@ static bool update(const solver *state, uint32_t index, const summary *sum, mir_
 {
     const mir_block *block = &state->function->blocks[index];
     const summary *taken = state->summaries[index].taken;
-    uint32_t stride = state->result->stride;
+    uint32_t width = state->result->width;
     bool any_edge = false;
-    memset(row, 0, stride);
+    memset(row, 0, width);
     for (uint32_t s = 0; s < block->successor_count; s++) {
         mir_edge edge = block->successors[s];
         if (!taken || (sum == taken) == (edge.kind != MIR_EDGE_FALLTHROUGH)) {
@@ -348,7 +365,7 @@ static bool update(const solver *state, uint32_t index, const summary *sum, mir_
     if (!any_edge && block->successor_count)
         return false;
     apply(state, sum, row);
-    return mir_grow_row(live_in, row, stride);
+    return mir_grow_row(live_in, row, width);
 }
 
 /* A queue that starts in postorder visits most blocks once, and one with many successors once
@@ -402,6 +419,7 @@ const mir_liveness *mir_liveness_of(mir_subject *subject)
     state.latest_effect = MIR_NEW(arena, uint32_t, function->register_limit);
     state.result->phi_uses = mir_find_phi_uses(state.keep, function);
     state.result->involved = state.involved = MIR_NEW(state.keep, mir_lanes, state.hard_stride);
+    state.named = MIR_NEW(arena, mir_lanes, state.hard_stride);
     state.result->call_row = find_call_row(&state);
     for (uint32_t b = 0; b < function->block_count; b++) {
         summary *sum = &state.summaries[b];
@@ -412,6 +430,7 @@ const mir_liveness *mir_liveness_of(mir_subject *subject)
     }
     assign_columns(&state);
     state.result->exit_row = find_exit_row(&state);
+    state.result->width = find_width(&state);
     solve(&state, mir_order_of(subject));
     if (subject->work)
         mir_arena_release(arena, mark);

@@ -20,6 +20,7 @@ typedef struct mir_phi_use {
 typedef struct mir_liveness {
     uint32_t column_count;
     uint32_t stride;           /* Bytes in a row: column_count, rounded up to whole strips. */
+    uint32_t width;            /* Of those, the whole strips after which every row is zero. */
     const uint32_t *registers; /* The register of each column, ascending. */
     const uint32_t *columns;   /* The column of each register below register_limit, or MIR_NONE. */
     const mir_lanes *rows;     /* One for each block. */

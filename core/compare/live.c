@@ -66,10 +66,16 @@ static void add_live_hard(mir_walk *walk, const mir_machine *machine, const mir_
     for (uint32_t first = 0; first < machine->register_count; first += MIR_STRIP) {
         if (!mir_any_in_strip(mir_strip_at(row + first) & mir_strip_at(walk->involved + first)))
             continue;
-        for (uint32_t number = first; number < first + MIR_STRIP; number++)
-            if (row[number] & walk->involved[number])
-                *MIR_PUSH(walk->world.arena, list) =
-                    (mir_live_register){number, bits_of(machine, number, row[number])};
+        /* A branch on each register could not be predicted. */
+        unsigned live = 0;
+#pragma GCC unroll 16
+        for (unsigned i = 0; i < MIR_STRIP; i++)
+            live |= (unsigned)((row[first + i] & walk->involved[first + i]) != 0) << i;
+        for (; live; live &= live - 1) {
+            uint32_t number = first + (uint32_t)__builtin_ctz(live);
+            *MIR_PUSH(walk->world.arena, list) =
+                (mir_live_register){number, bits_of(machine, number, row[number])};
+        }
     }
 }
 

@@ -305,7 +305,8 @@ void audit_edges(const mir_function *function)
 
 bool must_end_block(const rtx_insn *insn)
 {
-    if (!NONDEBUG_INSN_P(insn) || sequence_in(insn))
+    /* Only a note can make a plain insn throw. */
+    if (!NONDEBUG_INSN_P(insn) || (NONJUMP_INSN_P(insn) && !REG_NOTES(insn)) || sequence_in(insn))
         return false;
     const mir_insn *ours = slot_of(insn).insn;
     if (ours->call && !ours->predicate &&

@@ -86,10 +86,12 @@ void measure_register(unsigned number, machine_record *record)
     for (int i = 0; i < NUM_MACHINE_MODES; i++) {
         machine_mode mode = static_cast<machine_mode>(i);
         bool is_flags = GET_MODE_CLASS(mode) == MODE_CC;
-        unsigned share = share_of(number, mode);
-        bool tells_more = share > described.size || !(is_flags ? holds_flags : holds_data);
-        if (!share || !tells_more || !targetm.hard_regno_mode_ok(number, mode))
+        int64_t count = hard_regno_nregs(number, mode);
+        int64_t known = (is_flags ? holds_flags : holds_data) ? described.size * count : 0;
+        if (!count || evaluate(GET_MODE_SIZE(mode)) <= known ||
+            !targetm.hard_regno_mode_ok(number, mode))
             continue;
+        unsigned share = share_of(number, mode);
         (is_flags ? holds_flags : holds_data) = true;
         if (share > described.size && hard_regno_nregs(number, mode) == 1)
             record->widest[number] = mode;
@@ -129,6 +131,7 @@ const char *usable_name(const char *spelling, const machine_record *record, unsi
         return nullptr;
     for (unsigned other = 0; other < number; other++)
         if (record->registers[other].name[0] == name[0] &&
+            record->registers[other].name[1] == name[1] &&
             strcmp(record->registers[other].name, name) == 0)
             return nullptr;
     return MIR_COPY(&lasting, char, name, length + 1);
