@@ -94,8 +94,7 @@ static bool at_one_stage(const mir_world *world, uint32_t gained)
 /* Returns whether that is news. */
 static bool learn_constant_pic(mir_walk *walk)
 {
-    if (walk->world.constant_pic || mir_walk_machine(walk)->pic_register == MIR_NONE ||
-        !mir_adds_pic(&walk->changes))
+    if (!mir_pic_is_news(walk))
         return false;
     return walk->world.constant_pic = true;
 }

@@ -136,12 +136,24 @@ static void expect_meeting(tier *run, mir_site old, uint32_t new)
     *MIR_PUSH(world->arena, &run->pending) = point;
 }
 
+/* A fixed register starts each walk with one value in both versions, whether or not it is live. */
+static bool is_fixed_and_alike(mir_walk *walk, uint32_t number)
+{
+    const mir_machine *machine = mir_walk_machine(walk);
+    return number < machine->register_count &&
+           (machine->registers[number].flags & (MIR_REGISTER_FIXED | MIR_REGISTER_FLAGS)) ==
+               MIR_REGISTER_FIXED &&
+           mir_identical(mir_get_register(&walk->states[MIR_BEFORE], number),
+                         mir_get_register(&walk->states[MIR_AFTER], number));
+}
+
 /* Whether to forget a register that only the new version reads loses nothing. */
 static bool holds_nothing_of_use(mir_walk *walk, uint32_t number)
 {
     mir_value value = mir_get_register(&walk->states[MIR_AFTER], number);
     const mir_function *const *functions = walk->world.functions;
     return value.bits == 0 || (value.bits <= 64 && value.word->op == MIR_TERM_UNDEFINED) ||
+           is_fixed_and_alike(walk, number) ||
            (!(functions[MIR_BEFORE]->properties & MIR_FRAME_LAID_OUT) &&
             (functions[MIR_AFTER]->properties & MIR_FRAME_LAID_OUT) &&
             (functions[MIR_AFTER]->abi.convention->preserved[number] ||
@@ -341,6 +353,8 @@ bool mir_same_by_identity(mir_walk *walk)
         meeting *head = point->head;
         if (head->extended || skip_identical(&run, point) || walk_changed_part(&run, point))
             continue;
+        if (mir_pic_is_news(walk))
+            return false;
         head->extended = true;
         mir_start_alike(walk, &run.alike, head->old, (mir_site){head->new, 0});
         if (!walk_region(&run, head->old, head->new))

@@ -172,6 +172,13 @@ static inline bool mir_epilogue_will_need_frame_pointer(const mir_walk *walk)
            !(after->properties & MIR_FRAME_LAID_OUT);
 }
 
+/* Whether the pass has brought in the PIC register, and the walk does not yet allow for that. */
+static inline bool mir_pic_is_news(mir_walk *walk)
+{
+    return !walk->world.constant_pic && mir_walk_machine(walk)->pic_register != MIR_NONE &&
+           mir_adds_pic(&walk->changes);
+}
+
 static inline const mir_block *mir_cursor_block(const mir_walk *walk, int side)
 {
     return &walk->states[side].function->blocks[walk->at.cursors[side].block];
