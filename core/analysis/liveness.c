@@ -248,14 +248,15 @@ static const mir_lanes *find_call_row(solver *state)
 {
     const mir_machine *machine = state->function->machine;
     mir_lanes *row = MIR_NEW(state->keep, mir_lanes, state->hard_stride);
-    for (uint32_t reg = 0; reg < state->hard_count; reg++)
-        if (machine->registers[reg].flags & MIR_REGISTER_GLOBAL)
+    for (uint32_t reg = 0; reg < state->hard_count; reg++) {
+        if (reg == machine->stack_pointer)
+            row[reg] = mir_lanes_touched(0, machine->pointer_size);
+        else if (machine->registers[reg].flags & MIR_REGISTER_GLOBAL)
             row[reg] = mir_lanes_touched(0, machine->registers[reg].size);
-    if (machine->stack_pointer != MIR_NONE)
-        row[machine->stack_pointer] = mir_lanes_touched(0, machine->pointer_size);
-    for (uint32_t reg = 0; reg < state->hard_count; reg++)
-        if (row[reg])
-            *MIR_PUSH(state->arena, &state->implied) = reg;
+        else
+            continue;
+        *MIR_PUSH(state->arena, &state->implied) = reg;
+    }
     return row;
 }
 
@@ -275,6 +276,14 @@ static void add_registers(const solver *state, mir_expr_list list, mir_lanes *ro
     }
 }
 
+static bool may_need_preserving(const solver *state, uint32_t reg)
+{
+    const mir_machine *machine = state->function->machine;
+    unsigned flags = machine->registers[reg].flags;
+    return !(flags & MIR_REGISTER_SOFT) &&
+           (!(flags & MIR_REGISTER_FIXED) || state->named[reg] || reg == machine->frame_pointer);
+}
+
 static const mir_lanes *find_exit_row(const solver *state)
 {
     const mir_function *function = state->function;
@@ -286,7 +295,7 @@ static const mir_lanes *find_exit_row(const solver *state)
     mir_unite_rows(state->involved, state->named, state->hard_stride);
     if (function->properties & MIR_FRAME_LAID_OUT)
         for (uint32_t reg = 0; reg < state->hard_count; reg++)
-            if (!(function->machine->registers[reg].flags & MIR_REGISTER_SOFT))
+            if (may_need_preserving(state, reg))
                 row[reg] |= mir_lanes_touched(0, function->abi.convention->preserved[reg]);
     return row;
 }

@@ -61,9 +61,9 @@ static void find_involved(mir_walk *walk)
 }
 
 static void add_live_hard(mir_walk *walk, const mir_machine *machine, const mir_lanes *row,
-                          mir_live_registers *list)
+                          uint32_t width, mir_live_registers *list)
 {
-    for (uint32_t first = 0; first < machine->register_count; first += MIR_STRIP) {
+    for (uint32_t first = 0; first < machine->register_count && first < width; first += MIR_STRIP) {
         if (!mir_any_in_strip(mir_strip_at(row + first) & mir_strip_at(walk->involved + first)))
             continue;
         /* A branch on each register could not be predicted. */
@@ -113,7 +113,7 @@ void mir_list_live(mir_walk *walk, int side, mir_site site, mir_live_registers *
     if (!walk->involved)
         find_involved(walk);
     list->count = 0;
-    add_live_hard(walk, machine, row, list);
+    add_live_hard(walk, machine, row, liveness->width, list);
     add_live_virtuals(arena, machine, liveness, row, list);
     add_written(walk, side, site, list);
     if (machine->stack_pointer != MIR_NONE)
