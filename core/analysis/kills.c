@@ -37,7 +37,8 @@ static void undo_call(const mir_flag_finder *finder, const mir_insn *insn, stage
 {
     const mir_machine *machine = finder->function->machine;
     if (now == WRITES && !insn->predicate)
-        for (uint32_t reg = 0; reg < machine->register_count && reg < finder->liveness->width; reg++)
+        for (uint32_t reg = 0; reg < machine->register_count && reg < finder->liveness->width;
+             reg++)
             if (finder->live[reg])
                 finder->live[reg] &= ~mir_lanes_clobbered(machine, insn->call->convention, reg);
     if (now == READS && !(insn->call->flags & MIR_CALL_FAKE))

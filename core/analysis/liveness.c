@@ -28,7 +28,7 @@ typedef struct solver {
     uint32_t hard_count, hard_stride;
     summary *summaries;
     mir_lanes *involved;
-    mir_lanes *named; /* The hard registers that insns refer to. */
+    mir_lanes *named;           /* The hard registers that insns refer to. */
     MIR_LIST(uint32_t) implied; /* The registers that every call reads. */
     MIR_LIST(virtual_effect) effects;
     uint32_t *latest_effect; /* Of each virtual register: an index in `effects`, plus one. */
@@ -342,8 +342,8 @@ static void apply(const solver *state, const summary *sum, mir_lanes *row)
 {
     const mir_lanes *killed = sum->killed;
     const mir_lanes *read = sum->read;
-    size_t width = state->result->width < state->hard_stride ? state->result->width
-                                                             : state->hard_stride;
+    size_t width =
+        state->result->width < state->hard_stride ? state->result->width : state->hard_stride;
     for (size_t i = 0; i < width; i += MIR_STRIP)
         mir_put_strip(row + i,
                       (mir_strip_at(row + i) & ~mir_strip_at(killed + i)) | mir_strip_at(read + i));

@@ -15,8 +15,9 @@ typedef struct mir_phi_use {
 /* A hard register's column is its number. A virtual register has one only if it can be live across
    a block boundary. A phi's result is not live into its block, and its values are live only out of
    their predecessors. An exit reads the results, the exit uses, the stack pointer and global
-   registers, and once the frame is laid out, the callee-saved registers, but for fixed ones that no insn names. A call reads the stack
-   pointer and global registers. Debug insns and `undef` operands read nothing. */
+   registers, and once the frame is laid out, the callee-saved registers, but for fixed ones that no
+   insn names. A call reads the stack pointer and global registers. Debug insns and `undef` operands
+   read nothing. */
 typedef struct mir_liveness {
     uint32_t column_count;
     uint32_t stride;           /* Bytes in a row: column_count, rounded up to whole strips. */

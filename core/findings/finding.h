@@ -75,7 +75,7 @@ static inline bool mir_wanted(const mir_findings *findings, mir_check_id check)
    null if the check is not wanted. */
 mir_finding *mir_report(mir_findings *findings, mir_check_id check, uint32_t block,
                         const mir_insn *insn, const char *format, ...)
-    __attribute__((format(printf, 5, 6)));
+    __attribute__((cold, format(printf, 5, 6)));
 
 /* Does nothing if `finding` is null. */
 void mir_add_remark(mir_findings *findings, mir_finding *finding, mir_remark remark);

@@ -6,20 +6,8 @@
 const mir_note *mir_find_note(const mir_note *notes, uint32_t count, const char *name)
 {
     for (uint32_t i = 0; i < count; i++)
-        if (strcmp(notes[i].name, name) == 0)
+        if (notes[i].name[0] == name[0] && strcmp(notes[i].name, name) == 0)
             return &notes[i];
-    return NULL;
-}
-
-const mir_expr *mir_jump_target(const mir_insn *insn)
-{
-    for (unsigned i = 0; i < insn->effect_count; i++) {
-        const mir_expr *effect = insn->effects[i];
-        if (effect->code == MIR_RETURN)
-            return effect;
-        if (effect->code == MIR_SET && effect->args[0]->code == MIR_PC)
-            return effect->args[1];
-    }
     return NULL;
 }
 

@@ -169,6 +169,16 @@ bool mir_may_lack_high_part(const mir_insn *insn);
 
 /* Where a jump goes: a LABEL, RETURN, an IF_THEN_ELSE of those and PC, or a computed address.
    Null if no effect says, as in an asm goto. */
-const mir_expr *mir_jump_target(const mir_insn *insn);
+static inline const mir_expr *mir_jump_target(const mir_insn *insn)
+{
+    for (unsigned i = 0; i < insn->effect_count; i++) {
+        const mir_expr *effect = insn->effects[i];
+        if (effect->code == MIR_RETURN)
+            return effect;
+        if (effect->code == MIR_SET && effect->args[0]->code == MIR_PC)
+            return effect->args[1];
+    }
+    return NULL;
+}
 
 #endif

@@ -12,20 +12,6 @@ uint64_t mir_hash_text(const char *text, size_t length)
     return mir_mix(hash, 0);
 }
 
-static mir_map_entry *probe(const mir_map *map, uint64_t key)
-{
-    uint32_t mask = map->capacity - 1;
-    uint32_t index = (uint32_t)(((key ^ key >> 32) * 0x9e3779b97f4a7c15ULL) >> 32) & mask;
-    while (map->entries[index].value.number && map->entries[index].key != key)
-        index = (index + 1) & mask;
-    return &map->entries[index];
-}
-
-mir_map_value mir_map_get(const mir_map *map, uint64_t key)
-{
-    return map->count ? probe(map, key)->value : (mir_map_value){0};
-}
-
 static uint32_t room_in(uint32_t capacity)
 {
     return capacity < LARGE ? capacity / 2 : capacity / 4 * 3;
@@ -35,14 +21,15 @@ void mir_map_reserve(mir_arena *arena, mir_map *map, uint32_t count)
 {
     if (count <= room_in(map->capacity))
         return;
-    mir_map larger = {NULL, 0, map->capacity ? map->capacity * (map->capacity < LARGE ? 4 : 1) : 32};
+    mir_map larger = {NULL, 0,
+                      map->capacity ? map->capacity * (map->capacity < LARGE ? 4 : 1) : 32};
     for (; room_in(larger.capacity) < count; larger.capacity *= 2)
         if (larger.capacity >> 31)
             mir_arena_exhausted(arena);
     larger.entries = MIR_NEW(arena, mir_map_entry, larger.capacity);
     for (uint32_t i = 0; i < map->capacity; i++) {
         if (map->entries[i].value.number) {
-            *probe(&larger, map->entries[i].key) = map->entries[i];
+            *mir_map_probe(&larger, map->entries[i].key) = map->entries[i];
             larger.count++;
         }
     }
@@ -54,7 +41,7 @@ mir_map_value *mir_map_at(mir_arena *arena, mir_map *map, uint64_t key)
 {
     if (map->count >= room_in(map->capacity))
         mir_map_reserve(arena, map, map->count + 1);
-    mir_map_entry *entry = probe(map, key);
+    mir_map_entry *entry = mir_map_probe(map, key);
     if (!entry->value.number) {
         entry->key = key;
         map->count++;

@@ -36,7 +36,22 @@ static inline uint64_t mir_mix(uint64_t hash, uint64_t value)
 
 uint64_t mir_hash_text(const char *text, size_t length);
 
-mir_map_value mir_map_get(const mir_map *map, uint64_t key);
+/* Where `key` is or would go, in a map that has room. */
+static inline mir_map_entry *mir_map_probe(const mir_map *map, uint64_t key)
+{
+    uint32_t mask = map->capacity - 1;
+    uint32_t index = (uint32_t)(((key ^ key >> 32) * 0x9e3779b97f4a7c15ULL) >> 32) & mask;
+    while (map->entries[index].value.number && map->entries[index].key != key)
+        index = (index + 1) & mask;
+    return &map->entries[index];
+}
+
+static inline mir_map_value mir_map_get(const mir_map *map, uint64_t key)
+{
+    const mir_map_value absent = {0};
+    return map->count ? mir_map_probe(map, key)->value : absent;
+}
+
 /* The value for `key`, which the caller makes non-zero before it uses the map again. */
 mir_map_value *mir_map_at(mir_arena *arena, mir_map *map, uint64_t key);
 /* Makes room for this many keys in all, which is quicker than growing to it. */

@@ -7,22 +7,12 @@
 #include "core/values/operation.h"
 #include "core/values/symbol.h"
 
-enum { LARGEST_BLOCK = 256 };
-
 static mir_value evaluate(mir_state *state, const mir_expr *expr, uint32_t bits);
 
 static unsigned pointer_bits(const mir_state *state)
 {
     unsigned size = state->function->machine->pointer_size;
     return size && size < 8 ? size * 8 : 64;
-}
-
-uint32_t mir_expr_bits(const mir_state *state, const mir_expr *expr)
-{
-    if (expr->code != MIR_MEM || expr->mode->kind != MIR_MODE_BLOCK)
-        return mir_mode_bits(state, expr->mode);
-    int64_t size = expr->access->size;
-    return size > 0 && size <= LARGEST_BLOCK ? (uint32_t)size * 8 : 0;
 }
 
 mir_value mir_evaluate(mir_state *state, const mir_expr *expr, uint32_t bits)
@@ -73,7 +63,7 @@ const mir_term *mir_evaluate_condition(mir_state *state, const mir_expr *expr)
 }
 
 /* The commonest expression of all has a short cut. */
-static bool is_offset(const mir_expr *expr)
+static inline bool is_offset(const mir_expr *expr)
 {
     return expr->code == MIR_PLUS && expr->args[1]->code == MIR_CONST &&
            expr->args[0]->code == MIR_REG && expr->mode == expr->args[0]->mode &&

@@ -6,6 +6,8 @@
 
 #include "core/values/state.h"
 
+enum { MIR_LARGEST_BLOCK = 256 };
+
 /* A value of exactly `bits` bits, which is not 0. */
 mir_value mir_evaluate(mir_state *state, const mir_expr *expr, uint32_t bits);
 
@@ -16,7 +18,13 @@ const mir_term *mir_evaluate_address(mir_state *state, const mir_expr *mem);
 
 /* The bits in which a place or a value is handled. A block of memory that is large or of unknown
    size has none. */
-uint32_t mir_expr_bits(const mir_state *state, const mir_expr *expr);
+static inline uint32_t mir_expr_bits(const mir_state *state, const mir_expr *expr)
+{
+    if (expr->code != MIR_MEM || expr->mode->kind != MIR_MODE_BLOCK)
+        return mir_mode_bits(state, expr->mode);
+    int64_t size = expr->access->size;
+    return size > 0 && size <= MIR_LARGEST_BLOCK ? (uint32_t)size * 8 : 0;
+}
 
 /* What the target says that an insn does: a PARALLEL of effects, or null. */
 const mir_expr *mir_insn_meaning(mir_state *state, const mir_insn *insn);

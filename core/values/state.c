@@ -29,7 +29,7 @@ static void take_cell(mir_state *state, unsigned index)
             (cells->count - index) * sizeof *cells->items);
 }
 
-static mir_change *record(mir_state *state, int kind, uint32_t index)
+static inline mir_change *record(mir_state *state, int kind, uint32_t index)
 {
     mir_change *change = MIR_PUSH(state->world->arena, &state->world->trail);
     change->state = state;

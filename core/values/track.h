@@ -161,7 +161,15 @@ static inline bool mir_is_return_address(const mir_function *function, mir_track
 }
 
 /* Whether the function must give `reg` back as it got it. The stack pointer is not one. */
-bool mir_must_preserve(const mir_function *function, uint32_t reg);
+static inline bool mir_must_preserve(const mir_function *function, uint32_t reg)
+{
+    const mir_machine *machine = function->machine;
+    unsigned flags = machine->registers[reg].flags;
+    if (!function->abi.convention->preserved[reg] || reg == machine->stack_pointer ||
+        (flags & (MIR_REGISTER_GLOBAL | MIR_REGISTER_SOFT)))
+        return false;
+    return !(flags & MIR_REGISTER_FIXED) || reg == machine->frame_pointer;
+}
 
 /* Walks a block step by step, along the path on which its closing jump is `taken` or not. */
 typedef struct mir_track_cursor {

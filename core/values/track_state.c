@@ -7,16 +7,6 @@ uint32_t mir_link_register(const mir_function *function)
     return place && place->code == MIR_REG && place->span ? (uint32_t)place->number : MIR_NONE;
 }
 
-bool mir_must_preserve(const mir_function *function, uint32_t reg)
-{
-    const mir_machine *machine = function->machine;
-    unsigned flags = machine->registers[reg].flags;
-    if (!function->abi.convention->preserved[reg] || reg == machine->stack_pointer ||
-        (flags & (MIR_REGISTER_GLOBAL | MIR_REGISTER_SOFT)))
-        return false;
-    return !(flags & MIR_REGISTER_FIXED) || reg == machine->frame_pointer;
-}
-
 static mir_tracked find_known(const mir_track_state *state, uint32_t reg)
 {
     for (uint32_t i = 0; i < state->known_count; i++)

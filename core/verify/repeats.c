@@ -42,7 +42,7 @@ static likeness compare_functions(const mir_function *old, const mir_function *n
         ((old->properties ^ new->properties) & ~(uint32_t)GATES))
         return DIFFERENT;
     likeness least = SAME;
-    for (uint32_t b = 0; b < new->block_count && least != DIFFERENT; b++) {
+    for (uint32_t b = 0; b < new->block_count &&least != DIFFERENT; b++) {
         likeness each = compare_blocks(&old->blocks[b], &new->blocks[b]);
         least = each < least ? each : least;
     }

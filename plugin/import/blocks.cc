@@ -359,7 +359,8 @@ void link_jump(linker &link, rtx_insn *jump, const mir_insn *insn)
 {
     if (insn->flags & MIR_INSN_NONLOCAL)
         return;
-    if (const_rtx statement = extract_asm_operands(PATTERN(jump))) {
+    if (const_rtx statement =
+            insn->has & MIR_HAS_OPAQUE ? extract_asm_operands(PATTERN(jump)) : nullptr) {
         for (int i = 0; i < ASM_OPERANDS_LABEL_LENGTH(statement); i++)
             link_target(link, import_expr(ASM_OPERANDS_LABEL(statement, i)));
         return;

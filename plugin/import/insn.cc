@@ -183,7 +183,9 @@ void draft_real_insn(insn_draft &draft, rtx_insn *insn)
         draft.insn.kind = MIR_INSN_CALL;
     else if (JUMP_P(insn))
         draft.insn.kind = MIR_INSN_JUMP;
-    if (LOCATION_LOCUS(INSN_LOCATION(insn)) != UNKNOWN_LOCATION)
+    const mir_insn *previous = slot_of(insn).insn;
+    if ((previous && previous->location.handle == INSN_LOCATION(insn)) ||
+        LOCATION_LOCUS(INSN_LOCATION(insn)) != UNKNOWN_LOCATION)
         draft.insn.location.handle = INSN_LOCATION(insn);
     import_frame_flags(draft, insn);
     importer.bad_subreg = nullptr;

@@ -479,7 +479,7 @@ void match_insn(rtx_insn *insn, insn_draft &draft)
     }
     if (!needs_matching(insn, draft))
         return;
-    if (is_asm(pattern)) {
+    if ((draft.insn.has & MIR_HAS_OPAQUE) && is_asm(pattern)) {
         match_asm(insn, draft);
         return;
     }

@@ -130,10 +130,10 @@ struct insn_draft {
 /* capture.cc */
 
 /* Abandons the capture. `reason` is a fixed phrase. */
-[[noreturn]] void give_up(const char *reason);
+[[noreturn, gnu::cold]] void give_up(const char *reason);
 /* Records a fault in GCC's own structures. The message completes "pass 'NAME' ...". */
 void record_fault(mir_check_id check, const rtx_insn *insn, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    __attribute__((cold, format(printf, 3, 4)));
 
 inline bool check_enabled(mir_check_id check)
 {

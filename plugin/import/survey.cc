@@ -242,7 +242,8 @@ void reserve_slots()
     if (needed <= importer.slot_count)
         return;
     uint32_t count = needed + needed / 8 + 32;
-    insn_slot *slots = MIR_NEW(&importer.pool->arena, insn_slot, count);
+    insn_slot *slots = MIR_NEW_RAW(&importer.pool->arena, insn_slot, count);
+    memset(slots + importer.slot_count, 0, (count - importer.slot_count) * sizeof *slots);
     if (importer.slot_count)
         memcpy(slots, importer.slots, importer.slot_count * sizeof *slots);
     mir_discard(&importer.pool->arena, importer.slots, importer.slot_count * sizeof *slots);
