@@ -89,6 +89,15 @@ static void test_unchanged_code_meets_a_check_that_starts_to_apply(void)
     CHECK(finds("kill-flag", "no-vregs tracks-kills", body));
 }
 
+static void test_a_change_of_flags_alone_is_judged(void)
+{
+    const char *properties = "no-vregs tracks-kills";
+    begin();
+    CHECK(finds("", properties, "1: (set $r0:SI $r1:SI)\n2: (set $r2:SI $r1:SI)\n9: return"));
+    CHECK(finds("kill-flag", properties,
+                "1: (set $r0:SI $r1:SI) [kill $r1]\n2: (set $r2:SI $r1:SI)\n9: return"));
+}
+
 static void test_one_pseudo_is_one_fault_and_the_rest_is_skipped(void)
 {
     const char *body = "1: %1 = copy $r1\n2: $r0 = add %1, $r7\n9: return";
@@ -133,6 +142,7 @@ int main(void)
     RUN(test_a_second_fault_is_reported);
     RUN(test_an_unchanged_insn_is_judged_again_under_new_properties);
     RUN(test_unchanged_code_meets_a_check_that_starts_to_apply);
+    RUN(test_a_change_of_flags_alone_is_judged);
     RUN(test_one_pseudo_is_one_fault_and_the_rest_is_skipped);
     RUN(test_a_broken_graph_is_reported_once_however_it_shows);
     RUN(test_consequences_are_dropped);
