@@ -5,6 +5,14 @@
 
 #include "core/ir/function.h"
 
+/* The index of the first item from `index` on that runs, or the count of items. */
+static inline uint32_t mir_next_running(const mir_block *block, uint32_t index)
+{
+    while (index < block->item_count && !mir_insn_runs(block->items[index].insn))
+        index++;
+    return index;
+}
+
 /* The index after the step that holds item `index`. */
 static inline uint32_t mir_step_end(const mir_block *block, uint32_t index)
 {

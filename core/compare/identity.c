@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/compare/identity.h"
 
+#include "core/analysis/steps.h"
 #include "core/compare/cursor.h"
 #include "core/compare/entry.h"
 #include "core/compare/fixed_point.h"
@@ -60,10 +61,8 @@ static bool same_items(const mir_block *old, const mir_block *new)
         while (i < old->item_count && j < new->item_count &&
                old->items[i].insn == new->items[j].insn &&same_item(&old->items[i], &new->items[j]))
             i++, j++;
-        while (i < old->item_count && !mir_insn_runs(old->items[i].insn))
-            i++;
-        while (j < new->item_count && !mir_insn_runs(new->items[j].insn))
-            j++;
+        i = mir_next_running(old, i);
+        j = mir_next_running(new, j);
         if (i == old->item_count || j == new->item_count)
             return i == old->item_count && j == new->item_count;
         if (!same_item(&old->items[i], &new->items[j]))
@@ -282,10 +281,8 @@ static bool walk_changed_part(tier *run, meeting *point)
     uint32_t starts[CONTEXT + 1][2] = {{0}};
     unsigned count = 0;
     for (uint32_t i = 0, j = 0; !point->old.index; i++, j++) {
-        while (i < old->item_count && !mir_insn_runs(old->items[i].insn))
-            i++;
-        while (j < new->item_count && !mir_insn_runs(new->items[j].insn))
-            j++;
+        i = mir_next_running(old, i);
+        j = mir_next_running(new, j);
         if (i == old->item_count || j == new->item_count ||
             old->items[i].insn != new->items[j].insn || !is_plain(&old->items[i]) ||
             !is_plain(&new->items[j]))

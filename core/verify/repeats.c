@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/verify/repeats.h"
 
+#include "core/analysis/steps.h"
+
 /* The properties that only switch checks on, and change no check's verdict. */
 enum { GATES = MIR_TRACKS_LIVENESS | MIR_TRACKS_KILLS | MIR_FINAL };
 
@@ -10,10 +12,8 @@ typedef enum likeness { DIFFERENT, SAME_BUT_FOR_ANNOTATIONS, SAME } likeness;
 static bool runs_alike(const mir_block *old, const mir_block *new)
 {
     for (uint32_t i = 0, j = 0;; i++, j++) {
-        while (i < old->item_count && !mir_insn_runs(old->items[i].insn))
-            i++;
-        while (j < new->item_count && !mir_insn_runs(new->items[j].insn))
-            j++;
+        i = mir_next_running(old, i);
+        j = mir_next_running(new, j);
         if (i == old->item_count || j == new->item_count)
             return i == old->item_count && j == new->item_count;
         const mir_item *a = &old->items[i];
