@@ -106,8 +106,10 @@ static mir_comparison decide(mir_walk *walk, mir_findings *findings)
     walk->from_entry = true;
     if (!mir_observe_literals(walk))
         return differs(walk, findings);
+    /* The first tier leaves it to the frame checks to match a new epilogue with its prologue. */
+    uint32_t vouched_for = findings->doubts.count ? 0 : MIR_FRAME_LAID_OUT;
     do {
-        if (at_one_stage(world, MIR_FRAME_LAID_OUT) && mir_same_by_identity(walk))
+        if (at_one_stage(world, vouched_for) && mir_same_by_identity(walk))
             return same_unless_doubted(walk);
         mir_undo(world, 0);
     } while (learn_constant_pic(walk));
