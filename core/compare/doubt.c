@@ -423,12 +423,39 @@ static bool differ_by_rewriting(mir_walk *walk, const mir_term *old, const mir_t
     }
 }
 
+static bool is_opaque_term(void *unused, const mir_term *term)
+{
+    (void)unused;
+    return term->op == MIR_TERM_OPAQUE;
+}
+
+/* A rewritten operation leaves no trace in the old value if a note says what constant it gives. The
+   new insns need not be seen to give that: their input may be opaque, or a vector whose elements lie
+   further apart than its mode says. */
+static bool note_hides_rewriting(mir_walk *walk, const mir_disagreement *values)
+{
+    const mir_state *state = &walk->states[MIR_BEFORE];
+    for (unsigned i = 0; i < state->journal.count; i++) {
+        const mir_insn *insn = state->journal.items[i].insn;
+        const mir_expr *set = insn->equal && insn->effect_count ? insn->effects[0] : NULL;
+        if (!set || set->code != MIR_SET || !mir_is_opaque(set->args[1]) ||
+            mir_counterpart(&walk->changes, MIR_BEFORE, insn) ||
+            !mir_is_rewritten(&walk->changes, set->args[1]))
+            continue;
+        if (insn->equal->mode->kind == MIR_MODE_VECTOR ||
+            mir_any_unshared(&walk->world.bench, values->old, values->new, is_opaque_term, NULL))
+            return true;
+    }
+    return false;
+}
+
 const char *mir_doubt_about(mir_walk *walk)
 {
     mir_world *world = &walk->world;
     const mir_failure *failure = &walk->failure;
     const mir_disagreement *values = &failure->values;
-    if ((values->old && differ_by_rewriting(walk, values->old, values->new)) ||
+    if ((values->old && (differ_by_rewriting(walk, values->old, values->new) ||
+                         note_hides_rewriting(walk, values))) ||
         path_is_doubtful(walk))
         return "the pass rewrites an opaque operation";
     if (values->old &&
