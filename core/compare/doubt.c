@@ -430,8 +430,8 @@ static bool is_opaque_term(void *unused, const mir_term *term)
 }
 
 /* A rewritten operation leaves no trace in the old value if a note says what constant it gives. The
-   new insns need not be seen to give that: their input may be opaque, or a vector whose elements lie
-   further apart than its mode says. */
+   new insns need not be seen to give that: their input may be opaque, or a vector whose elements
+   lie further apart than its mode says. */
 static bool note_hides_rewriting(mir_walk *walk, const mir_disagreement *values)
 {
     const mir_state *state = &walk->states[MIR_BEFORE];
