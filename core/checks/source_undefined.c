@@ -190,6 +190,70 @@ static void survey_block(survey *into, const mir_block *block)
         survey_clobbers(into, block, first_clobber);
 }
 
+/* The pseudo that an insn sets, if that is all that it does. */
+static uint32_t sole_result(const mir_insn *insn)
+{
+    const mir_expr *set = insn->effect_count ? insn->effects[0] : NULL;
+    if (!set || set->code != MIR_SET || !mir_is_virtual(set->args[0]) || insn->call ||
+        (insn->has & (MIR_HAS_VOLATILE | MIR_HAS_AUTO_MODIFY)))
+        return MIR_NONE;
+    for (unsigned i = 1; i < insn->effect_count; i++)
+        if (insn->effects[i]->code == MIR_SET)
+            return MIR_NONE;
+    return (uint32_t)set->args[0]->number;
+}
+
+typedef struct readers {
+    uint32_t others; /* Reads by insns that do more than update the register. */
+    bool updated;
+} readers;
+
+/* Returns whether any pseudo updates itself. */
+static bool count_readers(const mir_block *block, readers *of)
+{
+    bool any = false;
+    for (uint32_t i = 0; i < block->item_count; i++) {
+        const mir_insn *insn = block->items[i].insn;
+        if (!mir_insn_runs(insn))
+            continue;
+        uint32_t result = sole_result(insn);
+        for (const mir_ref *ref = insn->refs; ref < insn->refs + insn->ref_count; ref++) {
+            if ((ref->flags & MIR_REF_USE) && ref->reg == result)
+                of[result].updated = any = true;
+            else if (ref->flags & MIR_REF_USE)
+                of[ref->reg].others++;
+        }
+    }
+    return any;
+}
+
+static void drop_dead_readers(survey *into, const mir_block *block, readers *of)
+{
+    for (uint32_t i = block->item_count; i-- > 0;) {
+        const mir_insn *insn = block->items[i].insn;
+        uint32_t result = mir_insn_runs(insn) ? sole_result(insn) : MIR_NONE;
+        if (result == MIR_NONE || of[result].others)
+            continue;
+        for (const mir_ref *ref = insn->refs; ref < insn->refs + insn->ref_count; ref++)
+            if ((ref->flags & MIR_REF_USE) && ref->reg != result && --of[ref->reg].others == 0 &&
+                of[ref->reg].updated)
+                suspect(into, ref->reg);
+    }
+}
+
+/* The allocator deletes dead insns in one backward sweep. If only such insns read a counter, it may
+   keep the counter's steps and delete its first value. */
+static void survey_idle_counters(survey *into, mir_arena *arena)
+{
+    const mir_function *function = into->function;
+    readers *of = MIR_NEW(arena, readers, function->register_limit);
+    bool any = false;
+    for (uint32_t b = 0; b < function->block_count; b++)
+        any |= count_readers(&function->blocks[b], of);
+    for (uint32_t b = function->block_count; any && b-- > 0;)
+        drop_dead_readers(into, &function->blocks[b], of);
+}
+
 static bool reads_suspect(const survey *from, const mir_insn *insn)
 {
     for (uint32_t r = 0; mir_insn_runs(insn) && r < insn->ref_count; r++)
@@ -248,6 +312,7 @@ mir_source_facts mir_source_facts_of(mir_pool *pool, mir_subject *before_allocat
     survey_entry(&all);
     for (uint32_t b = 0; b < function->block_count; b++)
         survey_block(&all, &function->blocks[b]);
+    survey_idle_counters(&all, before_allocation->arena);
     add_note(&all, MIR_NOTE_FIRST_NEW_UID, mir_const(pool, (int64_t)all.last_uid + 1));
     if (all.any_suspect)
         add_note(&all, MIR_NOTE_READS_UNDEFINED, NULL);
