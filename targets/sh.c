@@ -2,16 +2,28 @@
 /* SuperH: its calls relative to the program counter, and the order of its floating pairs. */
 #include "core/ir/meaning.h"
 
+/* The offset of the global offset table is added to the address of the literal that holds it. Until
+   the pool is laid out, the offset stands for that address too. */
+static const mir_expr *literal_address(const mir_function *function, const mir_expr *address)
+{
+    for (uint32_t i = 0; i < function->datum_count; i++)
+        if (function->data[i].address == address &&
+            mir_is_unspec(function->data[i].value, "UNSPEC_PIC", 2))
+            return function->data[i].value;
+    return address;
+}
+
 static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
                                       const mir_expr *unspec)
 {
     (void)pool;
-    (void)function;
+    if (mir_is_unspec(unspec, "UNSPEC_MOVA", 1))
+        return literal_address(function, unspec->args[0]);
     /* A call adds the program counter back to such an offset, so the offset stands for the callee.
      */
     if (mir_is_unspec(unspec, "UNSPEC_PCREL_SYMOFF", 2) ||
         mir_is_unspec(unspec, "UNSPEC_SYMOFF", 2) || mir_is_unspec(unspec, "UNSPEC_PCREL", 1) ||
-        mir_is_unspec(unspec, "UNSPEC_PLT", 1) || mir_is_unspec(unspec, "UNSPEC_MOVA", 1))
+        mir_is_unspec(unspec, "UNSPEC_PLT", 1))
         return unspec->args[0];
     return NULL;
 }
