@@ -66,11 +66,11 @@ int64_t length_of(rtx_insn *insn)
 
 using datum_list = MIR_LIST(mir_datum);
 
-/* An insn of no length may mark the last literal that is read from a label. */
-bool ends_other_window(const mir_insn *insn, uint32_t label)
+/* An insn of no length may mark the last literal that is read from a label. The mark comes too
+   early if an integer is loaded between two floats that one register steps through. */
+bool ends_window(const mir_insn *insn)
 {
-    return strcmp(insn->opcode, "consttable_window_end") == 0 &&
-           insn->effects[0]->args[0]->number != label;
+    return strcmp(insn->opcode, "consttable_window_end") == 0;
 }
 
 /* The literals that are read from a block's label. A register may step through them, past the
@@ -79,15 +79,23 @@ void add_literals(const mir_function *function, uint32_t index, datum_list &data
 {
     uint32_t label = function->blocks[index].label;
     int64_t offset = 0;
+    bool ended = false;
+    bool only_floats = true;
     for (uint32_t b = index; label && b < function->block_count; b++) {
         const mir_block &block = function->blocks[b];
         for (uint32_t i = 0; i < block.item_count; i++) {
             const mir_insn *insn = block.items[i].insn;
-            if (!mir_insn_runs(insn) || ends_other_window(insn, label))
+            if (!mir_insn_runs(insn))
                 continue;
+            if (ends_window(insn)) {
+                ended |= insn->effects[0]->args[0]->number == label;
+                continue;
+            }
             const insn_slot &slot = importer.slots[insn->uid];
             machine_mode mode = slot.sound ? literal_mode(slot.rtl, insn) : VOIDmode;
-            if (mode == VOIDmode || (b != index && offset && is_labelled_entry(insn)))
+            only_floats &= FLOAT_MODE_P(mode);
+            if (mode == VOIDmode || (ended && !only_floats) ||
+                (b != index && offset && is_labelled_entry(insn)))
                 return;
             mir_datum datum = {displaced(import_expr(importer.slots[label].rtl), offset),
                                insn->effects[0]->args[0], import_mode(mode)};
