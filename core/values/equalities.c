@@ -11,8 +11,22 @@ typedef struct search {
 
 static void find(search *run, const mir_term *term, const mir_term *guard);
 
+/* Whether `sum` is made by adding to `part`, or by taking from it. */
+static bool is_part_of_sum(const mir_term *part, const mir_term *sum, unsigned depth)
+{
+    if (depth == 0 || (sum->op != MIR_TERM_ADD && sum->op != MIR_TERM_SUBTRACT))
+        return false;
+    for (unsigned i = 0; i < 2; i++)
+        if (sum->args[i] == part || is_part_of_sum(part, sum->args[i], depth - 1))
+            return true;
+    return false;
+}
+
 static void add(search *run, const mir_term *first, const mir_term *second, const mir_term *guard)
 {
+    /* A carry of several words compares the high word of a sum with that of either addend. */
+    if (guard && (is_part_of_sum(first, second, 3) || is_part_of_sum(second, first, 3)))
+        return;
     if (run->found->count == MIR_MAX_EQUALITIES)
         run->allowance = -1;
     else

@@ -18,7 +18,7 @@ typedef struct mir_equalities {
     unsigned count;
 } mir_equalities;
 
-/* Leaves out the tests for zero, and finds none if there are too many. */
+/* Leaves out the tests for zero and for a carry, and finds none if there are too many. */
 void mir_find_equalities(mir_terms *terms, const mir_term *condition, mir_equalities *found);
 
 #endif
