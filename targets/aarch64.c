@@ -73,7 +73,7 @@ static unsigned implied_effects(const mir_function *function, const mir_insn *in
                                 mir_implied_effect effects[MIR_MAX_IMPLIED])
 {
     (void)function;
-    const mir_expr *set = insn->effect_count ? insn->effects[0] : NULL;
+    const mir_expr *set = mir_first_effect(insn);
     if (!set || set->code != MIR_SET ||
         !mir_is_unspec(set->args[1], "UNSPECV_PROBE_STACK_RANGE", 4))
         return 0;

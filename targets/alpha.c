@@ -34,7 +34,7 @@ static unsigned implied_effects(const mir_function *function, const mir_insn *in
                                 mir_implied_effect effects[MIR_MAX_IMPLIED])
 {
     enum { PAGE_SIZE = 8192 };
-    const mir_expr *loop = insn->effect_count ? insn->effects[0] : NULL;
+    const mir_expr *loop = mir_first_effect(insn);
     if (!loop || !mir_is_unspec(loop, "UNSPECV_PSPL", 2) || loop->args[1]->code != MIR_REG ||
         loop->args[1]->span != 1)
         return 0;

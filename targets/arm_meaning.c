@@ -57,7 +57,7 @@ static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function
 {
     enum { MOST_PUSHED = 16 };
     (void)function;
-    const mir_expr *push = insn->effect_count ? insn->effects[0] : NULL;
+    const mir_expr *push = mir_first_effect(insn);
     if (!push || push->code != MIR_SET || !mir_is_unspec(push->args[1], "UNSPEC_PUSH_MULT", 1) ||
         push->args[0]->code != MIR_MEM || push->args[0]->args[0]->code != MIR_PRE_MODIFY ||
         insn->effect_count > MOST_PUSHED)

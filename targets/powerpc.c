@@ -61,7 +61,7 @@ static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function
 {
     if (moves_vectors(insn))
         return vector_moves(pool, insn);
-    const mir_expr *set = insn->effect_count ? insn->effects[0] : NULL;
+    const mir_expr *set = mir_first_effect(insn);
     if (!set || set->code != MIR_SET || set->args[1]->count != 1)
         return NULL;
     const mir_expr *conversion = set->args[1];

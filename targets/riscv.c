@@ -11,7 +11,7 @@ static const uint8_t saved[] = {1, 8, 9, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27}
 static unsigned implied_effects(const mir_function *function, const mir_insn *insn,
                                 mir_implied_effect effects[MIR_MAX_IMPLIED])
 {
-    const mir_expr *routine = insn->effect_count ? insn->effects[0] : NULL;
+    const mir_expr *routine = mir_first_effect(insn);
     if (!routine || routine->code != MIR_UNSPEC_VOLATILE || routine->count != 1)
         return 0;
     bool saves = strcmp(routine->name, "UNSPECV_GPR_SAVE") == 0;

@@ -193,7 +193,7 @@ static void survey_block(survey *into, const mir_block *block)
 /* The pseudo that an insn sets, if that is all that it does. */
 static uint32_t sole_result(const mir_insn *insn)
 {
-    const mir_expr *set = insn->effect_count ? insn->effects[0] : NULL;
+    const mir_expr *set = mir_first_effect(insn);
     if (!set || set->code != MIR_SET || !mir_is_virtual(set->args[0]) || insn->call ||
         (insn->has & (MIR_HAS_VOLATILE | MIR_HAS_AUTO_MODIFY)))
         return MIR_NONE;

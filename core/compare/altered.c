@@ -6,7 +6,7 @@
 
 static bool is_arithmetic(const mir_insn *insn)
 {
-    const mir_expr *set = insn->effect_count ? insn->effects[0] : NULL;
+    const mir_expr *set = mir_first_effect(insn);
     return insn->kind == MIR_INSN_PLAIN && !insn->flags && !insn->predicate && set &&
            set->code == MIR_SET && set->has == MIR_HAS_REG && set->args[0]->code == MIR_REG &&
            set->args[0]->mode->kind == MIR_MODE_INT && (set->args[1]->has & MIR_HAS_REG);

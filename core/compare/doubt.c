@@ -356,7 +356,7 @@ bool mir_relies_on_tested_value(mir_walk *walk)
     const mir_block *blocks = state->function->blocks;
     for (unsigned i = 0; i < state->journal.count; i++) {
         const mir_insn *insn = state->journal.items[i].insn;
-        const mir_expr *set = insn->effect_count ? insn->effects[0] : NULL;
+        const mir_expr *set = mir_first_effect(insn);
         if (!set || set->code != MIR_SET || set->args[0]->code != MIR_REG ||
             set->args[0]->span == 0 || set->args[1]->code != MIR_CONST)
             continue;
@@ -437,7 +437,7 @@ static bool note_hides_rewriting(mir_walk *walk, const mir_disagreement *values)
     const mir_state *state = &walk->states[MIR_BEFORE];
     for (unsigned i = 0; i < state->journal.count; i++) {
         const mir_insn *insn = state->journal.items[i].insn;
-        const mir_expr *set = insn->equal && insn->effect_count ? insn->effects[0] : NULL;
+        const mir_expr *set = insn->equal ? mir_first_effect(insn) : NULL;
         if (!set || set->code != MIR_SET || !mir_is_opaque(set->args[1]) ||
             mir_counterpart(&walk->changes, MIR_BEFORE, insn) ||
             !mir_is_rewritten(&walk->changes, set->args[1]))

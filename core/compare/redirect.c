@@ -64,11 +64,6 @@ static bool fails_from(mir_walk *walk, mir_alike *space, uint32_t old, uint32_t 
     return false;
 }
 
-static const mir_expr *first_effect(const mir_insn *insn)
-{
-    return insn->effect_count ? insn->effects[0] : NULL;
-}
-
 /* The new version's block that ends in the same comparison and jump, if the jump now asks another
    question about it. */
 static uint32_t reworded_block(mir_walk *walk, const mir_block *old)
@@ -86,9 +81,10 @@ static uint32_t reworded_block(mir_walk *walk, const mir_block *old)
         was->code != MIR_IF_THEN_ELSE || now->code != MIR_IF_THEN_ELSE ||
         !mir_relations_differ(was->args[0], now->args[0]))
         return MIR_NONE;
-    const mir_expr *set = first_effect(last[-1].insn);
+    const mir_expr *set = mir_first_effect(last[-1].insn);
     bool compares = set && set->code == MIR_SET && set->args[0] == was->args[0]->args[0];
-    return compares && set == first_effect(new->items[site.index - 1].insn) ? site.block : MIR_NONE;
+    return compares && set == mir_first_effect(new->items[site.index - 1].insn) ? site.block
+                                                                                : MIR_NONE;
 }
 
 static bool branches_otherwise(mir_walk *walk, mir_alike *space, uint32_t old, uint32_t new)

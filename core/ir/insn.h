@@ -147,6 +147,12 @@ static inline bool mir_insn_runs(const mir_insn *insn)
     return insn->kind < MIR_INSN_DEBUG;
 }
 
+/* Null if it has none. */
+static inline const mir_expr *mir_first_effect(const mir_insn *insn)
+{
+    return insn->effect_count ? insn->effects[0] : NULL;
+}
+
 /* Whether the operands, and how they fit each alternative, are the same. */
 bool mir_same_operands(const mir_insn *a, const mir_insn *b);
 

@@ -176,7 +176,7 @@ static bool add_targets(edge_deriver *from, const mir_expr *target)
 
 static bool always_traps(const mir_insn *insn)
 {
-    const mir_expr *effect = insn->effect_count ? insn->effects[0] : NULL;
+    const mir_expr *effect = mir_first_effect(insn);
     return effect && effect->code == MIR_TRAP_IF && effect->args[0]->code == MIR_CONST &&
            effect->args[0]->number != 0;
 }
