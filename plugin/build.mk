@@ -18,7 +18,7 @@ PLUGIN_CXXFLAGS = -I. $(GCC_INCLUDES) -DMIR_VERSION='"$(VERSION)"' $(WARNINGS) -
 gcc_objects = $(patsubst %.cc,$(PART_BUILD)/%.o,$(1))
 
 LOADER_SOURCES := plugin/loader.c plugin/settings.c plugin/log.c plugin/json.c plugin/files.c \
-	core/findings/words.c core/findings/log_format.c core/ir/arena.c
+	core/findings/words.c core/findings/log_format.c core/support/arena.c
 PART_OBJECTS := $(call gcc_objects,$(wildcard plugin/*.cc)) $(PART_BUILD)/plugin/importer.o \
 	$(CORE_OBJECTS) $(call objects,$(filter-out plugin/loader.c,$(wildcard plugin/*.c)))
 

@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-#include "core/ir/arena.h"
+#include "core/support/arena.h"
 
 /* Creates the folder and any missing parents. */
 bool mir_make_folders(const char *path);

@@ -4,7 +4,7 @@
 #ifndef MIR_PLUGIN_GUARD_H
 #define MIR_PLUGIN_GUARD_H
 
-#include "core/ir/arena.h"
+#include "core/support/arena.h"
 
 typedef enum mir_guarded { MIR_FINISHED, MIR_OUT_OF_MEMORY, MIR_CRASHED } mir_guarded;
 

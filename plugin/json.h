@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "core/ir/arena.h"
+#include "core/support/arena.h"
 
 typedef struct mir_json {
     mir_arena *arena;

@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-#include "core/ir/arena.h"
+#include "core/support/arena.h"
 
 typedef struct mir_compiler_option {
     const char *words[5]; /* At least one, and then null. */

@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "core/ir/arena.h"
+#include "core/support/arena.h"
 
 typedef struct mir_switch {
     const char *names; /* Separated by commas. */

@@ -5,7 +5,7 @@
 #define MIR_CHECKS_FRAME_H
 
 #include "core/checks/checks.h"
-#include "core/values/track.h"
+#include "core/frame/track.h"
 
 /* The entries. */
 void mir_check_frame(const mir_inspection *inspection);

@@ -8,8 +8,9 @@
 
 typedef enum mir_verdict {
     MIR_UNCHANGED, /* The code is identical, so nothing was compared. */
-    MIR_SAME,
-    MIR_DIFFERS, /* With one finding. */
+    MIR_SAME,      /* Every obligation is proved. */
+    MIR_TESTED,    /* Those that are not proved agreed on every trial. */
+    MIR_DIFFERS,   /* With one finding. */
     MIR_UNDECIDED,
 } mir_verdict;
 

@@ -7,7 +7,7 @@
 #include "core/compare/fixed_point.h"
 #include "core/compare/live.h"
 #include "core/compare/stores.h"
-#include "core/values/track.h"
+#include "core/frame/track.h"
 
 /* The identical insns before a change that are run with it, for what the pass knew of them. */
 enum { CONTEXT = 2 };

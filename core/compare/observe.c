@@ -4,7 +4,7 @@
 #include "core/compare/order.h"
 #include "core/compare/stores.h"
 #include "core/values/evaluate.h"
-#include "core/values/track.h"
+#include "core/frame/track.h"
 
 static bool observe_register(mir_walk *walk, uint32_t number, uint32_t bytes, mir_check_id check,
                              const char *format)

@@ -4,7 +4,7 @@
 #ifndef MIR_IR_EXPR_H
 #define MIR_IR_EXPR_H
 
-#include "core/ir/map.h"
+#include "core/support/map.h"
 
 typedef enum mir_mode_class {
     MIR_MODE_VOID,

@@ -11,18 +11,18 @@ from outside import TOP
 
 # Inside core/, a folder includes only itself and folders on lower floors.
 FLOORS = {
+    "support": 0,
     "ir": 1,
-    "analysis": 2,
-    "values": 2,
     "text": 2,
-    "findings": 2,
-    "checks": 3,
-    "compare": 3,
-    "passes": 3,
-    "verify": 4,
+    "analysis": 3,
+    "values": 4,
+    "frame": 8,
+    "findings": 9,
+    "checks": 10,
+    "compare": 11,
+    "verify": 12,
+    "passes": 13,
 }
-# The exceptions, within a floor.
-SIDEWAYS = {("values", "analysis")}
 MAY_INCLUDE = {
     "core": ("core",),
     "targets": ("core", "targets"),
@@ -50,7 +50,7 @@ def include_fault(path: Path, system: bool, header: Path) -> str:
         return "the reference passes serve the tool alone"
     if layer == "core":
         own, other = path.parts[1], header.parts[1]
-        if own != other and FLOORS[other] >= FLOORS[own] and (own, other) not in SIDEWAYS:
+        if own != other and FLOORS[other] >= FLOORS[own]:
             return f"core/{other} is not on a floor below core/{own}"
     return ""
 

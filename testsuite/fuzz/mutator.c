@@ -4,7 +4,7 @@
 #include <ctype.h>
 #include <stdint.h>
 
-#include "core/ir/map.h"
+#include "core/support/map.h"
 
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t most);
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t most, unsigned seed);

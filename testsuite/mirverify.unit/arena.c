@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* What an arena holds, as tables grow and marks are released. */
-#include "core/ir/map.h"
+#include "core/support/map.h"
 #include "testsuite/lib/unit.h"
 
 static jmp_buf escape;

@@ -5,7 +5,7 @@
 #ifndef MIR_TOOLS_LOGS_DRIVERS_H
 #define MIR_TOOLS_LOGS_DRIVERS_H
 
-#include "core/ir/arena.h"
+#include "core/support/arena.h"
 
 /* Wraps those that are in PATH, that `command` starts with, or that a variable such as CC names, in
    the environment or in `command`, and changes these to suit. COMPILER_PATH is already set. */

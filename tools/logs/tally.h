@@ -3,7 +3,7 @@
 #ifndef MIR_TOOLS_LOGS_TALLY_H
 #define MIR_TOOLS_LOGS_TALLY_H
 
-#include "core/ir/map.h"
+#include "core/support/map.h"
 
 typedef struct tally_row {
     const char *name;

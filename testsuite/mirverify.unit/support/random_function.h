@@ -4,7 +4,7 @@
 #ifndef MIR_TESTSUITE_RANDOM_FUNCTION_H
 #define MIR_TESTSUITE_RANDOM_FUNCTION_H
 
-#include "core/ir/map.h"
+#include "core/support/map.h"
 
 /* `header` has the lines that choose a machine with 32-bit registers $r0 to $r3. With
    `partial_writes` there are also subregs, bit fields and auto-modified addresses. */

@@ -2,9 +2,9 @@
 /* The tracker's transfer function: one step reads the old state, and then commits its writes. */
 #include "core/analysis/steps.h"
 #include "core/ir/notes.h"
-#include "core/values/track_guard.h"
-#include "core/values/track_item.h"
-#include "core/values/track_state.h"
+#include "core/frame/track_guard.h"
+#include "core/frame/track_item.h"
+#include "core/frame/track_state.h"
 
 static mir_certainty certainty_of(mir_track_cursor *cursor, uint32_t index)
 {

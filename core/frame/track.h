@@ -7,8 +7,8 @@
 
    It assumes that addresses with different bases do not overlap, and that the program's own
    pointers never reach a slot where a register is saved. */
-#ifndef MIR_VALUES_TRACK_H
-#define MIR_VALUES_TRACK_H
+#ifndef MIR_FRAME_TRACK_H
+#define MIR_FRAME_TRACK_H
 
 #include "core/analysis/subject.h"
 

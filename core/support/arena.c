@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "core/ir/arena.h"
+#include "core/support/arena.h"
 
 #include <stdarg.h>
 #include <stdint.h>

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Works out what one item writes, from the state before its step. For the tracker's own files. */
-#ifndef MIR_VALUES_TRACK_ITEM_H
-#define MIR_VALUES_TRACK_ITEM_H
+#ifndef MIR_FRAME_TRACK_ITEM_H
+#define MIR_FRAME_TRACK_ITEM_H
 
-#include "core/values/track.h"
+#include "core/frame/track.h"
 
 /* A write that waits for the end of its step: to a register, or with MIR_NONE, to `address`. */
 typedef struct mir_pending_write {

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Changing, copying and joining the tracker's states. For the tracker's own files. */
-#ifndef MIR_VALUES_TRACK_STATE_H
-#define MIR_VALUES_TRACK_STATE_H
+#ifndef MIR_FRAME_TRACK_STATE_H
+#define MIR_FRAME_TRACK_STATE_H
 
-#include "core/values/track.h"
+#include "core/frame/track.h"
 
 static inline bool mir_same_tracked(mir_tracked left, mir_tracked right)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "core/values/track_state.h"
+#include "core/frame/track_state.h"
 
 uint32_t mir_link_register(const mir_function *function)
 {

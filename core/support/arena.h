@@ -2,8 +2,8 @@
 /* Bump allocation. Everything in core/ lives in an arena and dies with it. Allocation never
    returns null: when memory or the limit runs out it jumps to `escape`, which each entry point
    of the library sets before it allocates. */
-#ifndef MIR_IR_ARENA_H
-#define MIR_IR_ARENA_H
+#ifndef MIR_SUPPORT_ARENA_H
+#define MIR_SUPPORT_ARENA_H
 
 #include <setjmp.h>
 #include <stdbool.h>

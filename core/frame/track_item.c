@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "core/values/track_item.h"
+#include "core/frame/track_item.h"
 
 #include "core/ir/frame_rules.h"
-#include "core/values/track_state.h"
+#include "core/frame/track_state.h"
 
 static const mir_tracked unknown;
 

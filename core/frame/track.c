@@ -3,8 +3,8 @@
    only the blocks whose state changed, code outside loops is walked once. */
 #include "core/analysis/steps.h"
 #include "core/ir/notes.h"
-#include "core/values/track_guard.h"
-#include "core/values/track_state.h"
+#include "core/frame/track_guard.h"
+#include "core/frame/track_state.h"
 
 typedef struct solver {
     mir_frame_track *track;

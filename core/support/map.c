@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "core/ir/map.h"
+#include "core/support/map.h"
 
 /* From this many entries on, memory counts for more than short probes and few moves. */
 enum { LARGE = 2048 };

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* A hash map from 64-bit keys to pointers or numbers, in an arena. A zeroed map is empty. A copy
    of a map is good only until either has a key added. */
-#ifndef MIR_IR_MAP_H
-#define MIR_IR_MAP_H
+#ifndef MIR_SUPPORT_MAP_H
+#define MIR_SUPPORT_MAP_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "core/ir/arena.h"
+#include "core/support/arena.h"
 
 /* All zero means absent. */
 typedef union mir_map_value {
