@@ -17,10 +17,13 @@ PLUGIN_CXXFLAGS = -I. $(GCC_INCLUDES) -DMIR_VERSION='"$(VERSION)"' $(WARNINGS) -
 # The objects of a list of C++ sources, which see the chosen compiler's headers.
 gcc_objects = $(patsubst %.cc,$(PART_BUILD)/%.o,$(1))
 
-LOADER_SOURCES := plugin/loader.c plugin/settings.c plugin/log.c plugin/json.c plugin/files.c \
-	core/findings/words.c core/findings/log_format.c core/support/arena.c
-PART_OBJECTS := $(call gcc_objects,$(wildcard plugin/*.cc)) $(PART_BUILD)/plugin/importer.o \
-	$(CORE_OBJECTS) $(call objects,$(filter-out plugin/loader.c,$(wildcard plugin/*.c)))
+# plugin/hooks and plugin/import see GCC's headers. The rest is plain C, and serves every compiler.
+LOG_READER := plugin/log/reader.c
+LOG_WRITER := $(filter-out $(LOG_READER),$(wildcard plugin/log/*.c))
+LOADER_SOURCES := plugin/loader.c plugin/unit/settings.c $(LOG_WRITER) core/findings/words.c \
+	core/support/arena.c core/support/map.c
+PART_OBJECTS := $(call gcc_objects,$(wildcard plugin/hooks/*.cc)) $(PART_BUILD)/plugin/importer.o \
+	$(CORE_OBJECTS) $(call objects,$(LOG_WRITER) $(wildcard plugin/unit/*.c))
 
 .PHONY: plugin usable-compiler deps
 all: plugin
@@ -34,7 +37,7 @@ $(PART_BUILD)/%.o: %.cc | usable-compiler
 	@mkdir -p $(@D)
 	$(CXX) $(PLUGIN_CXXFLAGS) -MD -MP -c $< -o $@
 
-%/plugin/entry.o %/plugin/entry.cc.tidy: PLUGIN_CXXFLAGS += \
+%/plugin/hooks/entry.o %/plugin/hooks/entry.cc.tidy: PLUGIN_CXXFLAGS += \
 	-DMIR_TRIPLE='"$(shell $(GCC) -dumpmachine)"'
 
 $(PART): $(PART_OBJECTS)

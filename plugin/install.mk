@@ -31,7 +31,7 @@ install: all
 	$(INSTALL_PROGRAM) $(BUILD)/mirverify '$(DESTDIR)$(pkglibdir)'
 	$(INSTALL_DATA) $(BUILD)/mirverify.so '$(DESTDIR)$(pkglibdir)'
 	$(INSTALL_DATA) $(PART) '$(DESTDIR)$(pkglibdir)/parts'
-	$(INSTALL) tools/logs/launcher.sh '$(DESTDIR)$(pkglibdir)/launchers'
+	$(INSTALL) tools/run/launcher.sh '$(DESTDIR)$(pkglibdir)/launchers'
 	for program in $(COMPILER_PROGRAMS); do \
 		ln -sf launcher.sh '$(DESTDIR)$(pkglibdir)/launchers/'$$program; done
 	printf '*cc1:\n+ -fplugin=%s\n\n' '$(pkglibdir)/mirverify.so' \

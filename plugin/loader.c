@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "plugin/files.h"
-#include "plugin/log.h"
+#include "plugin/log/files.h"
+#include "plugin/log/writer.h"
 #include "plugin/part.h"
 
 #define EXPORTED __attribute__((visibility("default")))

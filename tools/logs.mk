@@ -2,10 +2,10 @@
 # What `run`, `report` and `reduce` need beyond their sources.
 
 TOOL_LIBS += -lcjson
-$(TOOL): $(call objects,plugin/files.c)
+$(TOOL): $(call objects,$(wildcard plugin/log/*.c) plugin/unit/settings.c)
 
 .PHONY: usable-json
-$(call objects,$(wildcard tools/logs/*.c)): | usable-json
+$(call objects,$(LOG_READER) tools/system.c $(wildcard tools/r*/*.c)): | usable-json
 usable-json:
 	@$(CC) $(CPPFLAGS) -include cjson/cJSON.h -x c -M /dev/null >/dev/null 2>&1 || { \
 		echo 'mirverify: the tool needs cJSON; install libcjson-dev (make deps does)' >&2; exit 1; }
@@ -15,6 +15,6 @@ COMPILER_PROGRAMS := cc1 cc1plus cc1obj cc1objplus f951 lto1 gnat1 d21 go1 cc1gm
 
 $(TOOL): | $(BUILD)/launchers/launcher.sh
 
-$(BUILD)/launchers/launcher.sh: tools/logs/launcher.sh
+$(BUILD)/launchers/launcher.sh: tools/run/launcher.sh
 	install -D $< $@
 	for program in $(COMPILER_PROGRAMS); do ln -sf launcher.sh $(@D)/$$program; done

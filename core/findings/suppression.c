@@ -117,7 +117,7 @@ const char *mir_parse_suppressions(mir_suppressions *entries, mir_arena *arena, 
     return NULL;
 }
 
-static bool entry_matches(const char *const *globs, const mir_whereabouts *finding)
+static bool entry_matches(const char *const *globs, const mir_finding_site *finding)
 {
     const char *function = globs[MIR_BY_FUNCTION];
     const char *file = globs[MIR_BY_FILE];
@@ -129,7 +129,7 @@ static bool entry_matches(const char *const *globs, const mir_whereabouts *findi
            (!file || matches_path(file, finding->file) || matches_path(file, finding->source));
 }
 
-bool mir_suppress(mir_suppressions *entries, const mir_whereabouts *finding)
+bool mir_suppress(mir_suppressions *entries, const mir_finding_site *finding)
 {
     bool suppressed = false;
     for (unsigned i = 0; i < entries->count; i++) {

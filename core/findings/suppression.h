@@ -32,13 +32,13 @@ const char *mir_parse_suppressions(mir_suppressions *entries, mir_arena *arena, 
                                    char *text, size_t length);
 
 /* Where a finding is. Any of these may be null. */
-typedef struct mir_whereabouts {
+typedef struct mir_finding_site {
     const char *check, *pass, *target;
     const char *function, *symbol; /* Its name in the source, and in the assembly. */
     const char *file, *source;     /* The file with the insn's line, and the one being compiled. */
-} mir_whereabouts;
+} mir_finding_site;
 
 /* Counts a use of each entry that matches, and tells whether any did. */
-bool mir_suppress(mir_suppressions *entries, const mir_whereabouts *finding);
+bool mir_suppress(mir_suppressions *entries, const mir_finding_site *finding);
 
 #endif

@@ -5,7 +5,7 @@
 
 check "sound code draws nothing" silent compile
 expect "stats" 0 \
-    '^mirverify: 2 functions checked, 0 skipped; [1-9][0-9]* pass runs compared, [0-9]+ undecided$' \
+    '^mirverify: 2 functions checked, 0 skipped; [1-9][0-9]* pass runs compared, [0-9]+ undecided, [0-9]+ only tested$' \
     compile stats
 check "stats is one line" test "$(wc -l <output)" = 1
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "plugin/guard.h"
+#include "plugin/unit/guard.h"
 
 static mir_arena arena = {.limit = 1 << 20};
 

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The log of one compile: JSON Lines, which docs/logs.md describes. Each record is appended whole
+   and at once, so parallel compiles do not tear records and a killed one loses none. A log that
+   cannot be written never stops the compile, and leaves word of the loss wherever it can. */
+#ifndef MIR_PLUGIN_LOG_WRITER_H
+#define MIR_PLUGIN_LOG_WRITER_H
+
+#include "plugin/log/json.h"
+#include "plugin/unit/settings.h"
+
+/* Any of these may be null. */
+typedef struct mir_compile {
+    const char *compiler; /* Its version. */
+    const char *target;
+    const char *source;
+    const char *const *command; /* Ends with null. */
+} mir_compile;
+
+typedef struct mir_log {
+    const mir_settings *settings;
+    mir_compile compile;
+    const char *path;
+    const char *id; /* Of this compile, unique among all builders. */
+    const char *directory, *package;
+    bool failed;
+} mir_log;
+
+/* `settings->log` is set. The log lives in `arena`. */
+void mir_open_log(mir_log *log, mir_arena *arena, const mir_settings *settings,
+                  const mir_compile *compile);
+
+/* A record that so far says which compile it is about. The caller adds members. */
+mir_json mir_begin_record(const mir_log *log, mir_arena *arena, const char *kind);
+/* Adds how the compiler was started. */
+void mir_add_command(const mir_log *log, mir_json *record);
+void mir_append_record(mir_log *log, mir_json *record);
+
+#endif

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* A finding together with what the compiler knows of it, ready to be shown or logged. */
+#ifndef MIR_PLUGIN_UNIT_DIAGNOSTIC_H
+#define MIR_PLUGIN_UNIT_DIAGNOSTIC_H
+
+#include "plugin/unit/unit.h"
+
+typedef struct mir_diagnostic {
+    const mir_finding *finding;
+    const mir_function *now;
+    const mir_function *before; /* Or null. */
+    mir_finding_site site;
+    uint32_t line, column;
+    const char *rtl; /* The insn as GCC prints it, or null. */
+} mir_diagnostic;
+
+/* "pass 'NAME' does this". */
+const char *mir_headline(mir_arena *arena, const mir_diagnostic *diagnostic);
+/* The function, block, insn and operand. */
+const char *mir_position(mir_arena *arena, const mir_diagnostic *diagnostic);
+const char *mir_remark_line(mir_arena *arena, const mir_diagnostic *diagnostic,
+                            const mir_remark *remark);
+
+/* Appends the record at once, and keeps the captures and the source beside the log. */
+void mir_log_finding(mir_unit *unit, mir_arena *scratch, const mir_diagnostic *diagnostic,
+                     bool suppressed);
+
+#endif
