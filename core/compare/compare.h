@@ -14,9 +14,28 @@ typedef enum mir_verdict {
     MIR_UNDECIDED,
 } mir_verdict;
 
+typedef enum mir_input_kind {
+    MIR_INPUT_REGISTER, /* Bytes of register `number`, from byte `offset` up. */
+    MIR_INPUT_SYMBOL,   /* The address of `symbol`. */
+    MIR_INPUT_MEMORY,   /* The bytes at `address`. */
+} mir_input_kind;
+
+/* Up to eight bytes that the function gets from outside. */
+typedef struct mir_input {
+    mir_input_kind kind;
+    uint32_t calls; /* It holds on entry if this is 0, or else on return from this many calls. */
+    uint32_t number, offset, size;
+    const mir_expr *symbol;
+    uint64_t address, value;
+} mir_input;
+
+/* Inputs for which the two versions differ. Those that are not listed do not matter. */
+typedef MIR_LIST(mir_input) mir_witness;
+
 typedef struct mir_comparison {
     mir_verdict verdict;
-    const char *reason; /* If undecided: a fixed phrase, so that reports can count them. */
+    const char *reason;  /* If undecided: a fixed phrase, so that reports can count them. */
+    mir_witness witness; /* If they differ. */
 } mir_comparison;
 
 /* The loads, or the stores, of an insn that both captures hold. */

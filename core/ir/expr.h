@@ -4,6 +4,7 @@
 #ifndef MIR_IR_EXPR_H
 #define MIR_IR_EXPR_H
 
+#include "core/support/bits.h"
 #include "core/support/map.h"
 
 typedef enum mir_mode_class {
@@ -49,6 +50,7 @@ enum {
     MIR_ACCESS_LOCAL = 1 << 4, /* A local variable that no callee can reach. */
     MIR_ACCESS_OFFSET_KNOWN = 1 << 5,
     MIR_ACCESS_OUTSIDE = 1 << 6, /* The source itself reaches outside the object. */
+    MIR_ACCESS_NO_TRAP = 1 << 7, /* It cannot fault. */
 };
 
 /* What the compiler knows of a memory access beyond its address. */
@@ -59,6 +61,8 @@ typedef struct mir_access {
     uint32_t object;   /* The declared object accessed, or 0 if unknown or through a pointer. */
     int64_t offset;    /* Within the object. */
     int64_t size;      /* Bytes of a block access; otherwise, or if unknown, 0. */
+    uint32_t align;    /* Its address is a multiple of this many bytes, or 0 if nothing is said. */
+    uint32_t extent;   /* The bytes in the object, or 0 if unknown. */
 } mir_access;
 
 /* What an expression holds, at any depth. */
@@ -160,17 +164,6 @@ static inline bool mir_is_virtual(const mir_expr *expr)
 static inline int64_t mir_mem_size(const mir_expr *mem)
 {
     return mem->mode->kind == MIR_MODE_BLOCK ? mem->access->size : mem->mode->size;
-}
-
-static inline uint64_t mir_mask(unsigned width)
-{
-    return width >= 64 ? UINT64_MAX : ((uint64_t)1 << width) - 1;
-}
-
-/* The low `width` bits, from 1 to 64, as a signed number. */
-static inline int64_t mir_signed(uint64_t value, unsigned width)
-{
-    return (int64_t)(value << (64 - width)) >> (64 - width);
 }
 
 #endif

@@ -159,6 +159,33 @@ typedef struct mir_apart {
     uint32_t first_uid, second_uid;
 } mir_apart;
 
+enum {
+    MIR_SYMBOL_READONLY = 1 << 0,
+    MIR_SYMBOL_WEAK = 1 << 1,   /* Its address may be null. */
+    MIR_SYMBOL_ANCHOR = 1 << 2, /* It addresses a block of several objects. */
+    /* It may share its bytes with a symbol of another name, in a way that `base` does not say. */
+    MIR_SYMBOL_MAY_ALIAS = 1 << 3,
+};
+
+/* What a symbol names. An alias, a section anchor, and an object that lies among those of an
+   anchor, are `offset` bytes after the symbol `base`, which has no base of its own. */
+typedef struct mir_symbol_facts {
+    const char *name, *base; /* Interned. `base` may be null. */
+    int64_t offset;
+    uint64_t size; /* Bytes that can be read from its address on, or 0 if unknown. */
+    uint32_t align;
+    uint32_t flags;
+} mir_symbol_facts;
+
+/* What a function's flags let a pass assume or do. With none, floats are IEEE. */
+enum {
+    MIR_LICENCE_NO_NANS = 1 << 0,
+    MIR_LICENCE_NO_SIGNED_ZEROS = 1 << 1,
+    MIR_LICENCE_UNSAFE_MATH = 1 << 2, /* Reassociation, and conversions that do not round. */
+    MIR_LICENCE_STORE_DATA_RACES = 1 << 3,
+    MIR_LICENCE_DELETE_DEAD_EXCEPTIONS = 1 << 4,
+};
+
 typedef struct mir_target mir_target;
 
 typedef struct mir_function {
@@ -167,6 +194,10 @@ typedef struct mir_function {
     const mir_target *target;
     const mir_machine *machine;
     uint32_t properties;
+    uint32_t licences;
+    /* It was read from version 1 of the text form, which does not record licences, faults,
+       alignments, symbols or the premises of aliasing. Those are unknown, not strict. */
+    bool lacks_premises;
     mir_abi abi;
     mir_location location;
     mir_block *blocks; /* In layout order. The first is the entry. */
@@ -176,6 +207,7 @@ typedef struct mir_function {
     const mir_recorded *recorded;
     const mir_apart *apart;
     uint32_t datum_count, note_count, recorded_count, apart_count;
+    const mir_map *symbols; /* To mir_symbol_facts, by the hash of the name. It may be null. */
 
     /* Derived by mir_link_function. */
     uint32_t register_limit; /* Above every register number in use, and the hard ones. */
@@ -195,6 +227,15 @@ static inline uint32_t mir_block_with_label(const mir_function *function, int64_
 static inline uint32_t mir_block_with_id(const mir_function *function, int64_t id)
 {
     return (uint32_t)mir_map_get(&function->ids, (uint64_t)id).number - 1;
+}
+
+/* Null if nothing is recorded for this interned name. */
+static inline const mir_symbol_facts *mir_facts_of_symbol(const mir_function *function,
+                                                          const char *name)
+{
+    if (!function->symbols)
+        return NULL;
+    return (const mir_symbol_facts *)mir_map_get(function->symbols, mir_name_hash(name)).constant;
 }
 
 /* The far end of the block's first edge of this kind, or MIR_NONE. */

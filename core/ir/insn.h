@@ -61,7 +61,8 @@ enum {
     MIR_CALL_NORETURN = 1 << 2,
     MIR_CALL_SIBLING = 1 << 3,
     MIR_CALL_RETURNS_TWICE = 1 << 4,
-    MIR_CALL_FAKE = 1 << 5, /* Calls nothing: it is an insn with a clobber set. */
+    MIR_CALL_FAKE = 1 << 5,     /* Calls nothing: it is an insn with a clobber set. */
+    MIR_CALL_MAY_LOOP = 1 << 6, /* It is const or pure, but may never return. */
 };
 
 typedef struct mir_call {

@@ -51,6 +51,11 @@ typedef struct mir_machine {
        the rest of it. */
     bool word_operations;
     uint8_t load_extension[3]; /* mir_extension */
+    /* What CLZ and CTZ give for a zero of 1, 2, 4 and 8 bytes, where the machine defines that. */
+    struct {
+        bool defined;
+        int16_t value;
+    } clz_at_zero[4], ctz_at_zero[4];
 } mir_machine;
 
 typedef uint8_t mir_lanes;

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Proves or refutes one obligation, and finds inputs that meet a list of conditions. All work is
+   counted in steps and all trials are seeded, so an answer always repeats. */
+#ifndef MIR_DECIDE_DECIDE_H
+#define MIR_DECIDE_DECIDE_H
+
+#include "core/terms/term.h"
+
+/* The conditions of a path, latest first. Each is one bit, and is true or undefined. */
+typedef struct mir_fact {
+    const mir_term *condition;
+    const struct mir_fact *earlier;
+} mir_fact;
+
+/* To make one, zero it and set `terms`. Its memory comes from their arena. */
+typedef struct mir_decider {
+    mir_terms *terms;
+    uint64_t work; /* So far. A unit is about one evaluation of a term. */
+    struct mir_decider_memory *memory;
+} mir_decider;
+
+typedef enum mir_answer {
+    MIR_IMPOSSIBLE, /* Proved. */
+    MIR_NOT_SEEN,   /* Not proved, but no trial met it. */
+    MIR_POSSIBLE,   /* Some input meets it. */
+} mir_answer;
+
+/* Whether `condition` can be true, or undefined, together with the facts. */
+mir_answer mir_decide(mir_decider *decider, const mir_fact *path, const mir_term *condition);
+
+/* A value for every variable, byte of memory and unknown function. Until a search changes them they
+   follow from the seed. */
+typedef struct mir_model mir_model;
+
+mir_model *mir_new_model(mir_decider *decider, uint64_t seed);
+mir_bits mir_value_in(mir_model *model, const mir_term *term);
+
+/* The facts must already be true in the model. Changes it so that `goal` is true too, and all are
+   defined. If it finds no way, it returns false and leaves the model as it was. */
+bool mir_satisfy(mir_model *model, const mir_fact *path, const mir_term *goal);
+
+#endif
