@@ -15,6 +15,7 @@ from functools import cached_property
 from pathlib import Path
 
 import outside
+import unstable
 from outside import CACHE, BuildFailed, Unavailable
 from processes import run
 
@@ -42,15 +43,21 @@ DEBIAN_TARGETS = {
     "alpha": DebianTarget("alpha-linux-gnu", "alpha", "qemu-alpha"),
     "hppa": DebianTarget("hppa-linux-gnu", "hppa", "qemu-hppa"),
 }
+UNSTABLE_TARGETS = {
+    f"{name}-{unstable.RELEASE}": DEBIAN_TARGETS[name]
+    for name in ("aarch64", "arm", "ppc64le", "riscv64", "s390x")
+}
 CONDA_RELEASES = [f"conda-{v}" for v in ("10.3.0", "11.1.0", "13.1.0", "14", "15.1.0", "16.2.0")]
 # The uninstalled build of the C6X compiler, which has GCC's internal checks on.
 C6X_TREE = CACHE / "c6x-obj"
-NAMES = [*DEBIAN_TARGETS, "c6x", "c6x-tree", "debian-11", *CONDA_RELEASES]
+NAMES = [*DEBIAN_TARGETS, *UNSTABLE_TARGETS, "c6x", "c6x-tree", "debian-11", *CONDA_RELEASES]
 
 
 def driver_of(name: str) -> str:
     if name in DEBIAN_TARGETS:
         return f"{DEBIAN_TARGETS[name].triple}-gcc-12"
+    if name in UNSTABLE_TARGETS:
+        return str(unstable.driver_of(name, UNSTABLE_TARGETS[name].triple))
     if name.startswith("conda-"):
         return str(CACHE / name / "bin/x86_64-conda-linux-gnu-gcc")
     if name == "c6x":
@@ -150,6 +157,9 @@ def fetch(name: str) -> None:
         packages = [f"gcc_impl_linux-64={version}", f"gxx_impl_linux-64={version}", "gmp"]
         create = ["micromamba", "create", "-qy", "-p", str(CACHE / name), "-c", "conda-forge"]
         subprocess.run([*create, *packages], stdout=sys.stderr, check=False)
+    elif name in UNSTABLE_TARGETS:
+        target = UNSTABLE_TARGETS[name]
+        unstable.fetch(name, target.triple, target.architecture)
     elif name.startswith("c6x"):
         outside.make("toolchain-c6x")
     elif name == "debian-11":
