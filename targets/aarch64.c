@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What AArch64's unspecs compute, where a pass after allocation makes or splits them. */
-#include "core/ir/frame_rules.h"
+/* AArch64: paired loads and stores, SVE, speculation tracking, probes and signed returns. */
 #include "core/ir/meaning.h"
+#include "core/ir/notes.h"
 
-enum { TRACKER = 15 };
+enum { TRACKER = 15, LINK = 30 };
 
 /* The speculation tracker stays all ones on any path that is really taken. */
 static const mir_expr *tracker_meaning(mir_pool *pool, const mir_expr *unspec)
@@ -17,18 +17,28 @@ static const mir_expr *tracker_meaning(mir_pool *pool, const mir_expr *unspec)
     return mir_intern_expr(pool, &draft);
 }
 
-/* These SVE operations leave their inactive lanes unspecified, so a split may drop the predicate.
- */
+/* One half of an ldp. */
+static const mir_expr *load_pair_meaning(mir_pool *pool, const mir_expr *unspec)
+{
+    bool second = mir_is_unspec(unspec, "UNSPEC_LDP_SND", 1);
+    if ((!second && !mir_is_unspec(unspec, "UNSPEC_LDP_FST", 1)) ||
+        unspec->args[0]->code != MIR_MEM || (unspec->has & MIR_HAS_AUTO_MODIFY))
+        return NULL;
+    return mir_part_of_mem(pool, unspec->mode, unspec->args[0], second ? unspec->mode->size : 0);
+}
+
 static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
                                       const mir_expr *unspec)
 {
+    /* These SVE operations leave their inactive lanes unspecified, so a split may drop the
+       predicate. */
     static const struct {
         const char *name;
         mir_code code;
     } operations[] = {{"UNSPEC_COND_FADD", MIR_PLUS},
                       {"UNSPEC_COND_FSUB", MIR_MINUS},
                       {"UNSPEC_COND_FMUL", MIR_MULT}};
-    if (mir_is_unspec(unspec, "UNSPEC_CONCAT", 2)) {
+    if (mir_is_unspec(unspec, "UNSPEC_CONCAT", 2) || mir_is_unspec(unspec, "UNSPEC_STP", 2)) {
         bool swapped = function->machine->registers_big_endian;
         return mir_binary(pool, MIR_MERGE, unspec->mode, unspec->args[swapped],
                           unspec->args[!swapped]);
@@ -39,59 +49,101 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
         if (mir_is_unspec(unspec, operations[i].name, 4))
             return mir_binary(pool, operations[i].code, unspec->mode, unspec->args[2],
                               unspec->args[3]);
-    return tracker_meaning(pool, unspec);
+    return unspec->count == 1 ? load_pair_meaning(pool, unspec) : tracker_meaning(pool, unspec);
 }
 
-/* After a call the tracker is set to whether the stack pointer is not null, which it never is. */
-static bool restarts_tracker(const mir_machine *machine, const mir_expr *set)
+/* -mtrack-speculation reserves x15, and x14 as its scratch register. */
+static bool is_tracker(const mir_machine *machine, const mir_expr *reg)
 {
-    const mir_expr *place = set->args[0];
-    const mir_expr *source = set->args[1];
-    return place->code == MIR_REG && place->span == 1 && place->number == TRACKER &&
-           (machine->registers[TRACKER].flags & MIR_REGISTER_FIXED) && source->code == MIR_NEG &&
-           source->args[0]->code == MIR_NE;
+    unsigned kinds = MIR_REGISTER_FIXED | MIR_REGISTER_GLOBAL;
+    return reg->code == MIR_REG && reg->span == 1 && reg->number == TRACKER &&
+           (machine->registers[TRACKER].flags & kinds) == MIR_REGISTER_FIXED &&
+           (machine->registers[TRACKER - 1].flags & kinds) == MIR_REGISTER_FIXED;
+}
+
+/* An stp is two stores. */
+static const mir_expr *store_pair_meaning(mir_pool *pool, const mir_expr *mem, const mir_expr *pair)
+{
+    if (mem->code != MIR_MEM || (mem->has & MIR_HAS_AUTO_MODIFY))
+        return NULL;
+    uint32_t size = mem->mode->size / 2;
+    mir_effects effects = {.pool = pool};
+    for (unsigned i = 0; i < 2; i++) {
+        const mir_expr *value = pair->args[i];
+        const mir_mode *mode = value->code == MIR_CONST ? mir_mode_of_size(size) : value->mode;
+        if (mode->size != size)
+            return NULL;
+        mir_add_set(&effects, mir_part_of_mem(pool, mode, mem, (int64_t)i * size), value);
+    }
+    return mir_finish_effects(&effects);
+}
+
+/* The loop that probes a scalable frame takes its size in a register, and counts that down. */
+static const mir_expr *scalable_probe_meaning(mir_pool *pool, const mir_machine *machine,
+                                              const mir_insn *insn, const mir_expr *loop)
+{
+    mir_effects effects = {.pool = pool};
+    mir_add_probe_loop(&effects, machine, insn,
+                       mir_binary(pool, MIR_MINUS, loop->mode, loop->args[0], loop->args[1]), "cc");
+    if (loop->args[1]->code == MIR_REG)
+        mir_add_clobber(&effects, loop->args[1]);
+    return mir_finish_effects(&effects);
+}
+
+/* The full return is printed as retaa or retab where the machine has them. */
+static const mir_expr *return_meaning(mir_pool *pool, const mir_function *function,
+                                      const mir_insn *insn)
+{
+    const mir_machine *machine = function->machine;
+    if (strcmp(insn->opcode, "*do_return") != 0 || machine->register_count <= LINK + 1 ||
+        !mir_function_note(function, MIR_NOTE_RETURN_AUTHENTICATES))
+        return NULL;
+    const mir_mode *word = mir_mode_of_size(8);
+    const mir_expr *args[] = {mir_reg(pool, word, LINK, 1), mir_reg(pool, word, LINK + 1, 1)};
+    mir_effects effects = {.pool = pool};
+    mir_add_effect(&effects, insn->effects[0]);
+    mir_add_set(&effects, args[0], mir_unspec(pool, word, "RETA", args, 2));
+    return mir_finish_effects(&effects);
 }
 
 static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function,
                                     const mir_insn *insn)
 {
+    const mir_machine *machine = function->machine;
     const mir_expr *set = insn->effect_count == 1 ? insn->effects[0] : NULL;
     if (!set || set->code != MIR_SET)
-        return NULL;
+        return set && set->code == MIR_RETURN ? return_meaning(pool, function, insn) : NULL;
+    const mir_expr *place = set->args[0];
     const mir_expr *source = set->args[1];
-    if (restarts_tracker(function->machine, set))
-        return mir_only_set(pool, set->args[0], mir_const(pool, -1));
+    if (mir_is_unspec(source, "UNSPEC_STP", 2))
+        return store_pair_meaning(pool, place, source);
+    if (mir_is_unspec(source, "UNSPECV_PROBE_STACK_RANGE", 2))
+        return mir_only_probe_loop(pool, machine, insn, "cc");
+    if (mir_is_unspec(source, "UNSPECV_PROBE_STACK_RANGE", 4))
+        return scalable_probe_meaning(pool, machine, insn, source);
+    /* The tracker is passed to another function by masking the stack pointer with it, and is then
+       set to whether the stack pointer is not null. */
+    if (source->code == MIR_AND && is_tracker(machine, source->args[1]))
+        return mir_only_set(pool, place, source->args[0]);
+    if (source->code == MIR_NEG && source->args[0]->code == MIR_NE && is_tracker(machine, place))
+        return mir_only_set(pool, place, mir_const(pool, -1));
     /* The elements of a partial SVE vector stay in their wide containers: truncation is a move. */
     if (source->code == MIR_TRUNCATE && strncmp(source->mode->name, "VNx", 3) == 0)
-        return mir_only_set(pool, set->args[0],
-                            mir_unary(pool, MIR_SUBREG, source->mode, source->args[0]));
+        return mir_only_set(pool, place, mir_part_of(pool, source->mode, source->args[0], 0));
     return NULL;
 }
 
-/* The loop that probes a scalable frame takes its size, where the ordinary one takes its end. */
-static unsigned implied_effects(const mir_function *function, const mir_insn *insn,
-                                mir_implied_effect effects[MIR_MAX_IMPLIED])
-{
-    (void)function;
-    const mir_expr *set = mir_first_effect(insn);
-    if (!set || set->code != MIR_SET ||
-        !mir_is_unspec(set->args[1], "UNSPECV_PROBE_STACK_RANGE", 4))
-        return 0;
-    const mir_expr *place = set->args[0];
-    const mir_expr *size = set->args[1]->args[1];
-    if (place->code != MIR_REG || place->span != 1 || size->code != MIR_REG || size->span != 1)
-        return 0;
-    effects[0] = (mir_implied_effect){MIR_IMPLIED_SUBTRACT, (uint32_t)place->number,
-                                      .from = (uint32_t)size->number};
-    return 1;
-}
+static const mir_inverse_pair inverses[] = {{"UNSPEC_PACIASP", "UNSPEC_AUTIASP", false},
+                                            {"UNSPEC_PACIBSP", "UNSPEC_AUTIBSP", false},
+                                            {"UNSPEC_PACIASP", "RETA", false},
+                                            {"UNSPEC_PACIBSP", "RETA", false},
+                                            {0}};
 
-static const mir_frame_hooks frame = {.implied_effects = implied_effects};
-static const mir_meaning_hooks meaning = {.unspec = unspec_meaning, .insn = insn_meaning};
+static const mir_meaning_hooks meaning = {
+    .unspec = unspec_meaning, .insn = insn_meaning, .inverses = inverses};
 
 const mir_target mir_aarch64_target = {
     .name = "aarch64",
     .triples = "aarch64",
-    .frame = &frame,
     .meaning = &meaning,
 };

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Alpha: what its literal loads give, and where its loop of stack probes ends. */
-#include "core/ir/frame_rules.h"
 #include "core/ir/meaning.h"
 
 static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
@@ -11,48 +10,31 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
     return mir_is_unspec(unspec, "UNSPEC_LITERAL", 3) ? unspec->args[1] : NULL;
 }
 
-/* The constant that the prologue gives `reg` before `insn`, or null. */
-static const mir_expr *constant_before(const mir_function *function, const mir_insn *insn,
-                                       const mir_expr *reg)
-{
-    for (uint32_t b = 0; b < function->block_count; b++) {
-        const mir_expr *value = NULL;
-        for (uint32_t i = 0; i < function->blocks[b].item_count; i++) {
-            const mir_insn *other = function->blocks[b].items[i].insn;
-            if (other == insn)
-                return value && value->code == MIR_CONST ? value : NULL;
-            if (other->effect_count && other->effects[0]->code == MIR_SET &&
-                other->effects[0]->args[0] == reg)
-                value = other->effects[0]->args[1];
-        }
-    }
-    return NULL;
-}
-
-/* The loop has a count and a pointer, which it moves down by a page for each probe. */
-static unsigned implied_effects(const mir_function *function, const mir_insn *insn,
-                                mir_implied_effect effects[MIR_MAX_IMPLIED])
+/* The loop counts down to zero, and moves a pointer down by a page for each probe. */
+static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function,
+                                    const mir_insn *insn)
 {
     enum { PAGE_SIZE = 8192 };
+    (void)function;
     const mir_expr *loop = mir_first_effect(insn);
-    if (!loop || !mir_is_unspec(loop, "UNSPECV_PSPL", 2) || loop->args[1]->code != MIR_REG ||
-        loop->args[1]->span != 1)
-        return 0;
-    const mir_expr *count = constant_before(function, insn, loop->args[0]);
-    if (!count || (uint64_t)count->number > INT32_MAX)
-        return 0;
-    uint32_t pointer = (uint32_t)loop->args[1]->number;
-    effects[0] = (mir_implied_effect){MIR_IMPLIED_COPY, pointer, pointer,
-                                      .offset = -count->number * PAGE_SIZE};
-    return 1;
+    if (!loop || !mir_is_unspec(loop, "UNSPECV_PSPL", 2) || loop->args[0]->code != MIR_REG ||
+        loop->args[1]->code != MIR_REG)
+        return NULL;
+    const mir_expr *count = loop->args[0];
+    const mir_expr *pointer = loop->args[1];
+    const mir_expr *size =
+        mir_binary(pool, MIR_MULT, pointer->mode, count, mir_const(pool, PAGE_SIZE));
+    mir_effects effects = {.pool = pool};
+    mir_add_set(&effects, pointer, mir_binary(pool, MIR_MINUS, pointer->mode, pointer, size));
+    mir_add_set(&effects, count, mir_const(pool, 0));
+    mir_add_effect(&effects, loop);
+    return mir_finish_effects(&effects);
 }
 
-static const mir_frame_hooks frame = {.implied_effects = implied_effects};
-static const mir_meaning_hooks meaning = {.unspec = unspec_meaning};
+static const mir_meaning_hooks meaning = {.unspec = unspec_meaning, .insn = insn_meaning};
 
 const mir_target mir_alpha_target = {
     .name = "alpha",
     .triples = "alpha",
-    .frame = &frame,
     .meaning = &meaning,
 };

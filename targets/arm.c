@@ -2,34 +2,87 @@
 /* ARM and Thumb. A push of several registers is one opaque store, and some returns stand for a
    whole epilogue. */
 #include "core/ir/frame_rules.h"
-#include "targets/meanings.h"
+#include "core/ir/meaning.h"
 
-/* The first register is the unspec's argument, and the others are USEs after the store. They lie
-   in that order below the old stack pointer. */
-static unsigned push_multiple(const mir_insn *insn, uint32_t stack_pointer,
-                              mir_implied_effect *effects)
+/* The program counter as the insn with this PIC label reads it. */
+static const mir_expr *counter_at(mir_pool *pool, const mir_mode *mode, const mir_expr *label)
 {
-    unsigned count = 0;
-    int64_t total = 0;
-    for (unsigned i = 0; i < insn->effect_count; i++) {
-        const mir_expr *holder = i ? insn->effects[i] : insn->effects[0]->args[1];
-        const mir_expr *reg = holder->count ? holder->args[0] : holder;
-        for (uint32_t part = 0; reg->code == MIR_REG && part < reg->span; part++) {
-            if (count == MIR_MAX_IMPLIED)
-                return 0;
-            uint32_t size = reg->mode->size / reg->span;
-            effects[count++] = (mir_implied_effect){MIR_IMPLIED_SAVE, (uint32_t)reg->number + part,
-                                                    stack_pointer, size, total};
-            total += size;
-        }
-    }
-    for (unsigned i = 0; i < count; i++)
-        effects[i].offset -= total;
-    return count;
+    return mir_unspec(pool, mode, "UNSPEC_PIC_LABEL", &label, 1);
 }
 
-static bool is_whole_epilogue(const mir_insn *insn)
+/* The split that works out the address of the stack protector's guard forgets that it is
+   volatile. */
+static const mir_expr *guard_in(mir_pool *pool, const mir_expr *mem)
 {
+    if (mem->code != MIR_MEM)
+        return mem;
+    mir_expr draft = *mem;
+    draft.access = mir_intern_access(pool, &(mir_access){0});
+    return mir_intern_expr(pool, &draft);
+}
+
+static const mir_expr *protector_meaning(mir_pool *pool, const mir_expr *unspec)
+{
+    if (mir_is_unspec(unspec, "UNSPEC_SP_SET", 1) || mir_is_unspec(unspec, "UNSPEC_SP_TEST", 1))
+        return guard_in(pool, unspec->args[0]);
+    if (mir_is_unspec(unspec, "UNSPEC_SP_TEST", 2))
+        return mir_binary(pool, MIR_XOR, unspec->mode, unspec->args[0],
+                          guard_in(pool, unspec->args[1]));
+    return NULL;
+}
+
+static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
+                                      const mir_expr *unspec)
+{
+    (void)function;
+    const mir_mode *mode = unspec->mode;
+    if (mir_is_unspec(unspec, "UNSPEC_PIC_SYM", 1))
+        return unspec->args[0];
+    if (mir_is_unspec(unspec, "UNSPEC_PIC_UNIFIED", 2) ||
+        mir_is_unspec(unspec, "UNSPEC_PIC_BASE", 3))
+        return mir_binary(pool, MIR_PLUS, mode, unspec->args[0],
+                          counter_at(pool, mode, unspec->args[unspec->count - 1]));
+    if (mir_is_unspec(unspec, "UNSPEC_SYMBOL_OFFSET", 2) && unspec->args[1]->code == MIR_PLUS)
+        return mir_binary(pool, MIR_MINUS, mode, unspec->args[0], unspec->args[1]->args[0]);
+    if (mir_is_unspec(unspec, "UNSPEC_GOTSYM_OFF", 1) && unspec->args[0]->code == MIR_PLUS)
+        return mir_binary(pool, MIR_MINUS, mode, mir_offset_table(pool, mode),
+                          unspec->args[0]->args[0]);
+    return protector_meaning(pool, unspec);
+}
+
+/* A push names its first register in an unspec and the others in USEs, lowest address first. */
+static const mir_expr *push_meaning(mir_pool *pool, const mir_insn *insn)
+{
+    const mir_expr *push = insn->effects[0];
+    if (push->args[0]->code != MIR_MEM || push->args[0]->args[0]->code != MIR_PRE_MODIFY)
+        return NULL;
+    const mir_expr *pointer = push->args[0]->args[0]->args[0];
+    const mir_expr *bottom = push->args[0]->args[0]->args[1];
+    mir_effects effects = {.pool = pool};
+    int64_t offset = 0;
+    for (unsigned i = 0; i < insn->effect_count; i++) {
+        const mir_expr *holder = i ? insn->effects[i] : push->args[1];
+        if (holder->count != 1 || holder->args[0]->code != MIR_REG)
+            return NULL;
+        const mir_expr *reg = holder->args[0];
+        mir_add_set(&effects, mir_save_slot(pool, reg->mode, bottom, offset), reg);
+        offset += reg->mode->size;
+    }
+    mir_add_set(&effects, pointer, bottom);
+    return mir_finish_effects(&effects);
+}
+
+static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function,
+                                    const mir_insn *insn)
+{
+    if (mir_unspec_source(insn, "VUNSPEC_PROBE_STACK_RANGE", 2))
+        return mir_only_probe_loop(pool, function->machine, insn, "cc");
+    return mir_unspec_source(insn, "UNSPEC_PUSH_MULT", 1) ? push_meaning(pool, insn) : NULL;
+}
+
+static bool is_whole_epilogue(const mir_function *function, const mir_insn *insn)
+{
+    (void)function;
     static const char *const patterns[] = {"*arm_return", "*cond_return", "*cond_return_inverted",
                                            "*epilogue_insns"};
     for (size_t i = 0; i < sizeof patterns / sizeof patterns[0]; i++)
@@ -38,27 +91,12 @@ static bool is_whole_epilogue(const mir_insn *insn)
     return false;
 }
 
-static unsigned implied_effects(const mir_function *function, const mir_insn *insn,
-                                mir_implied_effect effects[MIR_MAX_IMPLIED])
-{
-
-    if (insn->kind == MIR_INSN_JUMP && is_whole_epilogue(insn)) {
-        effects[0] = (mir_implied_effect){.kind = MIR_IMPLIED_RELEASE};
-        return 1;
-    }
-    if (insn->effect_count == 0 || insn->effects[0]->code != MIR_SET)
-        return 0;
-    const mir_expr *source = insn->effects[0]->args[1];
-    if (source->code == MIR_UNSPEC && strcmp(source->name, "UNSPEC_PUSH_MULT") == 0)
-        return push_multiple(insn, function->machine->stack_pointer, effects);
-    return 0;
-}
-
-static const mir_frame_hooks frame = {.implied_effects = implied_effects};
+static const mir_frame_hooks frame = {.is_whole_epilogue = is_whole_epilogue};
+static const mir_meaning_hooks meaning = {.unspec = unspec_meaning, .insn = insn_meaning};
 
 const mir_target mir_arm_target = {
     .name = "arm",
     .triples = "arm",
     .frame = &frame,
-    .meaning = &mir_arm_meaning,
+    .meaning = &meaning,
 };

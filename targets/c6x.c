@@ -3,7 +3,7 @@
    latencies are the machine description's attributes; this file says what they mean. */
 #include "core/analysis/steps.h"
 #include "core/ir/packet_rules.h"
-#include "targets/meanings.h"
+#include "core/ir/meaning.h"
 
 enum { UNIT_COUNT = 8, SIDE_A = 0x0f, SIDE_B = 0xf0, CALLP_CYCLES = 6, LONGEST_WAIT = 64 };
 
@@ -95,6 +95,16 @@ static mir_packet_fault judge_step(const mir_machine *machine, const mir_item *i
     return (mir_packet_fault){0};
 }
 
+/* The epilogue barrier pretends to change the stack pointer, to hold the scheduler back. */
+static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
+                                      const mir_expr *unspec)
+{
+    (void)pool;
+    (void)function;
+    return mir_is_unspec(unspec, "UNSPEC_EPILOGUE_BARRIER", 1) ? unspec->args[0] : NULL;
+}
+
+static const mir_meaning_hooks meaning = {.unspec = unspec_meaning};
 static const mir_packet_hooks packets = {
     .judge_step = judge_step, .duration = duration, .latency = latency};
 
@@ -111,5 +121,5 @@ const mir_target mir_c6x_target = {
                        "return-address $B3\n",
     .attributes = "type cycles units dest_regfile addr_regfile",
     .packets = &packets,
-    .meaning = &mir_c6x_meaning,
+    .meaning = &meaning,
 };

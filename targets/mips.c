@@ -37,6 +37,26 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
                                  quotient->mode, quotient->args[0], quotient->args[1]));
 }
 
+/* microMIPS has one pattern for a return that pops the frame, in SImode whatever the ABI. */
+static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function,
+                                    const mir_insn *insn)
+{
+    const mir_machine *machine = function->machine;
+    if (mir_unspec_source(insn, "UNSPEC_PROBE_STACK_RANGE", 2))
+        return mir_only_probe_loop(pool, machine, insn, NULL);
+    if (insn->effect_count != 3 || strcmp(insn->opcode, "jraddiusp") != 0 ||
+        insn->effects[2]->code != MIR_SET || insn->effects[2]->args[1]->code != MIR_PLUS ||
+        machine->stack_pointer == MIR_NONE)
+        return NULL;
+    const mir_expr *sp = mir_address_register(pool, machine, machine->stack_pointer);
+    const mir_expr *size = insn->effects[2]->args[1]->args[1];
+    mir_effects effects = {.pool = pool};
+    mir_add_effect(&effects, insn->effects[0]);
+    mir_add_effect(&effects, insn->effects[1]);
+    mir_add_set(&effects, sp, mir_binary(pool, MIR_PLUS, sp->mode, sp, size));
+    return mir_finish_effects(&effects);
+}
+
 /* The even register of a floating pair holds the low word, whatever the byte order. */
 static bool high_part_first(const mir_machine *machine, const mir_expr *reg)
 {
@@ -44,8 +64,8 @@ static bool high_part_first(const mir_machine *machine, const mir_expr *reg)
     return machine->registers_big_endian && !(name[0] == 'f' && name[1] >= '0' && name[1] <= '9');
 }
 
-static const mir_meaning_hooks meaning = {.unspec = unspec_meaning,
-                                          .high_part_first = high_part_first};
+static const mir_meaning_hooks meaning = {
+    .unspec = unspec_meaning, .insn = insn_meaning, .high_part_first = high_part_first};
 
 const mir_target mir_mips_target = {
     .name = "mips",

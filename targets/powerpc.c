@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What PowerPC's unspecs compute, where a pass after allocation makes or splits them. */
-#include "core/ir/frame_rules.h"
+/* PowerPC: the save and restore routines of -Os, probes, condition fields and IBM long double. */
 #include "core/ir/meaning.h"
 
 static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
@@ -22,8 +21,7 @@ static bool is_double_double(const mir_mode *mode)
  * scratch register in its place. */
 static bool moves_vectors(const mir_insn *insn)
 {
-    return insn->effect_count >= 5 && insn->effect_count <= MIR_MAX_IMPLIED &&
-           strstr(insn->opcode, "_vregs_");
+    return insn->effect_count >= 5 && strstr(insn->opcode, "_vregs_");
 }
 
 static const mir_expr *with_base(mir_pool *pool, const mir_expr *expr, const mir_expr *base)
@@ -42,25 +40,68 @@ static const mir_expr *with_base(mir_pool *pool, const mir_expr *expr, const mir
 
 static const mir_expr *vector_moves(mir_pool *pool, const mir_insn *insn)
 {
-    const mir_expr *effects[MIR_MAX_IMPLIED];
+    mir_effects effects = {.pool = pool};
     const mir_expr *base = NULL;
     for (unsigned i = 0; i < insn->effect_count; i++) {
         const mir_expr *effect = insn->effects[i];
         if (effect->code == MIR_USE && effect->args[0]->code == MIR_REG)
             base = effect->args[0];
-        effects[i] = base ? with_base(pool, effect, base) : effect;
+        mir_add_effect(&effects, base ? with_base(pool, effect, base) : effect);
     }
-    mir_expr draft = {
-        .code = MIR_PARALLEL, .mode = &mir_void_mode, .count = insn->effect_count, .args = effects};
-    return mir_intern_expr(pool, &draft);
+    return mir_finish_effects(&effects);
+}
+
+/* A return that jumps to a routine: (return) (clobber LR) (use ROUTINE) (use BASE) (set REG MEM)...
+   The routine loads the registers from just below BASE, whatever the MEMs say, and the link
+   register from its slot above. It leaves BASE in the stack pointer. */
+static const mir_expr *restoring_return(mir_pool *pool, const mir_machine *machine,
+                                        const mir_insn *insn)
+{
+    enum { FIRST_LOAD = 4, BANK_SIZE = 32 };
+    const mir_expr *const *stated = insn->effects;
+    if (insn->effect_count <= FIRST_LOAD || stated[0]->code != MIR_RETURN ||
+        stated[1]->code != MIR_CLOBBER || stated[2]->code != MIR_USE ||
+        stated[2]->args[0]->code != MIR_SYMBOL || stated[3]->code != MIR_USE ||
+        machine->stack_pointer == MIR_NONE)
+        return NULL;
+    const mir_expr *link = stated[1]->args[0];
+    const mir_expr *base = stated[3]->args[0];
+    mir_effects effects = {.pool = pool};
+    mir_add_effect(&effects, stated[0]);
+    for (unsigned i = FIRST_LOAD; i < insn->effect_count; i++) {
+        if (stated[i]->code != MIR_SET || stated[i]->args[0]->code != MIR_REG)
+            return NULL;
+        const mir_expr *reg = stated[i]->args[0];
+        int64_t offset = (reg->number % BANK_SIZE - BANK_SIZE) * reg->mode->size;
+        mir_add_set(&effects, reg, mir_save_slot(pool, reg->mode, base, offset));
+    }
+    /* Only System V's routines end in "_x". That ABI has no slot for the condition register. */
+    int64_t words = strstr(stated[2]->args[0]->name, "_x") ? 1 : 2;
+    const mir_expr *slot = mir_save_slot(pool, link->mode, base, words * link->mode->size);
+    mir_add_set(&effects, link, slot);
+    mir_add_set(&effects, mir_reg(pool, link->mode, 0, 1), slot);
+    mir_add_set(&effects, mir_address_register(pool, machine, machine->stack_pointer), base);
+    return mir_finish_effects(&effects);
+}
+
+/* The operands are the start, the back chain and the end. A loop that moves the stack pointer
+   itself probes by storing the back chain. Both kinds compare in cr0. */
+static const mir_expr *probe_meaning(mir_pool *pool, const mir_machine *machine,
+                                     const mir_insn *insn, const mir_expr *loop)
+{
+    enum { CR0 = 100 };
+    mir_effects effects = {.pool = pool};
+    mir_add_probe_loop(&effects, machine, insn, loop->args[2],
+                       machine->register_count > CR0 ? machine->registers[CR0].name : NULL);
+    if (loop->args[0]->code == MIR_REG && loop->args[0]->number == machine->stack_pointer)
+        mir_add_set(&effects, mir_save_slot(pool, loop->mode, loop->args[2], 0), loop->args[1]);
+    return mir_finish_effects(&effects);
 }
 
 /* IBM's long double is a double, and after it in memory a correction to that. */
-static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function,
-                                    const mir_insn *insn)
+static const mir_expr *conversion_meaning(mir_pool *pool, const mir_function *function,
+                                          const mir_insn *insn)
 {
-    if (moves_vectors(insn))
-        return vector_moves(pool, insn);
     const mir_expr *set = mir_first_effect(insn);
     if (!set || set->code != MIR_SET || set->args[1]->count != 1)
         return NULL;
@@ -80,27 +121,28 @@ static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function
                                    big_endian ? value : zero));
 }
 
-static const mir_meaning_hooks meaning = {
-    .unspec = unspec_meaning, .insn = insn_meaning, .own_register_layout = true};
-
-static unsigned implied_effects(const mir_function *function, const mir_insn *insn,
-                                mir_implied_effect effects[MIR_MAX_IMPLIED])
+static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function,
+                                    const mir_insn *insn)
 {
-    (void)function;
-    unsigned count = 0;
-    if (!moves_vectors(insn))
-        return 0;
-    for (unsigned i = 0; i < insn->effect_count; i++)
-        if (mir_describe_move(insn->effects[i], &effects[count]))
-            effects[count++].from = 0;
-    return count;
+    if (insn->kind == MIR_INSN_JUMP)
+        return restoring_return(pool, function->machine, insn);
+    if (moves_vectors(insn))
+        return vector_moves(pool, insn);
+    const mir_expr *loop = mir_unspec_source(insn, "UNSPECV_PROBE_STACK_RANGE", 3);
+    return loop ? probe_meaning(pool, function->machine, insn, loop)
+                : conversion_meaning(pool, function, insn);
 }
 
-static const mir_frame_hooks frame = {.implied_effects = implied_effects};
+static const mir_inverse_pair inverses[] = {{"UNSPEC_MOVESI_FROM_CR", "UNSPEC_MOVESI_TO_CR", true},
+                                            {0}};
+
+static const mir_meaning_hooks meaning = {.unspec = unspec_meaning,
+                                          .insn = insn_meaning,
+                                          .inverses = inverses,
+                                          .own_register_layout = true};
 
 const mir_target mir_powerpc_target = {
     .name = "powerpc",
     .triples = "powerpc",
-    .frame = &frame,
     .meaning = &meaning,
 };

@@ -34,12 +34,12 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
 static const mir_expr *with_size(mir_pool *pool, const mir_expr *expr, int64_t size)
 {
     mir_expr draft = *expr;
+    const mir_expr *args[MIR_MAX_EFFECTS];
     if (expr->code == MIR_MEM && expr->mode->kind == MIR_MODE_BLOCK) {
         mir_access access = *expr->access;
         access.size = size;
         draft.access = mir_intern_access(pool, &access);
-    } else if (expr->has & MIR_HAS_MEM) {
-        const mir_expr **args = MIR_NEW(&pool->arena, const mir_expr *, expr->count);
+    } else if ((expr->has & MIR_HAS_MEM) && expr->count <= MIR_MAX_EFFECTS) {
         for (unsigned i = 0; i < expr->count; i++)
             args[i] = with_size(pool, expr->args[i], size);
         draft.args = args;

@@ -7,41 +7,13 @@
 
 enum { STACK_POINTER = 14, LINK = 15, FRAME_POINTER = 30, SAVED_LINK = 31 };
 
-static mir_implied_effect copy(uint32_t to, uint32_t from)
+/* With register windows, each full return and tail call closes the window. A leaf opens none, and
+   its return pops whatever frame it has. */
+static bool is_whole_epilogue(const mir_function *function, const mir_insn *insn)
 {
-    return (mir_implied_effect){.kind = MIR_IMPLIED_COPY, .reg = to, .from = from};
-}
-
-static unsigned open_window(const mir_expr *size, mir_implied_effect *effects)
-{
-    if (size->code == MIR_REG && size->span)
-        effects[0] =
-            (mir_implied_effect){MIR_IMPLIED_ADD, STACK_POINTER, .from = (uint32_t)size->number};
-    else
-        effects[0] = (mir_implied_effect){MIR_IMPLIED_COPY, STACK_POINTER, STACK_POINTER,
-                                          .offset = size->number};
-    effects[1] = copy(FRAME_POINTER, STACK_POINTER);
-    effects[2] = copy(SAVED_LINK, LINK);
-    return 3;
-}
-
-static unsigned implied_effects(const mir_function *function, const mir_insn *insn,
-                                mir_implied_effect effects[MIR_MAX_IMPLIED])
-{
-    if (function->machine->register_count <= SAVED_LINK || insn->effect_count == 0)
-        return 0;
-    const mir_expr *effect = insn->effects[0];
-    if (effect->code == MIR_UNSPEC_VOLATILE && effect->count == 1 &&
-        strcmp(effect->name, "UNSPECV_SAVEW") == 0)
-        return open_window(effect->args[0], effects);
-    bool leaves = insn->call ? (insn->call->flags & MIR_CALL_SIBLING) != 0
-                             : strcmp(insn->opcode, "*return_internal") == 0;
-    if (!leaves || !mir_function_note(function, MIR_NOTE_REGISTER_WINDOW))
-        return 0;
-    /* A leaf opens no window, and its return pops whatever frame it has. */
-    effects[0] = (mir_implied_effect){MIR_IMPLIED_UNWIND, STACK_POINTER, .from = FRAME_POINTER};
-    effects[1] = copy(LINK, SAVED_LINK);
-    return 2;
+    return (mir_is_sibling_call(insn) || strcmp(insn->opcode, "*return_internal") == 0) &&
+           function->machine->register_count > SAVED_LINK &&
+           mir_function_note(function, MIR_NOTE_REGISTER_WINDOW);
 }
 
 static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
@@ -52,21 +24,29 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
     return mir_is_unspec(unspec, "UNSPEC_LOAD_PCREL_SYM", 3) ? unspec->args[0] : NULL;
 }
 
+/* `save` also moves the arguments from %o0-%o5 to %i0-%i5, but GCC gives them their new names from
+   the start. */
 static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function,
                                     const mir_insn *insn)
 {
+    const mir_machine *machine = function->machine;
+    if (mir_unspec_source(insn, "UNSPECV_PROBE_STACK_RANGE", 2))
+        return mir_only_probe_loop(pool, machine, insn, "icc");
     if (insn->effect_count == 0 || !mir_is_unspec(insn->effects[0], "UNSPECV_SAVEW", 1) ||
-        function->machine->register_count <= SAVED_LINK)
+        machine->register_count <= SAVED_LINK)
         return NULL;
-    const mir_mode *mode = mir_mode_of_size(function->machine->pointer_size);
-    const mir_expr *sp = mir_reg(pool, mode, STACK_POINTER, 1);
-    const mir_expr *lowered = mir_binary(pool, MIR_PLUS, mode, sp, insn->effects[0]->args[0]);
-    return mir_binary(
-        pool, MIR_PARALLEL, &mir_void_mode, mir_binary(pool, MIR_SET, &mir_void_mode, sp, lowered),
-        mir_binary(pool, MIR_SET, &mir_void_mode, mir_reg(pool, mode, FRAME_POINTER, 1), sp));
+    const mir_expr *sp = mir_address_register(pool, machine, STACK_POINTER);
+    mir_effects effects = {.pool = pool};
+    mir_add_set(&effects, sp, mir_binary(pool, MIR_PLUS, sp->mode, sp, insn->effects[0]->args[0]));
+    mir_add_set(&effects, mir_address_register(pool, machine, FRAME_POINTER), sp);
+    mir_add_set(&effects, mir_address_register(pool, machine, SAVED_LINK),
+                mir_address_register(pool, machine, LINK));
+    return mir_finish_effects(&effects);
 }
 
-static const mir_frame_hooks frame = {.implied_effects = implied_effects};
+static const mir_register_window window = {FRAME_POINTER, SAVED_LINK};
+static const mir_frame_hooks frame = {
+    .is_whole_epilogue = is_whole_epilogue, .window = &window, .steps_return_address = true};
 static const mir_meaning_hooks meaning = {.unspec = unspec_meaning, .insn = insn_meaning};
 
 const mir_target mir_sparc_target = {

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* x86-64 and i686. After the stack pass, whether an x87 insn pushes or pops follows from its
-   shape and its REG_DEAD notes, just as the mnemonic does when it is printed. */
+/* x86-64 and i686: the x87 stack, then the meanings of unspecs and insns.
+
+   After the stack pass, whether an x87 insn pushes or pops follows from its shape and its REG_DEAD
+   notes, just as the mnemonic does when it is printed. */
 #include "core/ir/frame_rules.h"
-#include "targets/meanings.h"
+#include "core/ir/meaning.h"
 
 static bool is_stacked(const mir_machine *machine, const mir_expr *expr)
 {
@@ -117,46 +119,193 @@ static mir_stack_motion stack_motion(const mir_machine *machine, const mir_insn 
     return (mir_stack_motion){.popped = count_deaths(machine, insn)};
 }
 
-/* The routines of -mcall-ms2sysv-xlogues keep their registers in an area whose highest slot is
- * here, relative to a base register. Their RTL counts from another origin, and for the restore,
- * with the wrong sign. */
-enum { HIGHEST_SLOT = 0x60 };
-
-static unsigned implied_effects(const mir_function *function, const mir_insn *insn,
-                                mir_implied_effect effects[MIR_MAX_IMPLIED])
+/* The sign operations take their masks as vectors, and use the lowest element. */
+static const mir_expr *masked(mir_pool *pool, const mir_expr *unspec, unsigned value, unsigned mask)
 {
-    if (insn->effect_count == 0)
-        return 0;
-    /* The routine that probes a new frame gives back the size that it was given. */
-    const mir_expr *first = insn->effects[0];
-    if (first->code == MIR_SET && first->args[0]->code == MIR_REG && first->args[0]->span == 1 &&
-        first->args[1]->code == MIR_UNSPEC_VOLATILE &&
-        strcmp(first->args[1]->name, "UNSPECV_STACK_PROBE") == 0) {
-        uint32_t size = (uint32_t)first->args[0]->number;
-        effects[0] = (mir_implied_effect){MIR_IMPLIED_COPY, size, size, .offset = 0};
-        return 1;
-    }
-    if (insn->effect_count < 3)
-        return 0;
-    bool saves = strncmp(insn->opcode, "*save_multiple", strlen("*save_multiple")) == 0;
-    if (!saves && strncmp(insn->opcode, "*restore_multiple", strlen("*restore_multiple")) != 0)
-        return 0;
-    unsigned count = 0;
-    uint64_t origin = 0;
-    for (unsigned i = 0; i < insn->effect_count && count < MIR_MAX_IMPLIED; i++) {
-        mir_implied_effect *move = &effects[count];
-        if (!mir_describe_move(insn->effects[i], move) ||
-            move->from == function->machine->frame_pointer)
-            continue;
-        uint64_t said = saves ? (uint64_t)move->offset : -(uint64_t)move->offset;
-        if (count++ == 0)
-            origin = said - HIGHEST_SLOT;
-        move->offset = (int64_t)(said - origin);
-    }
-    return count;
+    return mir_binary(pool, MIR_AND, unspec->mode, unspec->args[value], unspec->args[mask]);
 }
 
-static const mir_frame_hooks frame = {stack_motion, implied_effects};
+static const mir_expr *address_meaning(mir_pool *pool, const mir_expr *unspec)
+{
+    const mir_expr *table = mir_offset_table(pool, unspec->mode);
+    if (mir_is_unspec(unspec, "UNSPEC_SET_GOT", 1))
+        return table;
+    if (mir_is_unspec(unspec, "UNSPEC_SET_RIP", 1))
+        return unspec->args[0];
+    if (mir_is_unspec(unspec, "UNSPEC_SET_GOT_OFFSET", 1))
+        return mir_binary(pool, MIR_MINUS, unspec->mode, table, unspec->args[0]);
+    if (mir_is_unspec(unspec, "UNSPEC_GOTOFF", 1))
+        return mir_binary(pool, MIR_MINUS, unspec->mode, unspec->args[0], table);
+    return NULL;
+}
+
+static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
+                                      const mir_expr *unspec)
+{
+    (void)function;
+    const mir_mode *mode = unspec->mode;
+    if (mir_is_unspec(unspec, "UNSPEC_TRUNC_NOOP", 1))
+        return mir_unary(pool, MIR_FLOAT_TRUNCATE, mode, unspec->args[0]);
+    if (mir_is_unspec(unspec, "UNSPEC_XORSIGN", 3))
+        return mir_binary(pool, MIR_XOR, mode, unspec->args[0], masked(pool, unspec, 1, 2));
+    if (mir_is_unspec(unspec, "UNSPEC_COPYSIGN", 3))
+        return mir_binary(pool, MIR_IOR, mode, unspec->args[0], masked(pool, unspec, 1, 2));
+    if (mir_is_unspec(unspec, "UNSPEC_COPYSIGN", 4))
+        return mir_binary(pool, MIR_IOR, mode, masked(pool, unspec, 0, 2),
+                          masked(pool, unspec, 1, 3));
+    /* An x87 comparison reaches the flags unchanged by way of the status word. */
+    if (mir_is_unspec(unspec, "UNSPEC_NOTRAP", 1) || mir_is_unspec(unspec, "UNSPEC_FNSTSW", 1) ||
+        mir_is_unspec(unspec, "UNSPEC_SAHF", 1))
+        return mir_unary(pool, MIR_SUBREG, mode, unspec->args[0]);
+    return address_meaning(pool, unspec);
+}
+
+/* `ret N` pops its arguments. It may be split into pops and a jump through a register, which unlike
+   a RETURN pops no return address. */
+static const mir_expr *return_meaning(mir_pool *pool, const mir_machine *machine,
+                                      const mir_insn *insn)
+{
+    const mir_expr *used = insn->effects[1]->args[0];
+    if (used->code != MIR_CONST && used->code != MIR_REG)
+        return NULL;
+    const mir_expr *sp = mir_address_register(pool, machine, machine->stack_pointer);
+    int64_t popped = used->code == MIR_CONST ? used->number : -(int64_t)machine->word_size;
+    mir_effects effects = {.pool = pool};
+    mir_add_effect(&effects, insn->effects[0]);
+    mir_add_effect(&effects, insn->effects[1]);
+    mir_add_set(&effects, sp, mir_plus_constant(pool, sp, popped));
+    return mir_finish_effects(&effects);
+}
+
+/* The routines of -mcall-ms2sysv-xlogues keep their registers in an area whose highest slot is at
+   a fixed offset from a base register. Their RTL counts from another origin, and for a restore,
+   with the wrong sign. */
+static const mir_expr *routine_meaning(mir_pool *pool, const mir_machine *machine,
+                                       const mir_insn *insn, bool saves)
+{
+    enum { HIGHEST_SLOT = 0x60 };
+    mir_effects effects = {.pool = pool};
+    uint64_t origin = 0;
+    bool first = true;
+    for (unsigned i = 0; i < insn->effect_count; i++) {
+        const mir_expr *effect = insn->effects[i];
+        const mir_expr *mem = effect->code == MIR_SET ? effect->args[!saves] : effect;
+        const mir_expr *address = mem->code == MIR_MEM ? mem->args[0] : mem;
+        const mir_expr *base = address->code == MIR_PLUS ? address->args[0] : address;
+        if (mem->code != MIR_MEM || base->code != MIR_REG ||
+            base->number == machine->frame_pointer) {
+            mir_add_effect(&effects, effect);
+            continue;
+        }
+        uint64_t stated = base == address ? 0 : (uint64_t)address->args[1]->number;
+        stated = saves ? stated : -stated;
+        origin = first ? stated - HIGHEST_SLOT : origin;
+        first = false;
+        const mir_expr *slot = mir_save_slot(pool, mem->mode, base, (int64_t)(stated - origin));
+        mir_add_set(&effects, saves ? slot : effect->args[0], saves ? effect->args[1] : slot);
+    }
+    return mir_finish_effects(&effects);
+}
+
+/* APX's push2 and pop2 are two pushes or two pops. Another unspec in the insn is only a hint. */
+static const mir_expr *pair_meaning(mir_pool *pool, const mir_machine *machine,
+                                    const mir_insn *insn)
+{
+    const mir_expr *pushed = mir_unspec_source(insn, "UNSPEC_APXPUSH2", 2);
+    bool pops = mir_unspec_source(insn, "UNSPEC_APXPOP2_LOW", 1) && insn->effect_count > 1 &&
+                insn->effects[1]->code == MIR_SET;
+    if (!pushed && !pops)
+        return NULL;
+    const mir_expr *sp = mir_address_register(pool, machine, machine->stack_pointer);
+    int64_t word = machine->word_size;
+    mir_effects effects = {.pool = pool};
+    for (unsigned i = 0; i < 2; i++) {
+        const mir_expr *reg = pushed ? pushed->args[i] : insn->effects[i]->args[0];
+        const mir_expr *slot = mir_save_slot(pool, reg->mode, sp, word * (pushed ? -1L - i : i));
+        mir_add_set(&effects, pushed ? slot : reg, pushed ? reg : slot);
+    }
+    mir_add_set(&effects, sp, mir_plus_constant(pool, sp, word * (pushed ? -2 : 2)));
+    return mir_finish_effects(&effects);
+}
+
+/* One loop steps a register to a constant. The other steps the stack pointer to the register, and
+   the probing routine gives back the size that it was given. */
+static const mir_expr *probe_meaning(mir_pool *pool, const mir_machine *machine,
+                                     const mir_insn *insn)
+{
+    if (mir_unspec_source(insn, "UNSPECV_PROBE_STACK_RANGE", 2) ||
+        mir_unspec_source(insn, "UNSPECV_STACK_PROBE", 1))
+        return mir_only_probe_loop(pool, machine, insn, "flags");
+    const mir_expr *loop = mir_unspec_source(insn, "UNSPECV_PROBE_STACK_RANGE", 1);
+    if (!loop)
+        return NULL;
+    mir_effects effects = {.pool = pool};
+    mir_add_probe_loop(&effects, machine, insn, loop->args[0], "flags");
+    mir_add_set(&effects, mir_address_register(pool, machine, machine->stack_pointer),
+                loop->args[0]);
+    return mir_finish_effects(&effects);
+}
+
+/* Under ms_hook_prologue, `push %ebp; mov %esp,%ebp` is printed with the function's label. In RTL a
+   frame-related blockage stands for those two, or else the prologue pops %ebp, which undoes them.
+ */
+static const mir_expr *hook_meaning(mir_pool *pool, const mir_machine *machine,
+                                    const mir_insn *insn)
+{
+    const mir_expr *effect = insn->effects[0];
+    bool stands_for =
+        (insn->flags & MIR_INSN_FRAME_RELATED) && mir_is_unspec(effect, "UNSPECV_BLOCKAGE", 1);
+    bool undoes = effect->code == MIR_SET && effect->args[0]->code == MIR_REG &&
+                  effect->args[0]->number == machine->frame_pointer &&
+                  effect->args[1]->code == MIR_MEM && (effect->has & MIR_HAS_AUTO_MODIFY);
+    if ((!stands_for && !undoes) || machine->frame_pointer == MIR_NONE)
+        return NULL;
+    const mir_expr *bp = mir_address_register(pool, machine, machine->frame_pointer);
+    if (undoes)
+        return mir_only_set(pool, bp, bp);
+    const mir_expr *sp = mir_address_register(pool, machine, machine->stack_pointer);
+    const mir_expr *top = mir_plus_constant(pool, sp, -(int64_t)machine->word_size);
+    mir_effects effects = {.pool = pool};
+    mir_add_set(&effects, mir_save_slot(pool, bp->mode, top, 0), bp);
+    mir_add_set(&effects, sp, top);
+    mir_add_set(&effects, bp, top);
+    mir_add_effect(&effects, effect);
+    return mir_finish_effects(&effects);
+}
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function,
+                                    const mir_insn *insn)
+{
+    enum { FEWEST_SAVED = 12 };
+    const mir_machine *machine = function->machine;
+    if (machine->stack_pointer == MIR_NONE)
+        return NULL;
+    if (insn->kind == MIR_INSN_JUMP && insn->effect_count == 2 &&
+        insn->effects[0]->code == MIR_RETURN && insn->effects[1]->code == MIR_USE)
+        return return_meaning(pool, machine, insn);
+    if (insn->effect_count > FEWEST_SAVED && starts_with(insn->opcode, "*save_multiple"))
+        return routine_meaning(pool, machine, insn, true);
+    if (insn->effect_count > FEWEST_SAVED && starts_with(insn->opcode, "*restore_multiple"))
+        return routine_meaning(pool, machine, insn, false);
+    bool may_be_hook =
+        machine->word_size == 4 && (insn->flags & MIR_INSN_PROLOGUE) && insn->effect_count == 1;
+    const mir_expr *hook = may_be_hook ? hook_meaning(pool, machine, insn) : NULL;
+    if (hook || !(insn->has & MIR_HAS_OPAQUE))
+        return hook;
+    if (insn->effect_count == 2 && mir_is_unspec(insn->effects[1], "UNSPEC_APX_PPX", 1) &&
+        !(insn->effects[0]->has & MIR_HAS_OPAQUE))
+        return mir_unary(pool, MIR_PARALLEL, &mir_void_mode, insn->effects[0]);
+    return insn->has & MIR_HAS_VOLATILE ? probe_meaning(pool, machine, insn)
+                                        : pair_meaning(pool, machine, insn);
+}
+
+static const mir_frame_hooks frame = {.stack_motion = stack_motion};
+static const mir_meaning_hooks meaning = {.unspec = unspec_meaning, .insn = insn_meaning};
 
 const mir_target mir_x86_target = {
     .name = "x86",
@@ -172,5 +321,5 @@ const mir_target mir_x86_target = {
                        "arguments $di $si\n"
                        "return-address (mem:DI $sp)\n",
     .frame = &frame,
-    .meaning = &mir_x86_meaning,
+    .meaning = &meaning,
 };

@@ -11,13 +11,15 @@ static bool holds(const mir_expr_list *list, uint32_t reg)
     return false;
 }
 
-/* What was encoded on the way in is taken to be decoded on the way out. */
-static bool is_excused(const mir_inspection *inspection, mir_tracked value)
+/* True, after saying so, if the tracker cannot tell whether `value` is the entry value of `reg`. */
+static bool cannot_judge(const mir_inspection *inspection, mir_tracked value, uint32_t reg)
 {
-    if (value.kind == MIR_TRACKED_LOST)
-        mir_add_doubt(inspection->findings, MIR_CHECK_CALLEE_SAVED,
-                      "a register is restored from an unknown place");
-    return value.kind >= MIR_TRACKED_ENCODED;
+    if (value.kind <= MIR_TRACKED_ENTRY || !mir_may_be_entry_value(value, reg))
+        return false;
+    mir_skip_check(inspection->findings, MIR_CHECK_CALLEE_SAVED,
+                   mir_entry_sources(value) == UINT64_MAX ? MIR_REASON_UNKNOWN_RESTORE
+                                                          : MIR_REASON_UNCERTAIN_RESTORE);
+    return true;
 }
 
 static const char *describe(const mir_inspection *inspection, uint32_t reg, mir_tracked value)
@@ -33,22 +35,6 @@ static const char *describe(const mir_inspection *inspection, uint32_t reg, mir_
                       mir_show_register(arena, inspection->function->machine, value.base));
 }
 
-/* The RTL of a routine that finishes the epilogue names the registers that it restores, but not
- * always from where. */
-static bool is_left_to_routine(const mir_function *function, const mir_track_state *state,
-                               const mir_insn *insn, uint32_t reg)
-{
-    bool named = false;
-    if (!mir_returns_through_routine(function, insn))
-        return false;
-    for (uint32_t r = 0; r < insn->ref_count; r++)
-        named |= insn->refs[r].reg == reg && (insn->refs[r].flags & MIR_REF_DEF);
-    for (uint32_t i = 0; named && i < state->slot_count; i++)
-        if (mir_may_be_entry_value(state->slots[i].value, reg))
-            return true;
-    return false;
-}
-
 static bool check_register(const mir_inspection *inspection, uint32_t index,
                            const mir_track_state *state, uint32_t reg)
 {
@@ -56,8 +42,7 @@ static bool check_register(const mir_inspection *inspection, uint32_t index,
     const mir_block *block = &function->blocks[index];
     mir_tracked value = mir_register_value(function->machine, state, reg);
     if (reg == mir_link_register(function) || holds(&function->abi.results, reg) ||
-        is_left_to_routine(function, state, mir_closing_insn(block), reg) ||
-        is_excused(inspection, value))
+        cannot_judge(inspection, value, reg))
         return true;
     /* __builtin_eh_return hands over the exception in these. */
     if ((function->abi.flags & MIR_FUNCTION_EH_RETURN) && holds(&function->abi.exception_data, reg))
@@ -90,7 +75,7 @@ static bool check_return_address(const mir_inspection *inspection, uint32_t inde
     if (mir_is_return_address(function, value) ||
         (function->abi.flags & (MIR_FUNCTION_EH_RETURN | MIR_FUNCTION_INTERRUPT)) ||
         mir_returns_through_register(function, state, insn) ||
-        is_left_to_routine(function, state, insn, link) || is_excused(inspection, value))
+        cannot_judge(inspection, value, link))
         return true;
     mir_report(inspection->findings, MIR_CHECK_CALLEE_SAVED, index, insn,
                "loses the return address before this %s", mir_exit_name(block));
@@ -116,7 +101,7 @@ void mir_check_callee_saved(const mir_inspection *inspection, const mir_frame_tr
     if (function->abi.flags & MIR_FUNCTION_NORETURN)
         return;
     for (uint32_t b = 0; b < function->block_count; b++)
-        if (track->blocks[b].exit && !track->blocks[b].released &&
+        if (track->blocks[b].exit && !track->blocks[b].hidden_epilogue &&
             !check_exit(inspection, b, track))
             return;
 }

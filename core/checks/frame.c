@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 
+#include "core/frame/track.h"
 #include "core/ir/notes.h"
 
 const mir_insn *mir_closing_insn(const mir_block *block)
@@ -35,17 +36,7 @@ bool mir_returns_through_register(const mir_function *function, const mir_track_
     const mir_machine *machine = function->machine;
     for (uint32_t r = 0; insn && !insn->call && r < insn->ref_count; r++)
         if (insn->refs[r].reg < machine->register_count &&
-            mir_may_be_entry_value(mir_register_value(machine, state, insn->refs[r].reg),
-                                   mir_link_register(function)))
-            return true;
-    return false;
-}
-
-bool mir_returns_through_routine(const mir_function *function, const mir_insn *insn)
-{
-    for (uint32_t r = 0; insn && !insn->call && r < insn->ref_count; r++)
-        if ((insn->refs[r].flags & MIR_REF_CLOBBER) &&
-            insn->refs[r].reg == mir_link_register(function))
+            mir_is_return_address(function, mir_register_value(machine, state, insn->refs[r].reg)))
             return true;
     return false;
 }
@@ -154,8 +145,7 @@ static int64_t overreach(const mir_function *function, const mir_stack_access *a
 static bool is_in_frame_object(const mir_stack_access *access)
 {
     const mir_access *facts = access->mem->access;
-    /* The RTL of a return that runs a routine may misstate where that loads from. */
-    if (access->insn->kind == MIR_INSN_JUMP || mir_insn_note(access->insn, MIR_NOTE_STACK_CHECK) ||
+    if (mir_insn_note(access->insn, MIR_NOTE_STACK_CHECK) ||
         ((facts->flags & MIR_ACCESS_VOLATILE) && !facts->object))
         return false;
     return (facts->flags & (MIR_ACCESS_SPILL | MIR_ACCESS_SAVE)) ||
@@ -217,10 +207,11 @@ void mir_check_frame(const mir_inspection *inspection)
     /* A naked function has no frame but what its own asm makes. */
     if (wanted == MIR_CHECK_COUNT || (function->abi.flags & MIR_FUNCTION_NAKED))
         return;
-    const mir_frame_track *track = mir_track_frame(inspection->scratch, inspection->now);
+    const mir_frame_track *track =
+        mir_track_frame(inspection->scratch, inspection->pool, inspection->now);
     if (!track) {
         if (function->machine->register_count > MIR_TRACK_REGISTERS)
-            mir_add_doubt(findings, wanted, "the machine has too many registers to track");
+            mir_skip_check(findings, wanted, MIR_REASON_TOO_MANY_REGISTERS);
         return;
     }
     if (!mir_check_stack_balance(inspection, track))

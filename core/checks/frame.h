@@ -5,7 +5,7 @@
 #define MIR_CHECKS_FRAME_H
 
 #include "core/checks/checks.h"
-#include "core/frame/track.h"
+#include "core/frame/results.h"
 
 /* The entries. */
 void mir_check_frame(const mir_inspection *inspection);
@@ -27,16 +27,6 @@ const char *mir_exit_name(const mir_block *block);
 /* Whether an insn reads or writes a register that holds the return address in `state`. */
 bool mir_returns_through_register(const mir_function *function, const mir_track_state *state,
                                   const mir_insn *insn);
-
-/* Whether a return jumps to a routine that finishes the epilogue. Such a return clobbers the link
- * register, which the routine loads from its slot. */
-bool mir_returns_through_routine(const mir_function *function, const mir_insn *insn);
-
-static inline bool mir_may_be_entry_value(mir_tracked value, uint32_t reg)
-{
-    return value.kind >= MIR_TRACKED_ENCODED ||
-           (value.kind == MIR_TRACKED_ENTRY && value.base == reg);
-}
 
 /* The call frame address: the top of the stack in the caller, before the call. */
 static inline mir_tracked mir_call_frame_address(const mir_function *function)

@@ -58,7 +58,8 @@ static bool add_pending(timing *at, pending_list *list, pending late)
         return true;
     }
     if (!at->stopped)
-        mir_add_doubt(at->inspection->findings, MIR_CHECK_LATE_RESULT, "too many late results");
+        mir_skip_check(at->inspection->findings, MIR_CHECK_LATE_RESULT,
+                       MIR_REASON_TOO_MANY_LATE_RESULTS);
     at->stopped = true;
     return false;
 }

@@ -111,8 +111,8 @@ void mir_check_register_stack(const mir_inspection *inspection)
     if (walk.capacity == 0)
         return;
     if (!function->target->frame || !function->target->frame->stack_motion) {
-        mir_add_doubt(inspection->findings, MIR_CHECK_X87_STACK,
-                      "the target does not describe its register stack");
+        mir_skip_check(inspection->findings, MIR_CHECK_X87_STACK,
+                       MIR_REASON_UNKNOWN_REGISTER_STACK);
         return;
     }
     const mir_order *order = mir_order_of(inspection->now);

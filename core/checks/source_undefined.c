@@ -3,7 +3,6 @@
 
 #include "core/analysis/liveness.h"
 #include "core/ir/notes.h"
-#include "core/frame/track.h"
 
 /* Chains of copies that need more sweeps than this excuse the whole function. */
 enum { MAX_SWEEPS = 8 };

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "core/checks/frame.h"
+#include "core/ir/meaning.h"
 
 static uint64_t magnitude(int64_t value)
 {
@@ -11,7 +12,7 @@ static uint64_t magnitude(int64_t value)
 
 /* For each block, whether a path from it returns or loops. Code that only runs into a trap or a
    call that never returns may be shared by paths with different stacks. */
-static bool *find_going_on(const mir_inspection *inspection)
+static bool *blocks_that_return_or_loop(const mir_inspection *inspection)
 {
     const mir_function *function = inspection->function;
     const mir_order *order = mir_order_of(inspection->now);
@@ -33,7 +34,7 @@ static bool check_joins(const mir_inspection *inspection, const mir_frame_track 
     unsigned moves_freely = MIR_FUNCTION_ALLOCA | MIR_FUNCTION_EH_RETURN;
     if (track->conflicts.count == 0 || (function->abi.flags & moves_freely))
         return true;
-    const bool *goes_on = find_going_on(inspection);
+    const bool *goes_on = blocks_that_return_or_loop(inspection);
     const uint32_t *rank = mir_order_of(inspection->now)->rank;
     for (unsigned i = 0; i < track->conflicts.count; i++) {
         const mir_stack_conflict *conflict = &track->conflicts.items[i];
@@ -54,15 +55,20 @@ static bool check_joins(const mir_inspection *inspection, const mir_frame_track 
 }
 
 /* Whether the stack pointer may be `offset` bytes from its entry value at this exit. */
-static bool may_leave_at(const mir_function *function, const mir_block *block,
+static bool may_leave_at(const mir_inspection *inspection, const mir_block *block,
                          const mir_track_state *state, int64_t offset)
 {
+    const mir_function *function = inspection->function;
     const mir_abi *abi = &function->abi;
     const mir_expr *place = abi->return_address;
     if (!(function->properties & MIR_FRAME_LAID_OUT) || !place || place->code != MIR_MEM)
         return offset == 0;
+    /* A return's meaning pops the arguments, and leaves the return address to its RETURN. */
+    const mir_insn *insn = mir_closing_insn(block);
+    if (insn && mir_real_effects(inspection->pool, function, insn).items != insn->effects)
+        return offset == abi->popped;
     /* The epilogue has popped the return address, and so the arguments too. */
-    if (mir_returns_through_register(function, state, mir_closing_insn(block)))
+    if (mir_returns_through_register(function, state, insn))
         return offset == (int64_t)abi->entry_offset + abi->popped;
     /* A handler drops what the processor pushed after the return address. */
     if (abi->flags & MIR_FUNCTION_INTERRUPT)
@@ -70,38 +76,20 @@ static bool may_leave_at(const mir_function *function, const mir_block *block,
     return offset == 0;
 }
 
-/* The stack pointer that the caller gets. A routine that finishes the epilogue may be handed it. */
-static mir_tracked final_stack_pointer(const mir_function *function, const mir_block *block,
-                                       const mir_track_state *state)
-{
-    const mir_insn *insn = mir_closing_insn(block);
-    if (!mir_returns_through_routine(function, insn))
-        return state->stack_pointer;
-    for (const mir_ref *ref = insn->refs; ref < insn->refs + insn->ref_count; ref++) {
-        if (!(ref->flags & MIR_REF_MARKER) || ref->reg >= function->machine->register_count)
-            continue;
-        mir_tracked handed = mir_register_value(function->machine, state, ref->reg);
-        if (handed.kind == MIR_TRACKED_STACK && handed.origin == MIR_BASE_ENTRY &&
-            handed.offset == 0)
-            return handed;
-    }
-    return state->stack_pointer;
-}
-
 static bool check_exit(const mir_inspection *inspection, uint32_t index,
                        const mir_track_state *state)
 {
     const mir_function *function = inspection->function;
     const mir_block *block = &function->blocks[index];
-    mir_tracked top = final_stack_pointer(function, block, state);
-    if (top.origin == MIR_BASE_ENTRY && may_leave_at(function, block, state, top.offset))
+    mir_tracked top = state->stack_pointer;
+    if (top.origin == MIR_BASE_ENTRY && may_leave_at(inspection, block, state, top.offset))
         return true;
     /* __builtin_eh_return leaves with its target's stack. */
     if (top.origin != MIR_BASE_ENTRY && (function->abi.flags & MIR_FUNCTION_EH_RETURN))
         return true;
     if (top.origin == MIR_BASE_OTHER)
-        mir_add_doubt(inspection->findings, MIR_CHECK_SP_BALANCE,
-                      "the stack pointer cannot be followed to an exit");
+        mir_skip_check(inspection->findings, MIR_CHECK_SP_BALANCE,
+                       MIR_REASON_UNKNOWN_STACK_POINTER);
     else if (top.origin == MIR_BASE_ENTRY)
         mir_report(inspection->findings, MIR_CHECK_SP_BALANCE, index, mir_closing_insn(block),
                    "leaves the stack pointer %" PRIu64 " bytes too %s at this %s",
@@ -119,8 +107,9 @@ static bool check_exit(const mir_inspection *inspection, uint32_t index,
 static bool is_balanced(const mir_inspection *inspection, const mir_frame_track *track)
 {
     const mir_function *function = inspection->function;
-    if (track->garbler) {
-        mir_report(inspection->findings, MIR_CHECK_SP_BALANCE, track->garbler_block, track->garbler,
+    if (track->bad_pointer_insn) {
+        mir_report(inspection->findings, MIR_CHECK_SP_BALANCE, track->bad_pointer_block,
+                   track->bad_pointer_insn,
                    "makes the stack or frame pointer something that is no address in the stack");
         return false;
     }
@@ -131,7 +120,7 @@ static bool is_balanced(const mir_inspection *inspection, const mir_frame_track 
         (function->abi.flags & (MIR_FUNCTION_FRAME_POINTER | MIR_FUNCTION_ALLOCA)))
         return true;
     for (uint32_t b = 0; b < function->block_count; b++)
-        if (track->blocks[b].exit && !track->blocks[b].released &&
+        if (track->blocks[b].exit && !track->blocks[b].hidden_epilogue &&
             !check_exit(inspection, b, track->blocks[b].exit))
             return false;
     return true;
@@ -148,7 +137,6 @@ bool mir_check_stack_balance(const mir_inspection *inspection, const mir_frame_t
     silent.findings = &unwanted;
     if (is_balanced(&silent, track))
         return true;
-    mir_add_doubt(inspection->findings, MIR_CHECK_SP_BALANCE,
-                  "the source may assign to the stack pointer");
+    mir_skip_check(inspection->findings, MIR_CHECK_SP_BALANCE, MIR_REASON_STACK_POINTER_VARIABLE);
     return false;
 }

@@ -6,6 +6,7 @@
 #include "core/analysis/steps.h"
 #include "core/checks/frame.h"
 #include "core/checks/unwind_rows.h"
+#include "core/frame/cursor.h"
 #include "core/ir/notes.h"
 #include "core/text/print.h"
 

@@ -46,8 +46,8 @@ void mir_add_remark(mir_findings *findings, mir_finding *finding, mir_remark rem
         *MIR_PUSH(findings->arena, &finding->remarks) = remark;
 }
 
-void mir_add_doubt(mir_findings *findings, mir_check_id check, const char *reason)
+void mir_skip_check(mir_findings *findings, mir_check_id check, mir_reason_id reason)
 {
     if (mir_wanted(findings, check))
-        *MIR_PUSH(findings->arena, &findings->doubts) = (mir_doubt){check, reason};
+        *MIR_PUSH(findings->arena, &findings->doubts) = (mir_skip){check, reason};
 }

@@ -3,6 +3,7 @@
 #ifndef MIR_FINDINGS_FINDING_H
 #define MIR_FINDINGS_FINDING_H
 
+#include "core/findings/reasons.h"
 #include "core/ir/function.h"
 
 typedef enum mir_check_id {
@@ -53,17 +54,17 @@ typedef struct mir_finding {
     MIR_LIST(mir_remark) remarks;
 } mir_finding;
 
-/* A check that could not decide, and why. */
-typedef struct mir_doubt {
+/* A check that could not judge some part of a capture, and why. */
+typedef struct mir_skip {
     mir_check_id check;
-    const char *reason; /* A fixed phrase, so that reports can count them. */
-} mir_doubt;
+    mir_reason_id reason;
+} mir_skip;
 
 typedef struct mir_findings {
     mir_arena *arena;
     mir_check_set wanted; /* Switched on, and with the properties that they need. */
     MIR_LIST(mir_finding) list;
-    MIR_LIST(mir_doubt) doubts;
+    MIR_LIST(mir_skip) doubts;
 } mir_findings;
 
 static inline bool mir_wanted(const mir_findings *findings, mir_check_id check)
@@ -81,6 +82,6 @@ mir_finding *mir_report(mir_findings *findings, mir_check_id check, uint32_t blo
 void mir_add_remark(mir_findings *findings, mir_finding *finding, mir_remark remark);
 
 /* Says that a wanted check could not judge this capture, which is then not counted as clean. */
-void mir_add_doubt(mir_findings *findings, mir_check_id check, const char *reason);
+void mir_skip_check(mir_findings *findings, mir_check_id check, mir_reason_id reason);
 
 #endif

@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The tracker's fixed point. States at joins only lose facts, so it ends; and since a sweep visits
    only the blocks whose state changed, code outside loops is walked once. */
+#include "core/frame/track.h"
+
 #include "core/analysis/steps.h"
+#include "core/frame/conditions.h"
+#include "core/frame/cursor.h"
 #include "core/ir/notes.h"
-#include "core/frame/track_guard.h"
-#include "core/frame/track_state.h"
 
 typedef struct solver {
     mir_frame_track *track;
@@ -12,22 +14,6 @@ typedef struct solver {
     bool *waiting;   /* By rank. */
     uint32_t lowest; /* No rank below it waits. */
 } solver;
-
-void mir_track_enter(mir_track_cursor *cursor, const mir_frame_track *track, uint32_t block,
-                     bool taken)
-{
-    const mir_track_state *start = track->blocks[block].start;
-    /* A cursor that does not record changes only the track's caches. */
-    cursor->track = (mir_frame_track *)track;
-    cursor->block = &track->function->blocks[block];
-    cursor->index = 0;
-    cursor->taken = taken;
-    cursor->forked = cursor->released = cursor->records = false;
-    cursor->state = *start;
-    cursor->state.known = cursor->known;
-    for (uint32_t i = 0; i < start->known_count; i++)
-        cursor->known[i] = start->known[i];
-}
 
 static void note_return_slot(const mir_frame_track *track, mir_track_state *state)
 {
@@ -62,17 +48,23 @@ static mir_track_state *entry_state(const mir_frame_track *track)
     return mir_copy_state(track->arena, &state);
 }
 
+/* The stack base of the stack pointer at the start of a block where paths disagree on it. */
+static uint32_t joined_base(uint32_t block)
+{
+    return 2 + 2 * block;
+}
+
 static bool join_stack_pointer(mir_frame_track *track, uint32_t from, uint32_t to, mir_tracked new)
 {
     mir_tracked *old = &track->blocks[to].start->stack_pointer;
-    if (mir_same_tracked(*old, new) || old->base == mir_joined_base(to))
+    if (mir_same_tracked(*old, new) || old->base == joined_base(to))
         return false;
     if (old->base == new.base && mir_probe_loop_limit(track->function, to) == MIR_NONE)
         *MIR_PUSH(track->arena, &track->conflicts) =
             (mir_stack_conflict){to, from, mir_tracked_distance(new, *old)};
     bool lost = old->origin == MIR_BASE_OTHER || new.origin == MIR_BASE_OTHER;
     *old = (mir_tracked){MIR_TRACKED_STACK, lost ? MIR_BASE_OTHER : MIR_BASE_JOINED,
-                         .base = mir_joined_base(to)};
+                         .base = joined_base(to)};
     return true;
 }
 
@@ -99,7 +91,7 @@ static void follow_edge(solver *run, uint32_t block, mir_edge edge, const mir_tr
     const mir_machine *machine = track->function->machine;
     if (edge.block == MIR_EXIT) {
         track->blocks[block].exit = mir_copy_state(track->arena, &cursor->state);
-        track->blocks[block].released = cursor->released;
+        track->blocks[block].hidden_epilogue = cursor->hidden_epilogue;
         return;
     }
     mir_track_state state = cursor->state;
@@ -133,9 +125,9 @@ static bool is_spill(const mir_insn *insn)
            (effect->args[0]->access->flags & MIR_ACCESS_SPILL);
 }
 
-/* Most insns compute something unknown from unknown registers, and put it in others. If the next
- * item is one, the state stays as it is. */
-static bool pass_over(const mir_track_cursor *cursor)
+/* True if the next item computes something unknown from unknown registers and puts it in others,
+   as most insns do. */
+static bool leaves_state_alone(const mir_track_cursor *cursor)
 {
     const mir_item *item = &cursor->block->items[cursor->index];
     const mir_insn *insn = item->insn;
@@ -161,7 +153,7 @@ static void walk(mir_track_cursor *cursor, mir_frame_track *track, uint32_t bloc
     mir_track_enter(cursor, track, block, taken);
     cursor->records = true;
     while (cursor->index < cursor->block->item_count) {
-        if (!mir_insn_runs(cursor->block->items[cursor->index].insn) || pass_over(cursor))
+        if (!mir_insn_runs(cursor->block->items[cursor->index].insn) || leaves_state_alone(cursor))
             cursor->index++;
         else
             mir_track_step(cursor);
@@ -190,7 +182,7 @@ static void visit(solver *run, uint32_t index)
     }
 }
 
-const mir_frame_track *mir_track_frame(mir_arena *arena, mir_subject *subject)
+const mir_frame_track *mir_track_frame(mir_arena *arena, mir_pool *pool, mir_subject *subject)
 {
     const mir_function *function = subject->function;
     if (function->machine->stack_pointer == MIR_NONE ||
@@ -199,6 +191,7 @@ const mir_frame_track *mir_track_frame(mir_arena *arena, mir_subject *subject)
     mir_frame_track *track = MIR_NEW(arena, mir_frame_track, 1);
     track->function = function;
     track->arena = arena;
+    track->pool = pool;
     track->blocks = MIR_NEW(track->arena, mir_tracked_block, function->block_count);
     track->blocks[0].start = entry_state(track);
     memcpy(track->preserved, track->blocks[0].start->intact, sizeof track->preserved);

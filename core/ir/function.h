@@ -253,4 +253,22 @@ static inline const mir_expr *mir_register_note(const mir_function *function, co
     return note && note->value && note->value->code == MIR_REG ? note->value : NULL;
 }
 
+/* The register that holds the return address on entry, or MIR_NONE. */
+static inline uint32_t mir_link_register(const mir_function *function)
+{
+    const mir_expr *place = function->abi.return_address;
+    return place && place->code == MIR_REG && place->span ? (uint32_t)place->number : MIR_NONE;
+}
+
+/* Whether the function must give `reg` back as it got it. The stack pointer is not one. */
+static inline bool mir_must_preserve(const mir_function *function, uint32_t reg)
+{
+    const mir_machine *machine = function->machine;
+    unsigned flags = machine->registers[reg].flags;
+    if (!function->abi.convention->preserved[reg] || reg == machine->stack_pointer ||
+        (flags & (MIR_REGISTER_GLOBAL | MIR_REGISTER_SOFT)))
+        return false;
+    return !(flags & MIR_REGISTER_FIXED) || reg == machine->frame_pointer;
+}
+
 #endif

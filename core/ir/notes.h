@@ -86,5 +86,7 @@
 #define MIR_NOTE_PIC_PSEUDO "pic-pseudo"
 /* The function calls nothing and uses only registers that need no register window. */
 #define MIR_NOTE_LEAF_REGISTERS "leaf-registers"
+/* The function signs its return address, and its full return insn authenticates it. */
+#define MIR_NOTE_RETURN_AUTHENTICATES "return-authenticates"
 
 #endif

@@ -46,7 +46,7 @@ static void report_recorded(verification *run)
         const mir_recorded *recorded = &function->recorded[r];
         mir_check_id check = mir_check_named(recorded->check, strlen(recorded->check));
         if (check == MIR_CHECK_COUNT) {
-            run->outcome->skipped = "a recorded fault names an unknown check";
+            run->outcome->skipped = mir_reasons[MIR_REASON_UNKNOWN_CHECK].text;
             continue;
         }
         /* A dump holds lost locations only if they were asked for. */
@@ -206,10 +206,12 @@ static void compare(verification *run, bool spoiled)
     if (!run->compares)
         return;
     if (spoiled) {
-        run->outcome->comparison = (mir_comparison){MIR_UNDECIDED, "the code is malformed"};
+        run->outcome->comparison =
+            (mir_comparison){MIR_UNDECIDED, .reason = mir_reasons[MIR_REASON_MALFORMED].text};
         return;
     }
-    run->outcome->comparison = (mir_comparison){MIR_UNDECIDED, "out of memory"};
+    run->outcome->comparison =
+        (mir_comparison){MIR_UNDECIDED, .reason = mir_reasons[MIR_REASON_OUT_OF_MEMORY].text};
     run->outcome->comparison = mir_compare(request->pool, request->before, request->now,
                                            request->oracle, request->scratch, &run->seen);
 }
@@ -217,9 +219,9 @@ static void compare(verification *run, bool spoiled)
 static const char *opted_out(const mir_function *function)
 {
     if (function->properties & MIR_FAILED_ISEL)
-        return "the function has the property failed-isel";
+        return mir_reasons[MIR_REASON_FAILED_ISEL].text;
     if (function->properties & MIR_FAILS_VERIFICATION)
-        return "the function has the property fails-verification";
+        return mir_reasons[MIR_REASON_FAILS_VERIFICATION].text;
     return NULL;
 }
 
@@ -238,7 +240,7 @@ static void run_checks(verification *run)
     run->history->spoiled = spoiled;
     if (spoiled) {
         run->history->judged = (mir_check_set){0};
-        outcome->skipped = "a fault leaves the code malformed";
+        outcome->skipped = mir_reasons[MIR_REASON_MALFORMED_FUNCTION].text;
     } else {
         mir_check_ssa(&run->inspection);
         check_paths(run);
@@ -293,7 +295,7 @@ void mir_verify(const mir_request *request, mir_outcome *outcome)
         finished &= attempt(sift, &run);
     outcome->findings.doubts = run.seen.doubts;
     if (!finished)
-        outcome->skipped = "out of memory";
+        outcome->skipped = mir_reasons[MIR_REASON_OUT_OF_MEMORY].text;
     else if (!outcome->skipped && run.seen.doubts.count)
-        outcome->skipped = run.seen.doubts.items[0].reason;
+        outcome->skipped = mir_reasons[run.seen.doubts.items[0].reason].text;
 }

@@ -75,6 +75,12 @@ typedef struct mir_outcome {
     uint32_t lost_locations;
 } mir_outcome;
 
+/* Whether the function declares that it need not pass the checks. */
+static inline bool mir_opts_out(const mir_function *function)
+{
+    return function->properties & (MIR_FAILED_ISEL | MIR_FAILS_VERIFICATION);
+}
+
 /* Never fails: what it cannot check, for lack of memory too, it calls skipped. It restores the
    `escape` of every arena that it uses. */
 void mir_verify(const mir_request *request, mir_outcome *outcome);

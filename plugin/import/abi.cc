@@ -345,6 +345,7 @@ void import_function_notes(mir_function *function, bool just_allocated)
     add(flag_asynchronous_unwind_tables, MIR_NOTE_ASYNC_UNWIND, nullptr);
     add(has_register_window(), MIR_NOTE_REGISTER_WINDOW, nullptr);
     add(has_register_window() && crtl->uses_only_leaf_regs, MIR_NOTE_LEAF_REGISTERS, nullptr);
+    add(target_return_authenticates(), MIR_NOTE_RETURN_AUTHENTICATES, nullptr);
     bool has_pic_pseudo =
         !reload_completed && pic_offset_table_rtx && !HARD_REGISTER_P(pic_offset_table_rtx);
     add(has_pic_pseudo, MIR_NOTE_PIC_PSEUDO,

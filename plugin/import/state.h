@@ -330,6 +330,7 @@ const bool TARGET_EXPOSES_CYCLES = false;
 
 int32_t target_stack_bias();
 uint32_t target_red_zone();
+bool target_return_authenticates();
 uint16_t target_register_flags(unsigned number);
 /* Whether the cc_modes_compatible hook may be asked about this mode. */
 bool target_relates_mode(machine_mode mode);

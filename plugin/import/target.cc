@@ -25,6 +25,15 @@ uint32_t target_red_zone()
 #endif
 }
 
+bool target_return_authenticates()
+{
+#ifdef TARGET_PAUTH
+    return epilogue_completed && TARGET_PAUTH && aarch64_return_address_signing_enabled();
+#else
+    return false;
+#endif
+}
+
 bool target_relates_mode(machine_mode mode)
 {
 #ifdef HAVE_CCGZmode

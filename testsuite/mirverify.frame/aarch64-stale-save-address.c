@@ -1,6 +1,7 @@
 /* The save of a vector register is described from the stack pointer, which then moves to make room
    for outgoing arguments. */
 /* { dg-do compile { target aarch64-*-* } } */
+/* { dg-require-gcc 10 12 } */
 /* { dg-options "-Os -g -march=armv8.2-a+sve -msve-vector-bits=1024 -fsanitize=address -fstack-clash-protection" } */
 /* { dg-finding dwarf2 cfi-match } */
 

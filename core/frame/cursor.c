@@ -1,10 +1,26 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The tracker's transfer function: one step reads the old state, and then commits its writes. */
+#include "core/frame/cursor.h"
+
 #include "core/analysis/steps.h"
+#include "core/frame/conditions.h"
+#include "core/frame/effects.h"
 #include "core/ir/notes.h"
-#include "core/frame/track_guard.h"
-#include "core/frame/track_item.h"
-#include "core/frame/track_state.h"
+
+void mir_track_enter(mir_track_cursor *cursor, const mir_frame_track *track, uint32_t block,
+                     bool taken)
+{
+    const mir_track_state *start = track->blocks[block].start;
+    /* A cursor that does not record changes only the track's caches. */
+    cursor->track = (mir_frame_track *)track;
+    cursor->block = &track->function->blocks[block];
+    cursor->index = 0;
+    cursor->taken = taken;
+    cursor->forked = cursor->hidden_epilogue = cursor->records = false;
+    cursor->state = *start;
+    cursor->state.known = cursor->known;
+    for (uint32_t i = 0; i < start->known_count; i++)
+        cursor->known[i] = start->known[i];
+}
 
 static mir_certainty certainty_of(mir_track_cursor *cursor, uint32_t index)
 {
@@ -28,7 +44,7 @@ static bool enters_callee(const mir_item *item)
 static void forget_written(mir_pending_step *now, const mir_item *item)
 {
     const mir_insn *insn = item->insn;
-    mir_track_state *state = &now->cursor->state;
+    mir_track_state *state = now->state;
     if (insn->note_count) {
         const mir_note *note = mir_insn_note(insn, MIR_NOTE_ARGS_SIZE);
         if (note && note->value && note->value->code == MIR_CONST) {
@@ -41,7 +57,7 @@ static void forget_written(mir_pending_step *now, const mir_item *item)
         (insn->effect_count == 1 && insn->effects[0]->code == MIR_CLOBBER))
         return;
     if (enters_callee(item))
-        mir_apply_call(now->track, state, insn->call->convention);
+        mir_apply_call(now->track->arena, now->function, state, insn->call->convention);
     for (const mir_ref *ref = insn->refs; ref < insn->refs + insn->ref_count; ref++)
         if ((ref->flags & MIR_REF_DEF) && ref->reg < now->machine->register_count &&
             mir_item_has_ref(item, ref))
@@ -50,7 +66,7 @@ static void forget_written(mir_pending_step *now, const mir_item *item)
 
 static void commit(mir_pending_step *now)
 {
-    mir_track_state *state = &now->cursor->state;
+    mir_track_state *state = now->state;
     for (unsigned i = 0; i < now->writes.count; i++) {
         const mir_pending_write *write = &now->writes.items[i];
         if (write->reg == MIR_NONE)
@@ -65,7 +81,7 @@ static void commit(mir_pending_step *now)
 /* A push stores, and a pop loads, in the step that moves the stack pointer over the slot. */
 static void deepen_accesses(mir_pending_step *now, unsigned first)
 {
-    mir_tracked after = now->cursor->state.stack_pointer;
+    mir_tracked after = now->state->stack_pointer;
     for (unsigned i = first; i < now->track->accesses.count; i++) {
         mir_stack_access *access = &now->track->accesses.items[i];
         mir_tracked before = access->stack_pointer;
@@ -78,7 +94,7 @@ static void deepen_accesses(mir_pending_step *now, unsigned first)
 
 static void record_call(mir_pending_step *now, const mir_insn *insn, mir_tracked stack_pointer)
 {
-    const mir_track_state *state = &now->cursor->state;
+    const mir_track_state *state = now->state;
     mir_tracked settled = mir_settled_stack_pointer(now->machine, state);
     *MIR_PUSH(now->track->arena, &now->track->calls) =
         (mir_tracked_call){insn, stack_pointer, settled};
@@ -91,7 +107,12 @@ void mir_track_step(mir_track_cursor *cursor)
     cursor->index = mir_step_end(cursor->block, first);
     mir_pending_write first_writes[8];
     const mir_function *function = cursor->track->function;
-    mir_pending_step now = {cursor, cursor->track, function, function->machine,
+    mir_pending_step now = {cursor->track,
+                            function,
+                            function->machine,
+                            cursor->block,
+                            &cursor->state,
+                            cursor->records,
                             .writes = {first_writes, 0, 8}};
     unsigned first_access = now.track->accesses.count;
     mir_tracked stack_pointer = cursor->state.stack_pointer;
@@ -110,6 +131,7 @@ void mir_track_step(mir_track_cursor *cursor)
             call = items[i].insn;
     }
     commit(&now);
+    cursor->hidden_epilogue |= now.hidden_epilogue;
     if (!mir_same_tracked(stack_pointer, cursor->state.stack_pointer))
         deepen_accesses(&now, first_access);
     if (call && cursor->records)

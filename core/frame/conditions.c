@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "core/frame/track_guard.h"
+#include "core/frame/conditions.h"
 
 #include "core/analysis/steps.h"
 

@@ -1,14 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "core/frame/track_state.h"
+#include "core/frame/state.h"
 
-uint32_t mir_link_register(const mir_function *function)
+static mir_tracked find_value(const mir_track_state *state, uint32_t reg)
 {
-    const mir_expr *place = function->abi.return_address;
-    return place && place->code == MIR_REG && place->span ? (uint32_t)place->number : MIR_NONE;
-}
-
-static mir_tracked find_known(const mir_track_state *state, uint32_t reg)
-{
+    if (mir_is_intact(state, reg))
+        return (mir_tracked){.kind = MIR_TRACKED_ENTRY, .size = UINT8_MAX, .base = reg};
     for (uint32_t i = 0; i < state->known_count; i++)
         if (state->known[i].reg == reg)
             return state->known[i].value;
@@ -20,11 +16,9 @@ mir_tracked mir_register_value(const mir_machine *machine, const mir_track_state
 {
     if (reg == machine->stack_pointer)
         return state->stack_pointer;
-    if (mir_is_intact(state, reg))
-        return (mir_tracked){.kind = MIR_TRACKED_ENTRY, .size = UINT8_MAX, .base = reg};
     if (machine->registers[reg].flags & MIR_REGISTER_ZERO)
         return (mir_tracked){.kind = MIR_TRACKED_CONSTANT, .size = UINT8_MAX};
-    return find_known(state, reg);
+    return find_value(state, reg);
 }
 
 static bool is_own_value(const mir_function *function, uint32_t reg, mir_tracked value)
@@ -63,8 +57,8 @@ void mir_set_register(const mir_function *function, mir_track_state *state, uint
 
 static bool overlaps(const mir_tracked_slot *slot, mir_tracked address, uint64_t size)
 {
-    uint64_t distance = (uint64_t)slot->offset - (uint64_t)address.offset;
-    return slot->base == address.base && (distance < size || -distance < slot->size);
+    return slot->base == address.base && mir_ranges_overlap((mir_range){slot->offset, slot->size},
+                                                            (mir_range){address.offset, size});
 }
 
 const mir_tracked_slot *mir_slot_at(const mir_track_state *state, mir_tracked address)
@@ -110,16 +104,15 @@ static void forget_clobbered(const mir_function *function, mir_track_state *stat
             state->known[i] = state->known[--state->known_count];
 }
 
-void mir_apply_call(const mir_frame_track *track, mir_track_state *state,
+void mir_apply_call(mir_arena *arena, const mir_function *function, mir_track_state *state,
                     const mir_convention *convention)
 {
-    const mir_function *function = track->function;
     forget_clobbered(function, state, convention->preserved);
     const uint32_t reach = UINT32_MAX / 2;
     mir_tracked top = mir_tracked_plus(state->stack_pointer, function->abi.stack_bias);
     if (!function->machine->stack_grows_up)
         top = mir_tracked_plus(top, -(int64_t)reach);
-    mir_set_slot(track->arena, state, top, reach, (mir_tracked){0});
+    mir_set_slot(arena, state, top, reach, (mir_tracked){0});
 }
 
 mir_track_state *mir_copy_state(mir_arena *arena, const mir_track_state *state)
@@ -160,36 +153,43 @@ static bool join_slots(mir_arena *arena, mir_track_state *into, const mir_track_
     return true;
 }
 
-/* A register that was decoded or lost on one path, and is no worse on the other, stays so. */
-static bool is_in_doubt(mir_tracked value)
+/* Different values may both come from one entry value, unless both are plain. */
+static mir_tracked join_values(mir_tracked left, mir_tracked right)
 {
-    return value.kind >= MIR_TRACKED_ENCODED;
+    if (mir_same_tracked(left, right))
+        return left;
+    bool plain = left.kind <= MIR_TRACKED_ENTRY && right.kind <= MIR_TRACKED_ENTRY;
+    return mir_approximate(plain ? 0 : mir_entry_sources(left) & mir_entry_sources(right));
 }
 
 static bool join_known(mir_track_state *into, const mir_track_state *other)
 {
     bool changed = false;
     for (uint32_t i = into->known_count; i-- > 0;) {
-        const mir_tracked_register *known = &into->known[i];
-        if (!mir_same_tracked(known->value, find_known(other, known->reg)) &&
-            !(is_in_doubt(known->value) && mir_is_intact(other, known->reg))) {
-            into->known[i] = into->known[--into->known_count];
-            changed = true;
-        }
+        mir_tracked_register *known = &into->known[i];
+        mir_tracked joined = join_values(known->value, find_value(other, known->reg));
+        changed |= !mir_same_tracked(joined, known->value);
+        known->value = joined;
+        if (joined.kind == MIR_TRACKED_UNKNOWN)
+            *known = into->known[--into->known_count];
     }
     return changed;
 }
 
-static void adopt_doubts(mir_arena *arena, mir_track_state *into, const mir_track_state *other)
+/* Joins the registers that are intact in `into` and not in `other`. */
+static void join_intact(mir_arena *arena, mir_track_state *into, const mir_track_state *other)
 {
-    for (uint32_t i = 0; i < other->known_count; i++) {
-        if (!is_in_doubt(other->known[i].value) || !mir_is_intact(into, other->known[i].reg) ||
-            into->known_count == MIR_TRACK_KNOWN)
+    for (uint32_t i = 0; i < other->known_count && into->known_count < MIR_TRACK_KNOWN; i++) {
+        uint32_t reg = other->known[i].reg;
+        if (!mir_is_intact(into, reg))
+            continue;
+        mir_tracked joined = join_values(find_value(into, reg), other->known[i].value);
+        if (joined.kind == MIR_TRACKED_UNKNOWN)
             continue;
         mir_tracked_register *known =
             MIR_NEW_RAW(arena, mir_tracked_register, into->known_count + 1);
         memcpy(known, into->known, into->known_count * sizeof *known);
-        known[into->known_count++] = other->known[i];
+        known[into->known_count++] = (mir_tracked_register){reg, joined};
         into->known = known;
     }
 }
@@ -197,7 +197,7 @@ static void adopt_doubts(mir_arena *arena, mir_track_state *into, const mir_trac
 bool mir_join_states(mir_arena *arena, mir_track_state *into, const mir_track_state *other)
 {
     bool changed = join_known(into, other);
-    adopt_doubts(arena, into, other);
+    join_intact(arena, into, other);
     for (uint32_t word = 0; word < MIR_TRACK_REGISTERS / 64; word++) {
         changed |= (into->intact[word] & ~other->intact[word]) != 0;
         into->intact[word] &= other->intact[word];

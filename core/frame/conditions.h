@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What the way out of a block says about the items in it. For the tracker's own files. */
-#ifndef MIR_FRAME_TRACK_GUARD_H
-#define MIR_FRAME_TRACK_GUARD_H
+/* What the condition of a block's closing jump implies for the items in the block. */
+#ifndef MIR_FRAME_CONDITIONS_H
+#define MIR_FRAME_CONDITIONS_H
 
 #include "core/ir/function.h"
 

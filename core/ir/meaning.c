@@ -1,0 +1,118 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "core/ir/meaning.h"
+
+const mir_expr *mir_symbol(mir_pool *pool, const mir_mode *mode, const char *name)
+{
+    mir_expr draft = {.code = MIR_SYMBOL, .mode = mode};
+    draft.name = mir_intern(pool, name, strlen(name));
+    return mir_intern_expr(pool, &draft);
+}
+
+const mir_expr *mir_unspec(mir_pool *pool, const mir_mode *mode, const char *name,
+                           const mir_expr *const *args, uint16_t count)
+{
+    mir_expr draft = {.code = MIR_UNSPEC, .mode = mode, .count = count, .args = args};
+    draft.name = mir_intern(pool, name, strlen(name));
+    return mir_intern_expr(pool, &draft);
+}
+
+const mir_expr *mir_part_of(mir_pool *pool, const mir_mode *mode, const mir_expr *whole,
+                            uint32_t offset)
+{
+    mir_expr draft = {
+        .code = MIR_SUBREG, .mode = mode, .number = offset, .count = 1, .args = &whole};
+    return mir_intern_expr(pool, &draft);
+}
+
+const mir_expr *mir_address_register(mir_pool *pool, const mir_machine *machine, uint32_t number)
+{
+    return mir_reg(pool, mir_mode_of_size(machine->pointer_size), number, 1);
+}
+
+const mir_expr *mir_plus_constant(mir_pool *pool, const mir_expr *address, int64_t offset)
+{
+    if (offset == 0)
+        return address;
+    if (address->code == MIR_PLUS && address->args[1]->code == MIR_CONST) {
+        offset = (int64_t)((uint64_t)offset + (uint64_t)address->args[1]->number);
+        return mir_plus_constant(pool, address->args[0], offset);
+    }
+    return mir_binary(pool, MIR_PLUS, address->mode, address, mir_const(pool, offset));
+}
+
+static const mir_expr *make_mem(mir_pool *pool, const mir_mode *mode, const mir_expr *address,
+                                const mir_access *access)
+{
+    mir_expr draft = {.code = MIR_MEM, .mode = mode, .count = 1, .args = &address};
+    draft.access = mir_intern_access(pool, access);
+    return mir_intern_expr(pool, &draft);
+}
+
+const mir_expr *mir_part_of_mem(mir_pool *pool, const mir_mode *mode, const mir_expr *whole,
+                                int64_t offset)
+{
+    mir_access access = *whole->access;
+    access.size = 0;
+    if (access.flags & MIR_ACCESS_OFFSET_KNOWN)
+        access.offset = (int64_t)((uint64_t)access.offset + (uint64_t)offset);
+    return make_mem(pool, mode, mir_plus_constant(pool, whole->args[0], offset), &access);
+}
+
+const mir_expr *mir_save_slot(mir_pool *pool, const mir_mode *mode, const mir_expr *base,
+                              int64_t offset)
+{
+    return make_mem(pool, mode, mir_plus_constant(pool, base, offset),
+                    &(mir_access){.flags = MIR_ACCESS_SAVE});
+}
+
+void mir_add_effect(mir_effects *effects, const mir_expr *effect)
+{
+    if (effects->count < MIR_MAX_EFFECTS)
+        effects->items[effects->count] = effect;
+    effects->count++;
+}
+
+void mir_add_set(mir_effects *effects, const mir_expr *place, const mir_expr *value)
+{
+    mir_add_effect(effects, mir_binary(effects->pool, MIR_SET, &mir_void_mode, place, value));
+}
+
+void mir_add_clobber(mir_effects *effects, const mir_expr *place)
+{
+    mir_add_effect(effects, mir_unary(effects->pool, MIR_CLOBBER, &mir_void_mode, place));
+}
+
+void mir_add_probe_loop(mir_effects *effects, const mir_machine *machine, const mir_insn *insn,
+                        const mir_expr *last, const char *flags)
+{
+    mir_add_set(effects, insn->effects[0]->args[0], last);
+    mir_add_effect(effects, insn->effects[0]->args[1]);
+    for (uint32_t reg = 0; flags && reg < machine->register_count; reg++)
+        if (strcmp(machine->registers[reg].name, flags) == 0)
+            mir_add_clobber(effects, mir_reg(effects->pool, mir_mode_of_size(4), reg, 1));
+}
+
+const mir_expr *mir_finish_effects(const mir_effects *effects)
+{
+    if (effects->count > MIR_MAX_EFFECTS)
+        return NULL;
+    return mir_intern_expr(effects->pool, &(mir_expr){.code = MIR_PARALLEL,
+                                                      .mode = &mir_void_mode,
+                                                      .count = (uint16_t)effects->count,
+                                                      .args = effects->items});
+}
+
+const mir_expr *mir_only_set(mir_pool *pool, const mir_expr *place, const mir_expr *value)
+{
+    return mir_unary(pool, MIR_PARALLEL, &mir_void_mode,
+                     mir_binary(pool, MIR_SET, &mir_void_mode, place, value));
+}
+
+const mir_expr *mir_only_probe_loop(mir_pool *pool, const mir_machine *machine,
+                                    const mir_insn *insn, const char *flags)
+{
+    const mir_expr *loop = insn->effects[0]->args[1];
+    mir_effects effects = {.pool = pool};
+    mir_add_probe_loop(&effects, machine, insn, loop->args[loop->count - 1], flags);
+    return mir_finish_effects(&effects);
+}
