@@ -32,6 +32,9 @@ import_result import_capture(mir_arena *arena, const char *next_pass);
 /* Puts GCC's state back after a jump out of import_capture. Otherwise it does nothing. */
 void import_restore_gcc();
 
+/* To be called whenever GCC collects garbage, after which it may reuse addresses. */
+void import_forget_addresses();
+
 /* Fills in the file, line and column of every location in a capture. A location's `handle` is
    its location_t. */
 void import_spell_locations(mir_function *function);

@@ -63,7 +63,9 @@ static uint64_t hash_access(const mir_access *access)
 {
     uint64_t hash = mir_mix((uint64_t)access->flags << 32 | access->space,
                             (uint64_t)(uint32_t)access->alias_set << 32 | access->object);
-    return mir_mix(hash + (uint64_t)access->size, (uint64_t)access->offset);
+    hash += (uint64_t)access->size + ((uint64_t)access->align << 40) + access->extent * 31ULL;
+    return mir_mix(hash + (access->reference ? access->reference->hash : 0),
+                   (uint64_t)access->offset);
 }
 
 const mir_access *mir_intern_access(mir_pool *pool, const mir_access *access)

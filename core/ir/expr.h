@@ -4,6 +4,7 @@
 #ifndef MIR_IR_EXPR_H
 #define MIR_IR_EXPR_H
 
+#include "core/ir/reference.h"
 #include "core/support/bits.h"
 #include "core/support/map.h"
 
@@ -63,6 +64,7 @@ typedef struct mir_access {
     int64_t size;      /* Bytes of a block access; otherwise, or if unknown, 0. */
     uint32_t align;    /* Its address is a multiple of this many bytes, or 0 if nothing is said. */
     uint32_t extent;   /* The bytes in the object, or 0 if unknown. */
+    const mir_reference *reference; /* Interned, or null if the source says no more. */
 } mir_access;
 
 /* What an expression holds, at any depth. */
@@ -100,7 +102,7 @@ typedef struct mir_pool {
     mir_arena arena;
     const mir_expr **exprs; /* An open table, by hash. */
     uint32_t expr_count, expr_capacity;
-    mir_map names, accesses;
+    mir_map names, accesses, references;
     /* The latest insns, by the hash of their first effect. One with the same body shares arrays. */
     const struct mir_insn *bodies[MIR_RECENT_BODIES];
     const struct mir_machine *body_machine;

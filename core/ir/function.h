@@ -186,6 +186,17 @@ enum {
     MIR_LICENCE_DELETE_DEAD_EXCEPTIONS = 1 << 4,
 };
 
+/* How alias sets contain one another. Two that differ conflict only if one contains the other. */
+typedef struct mir_alias_subset {
+    int32_t outer;
+    int32_t inner; /* 0 if `outer` has a member of set 0, in which anything may be built. */
+} mir_alias_subset;
+
+static inline uint64_t mir_alias_subset_key(mir_alias_subset subset)
+{
+    return (uint64_t)(uint32_t)subset.outer << 32 | (uint32_t)subset.inner;
+}
+
 typedef struct mir_target mir_target;
 
 typedef struct mir_function {
@@ -208,6 +219,7 @@ typedef struct mir_function {
     const mir_apart *apart;
     uint32_t datum_count, note_count, recorded_count, apart_count;
     const mir_map *symbols; /* To mir_symbol_facts, by the hash of the name. It may be null. */
+    const mir_map *alias_subsets; /* Holds 1 for each mir_alias_subset_key. It may be null. */
 
     /* Derived by mir_link_function. */
     uint32_t register_limit; /* Above every register number in use, and the hard ones. */

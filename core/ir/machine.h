@@ -31,6 +31,11 @@ typedef struct mir_register {
 
 typedef enum mir_extension { MIR_EXTEND_NONE, MIR_EXTEND_ZERO, MIR_EXTEND_SIGN } mir_extension;
 
+typedef struct mir_count_at_zero {
+    bool defined;
+    int16_t value;
+} mir_count_at_zero;
+
 typedef struct mir_machine {
     const mir_register *registers;
     uint32_t register_count; /* Virtual registers are numbered from here on. */
@@ -52,10 +57,7 @@ typedef struct mir_machine {
     bool word_operations;
     uint8_t load_extension[3]; /* mir_extension */
     /* What CLZ and CTZ give for a zero of 1, 2, 4 and 8 bytes, where the machine defines that. */
-    struct {
-        bool defined;
-        int16_t value;
-    } clz_at_zero[4], ctz_at_zero[4];
+    mir_count_at_zero clz_at_zero[4], ctz_at_zero[4];
 } mir_machine;
 
 typedef uint8_t mir_lanes;

@@ -7,13 +7,14 @@ static void read_version(mir_parser *in)
     if (strncmp(at, "\xff\xfe", 2) == 0 || strncmp(at, "\xfe\xff", 2) == 0)
         MIR_FAIL(in, at, "the file is in UTF-16; it must be UTF-8 text");
     if (!mir_skip_empty_lines(in) || !mir_accept_word(in, "mir"))
-        mir_fail_expecting(in, "the version line 'mir 1'");
+        mir_fail_expecting(in, "the version line 'mir 2'");
     in->source->start = mir_position_of(in, in->cursor.at - strlen("mir"));
     at = mir_here(in);
     uint32_t version = (uint32_t)mir_read_number(in, "the format version", 1, UINT32_MAX);
     if (version > MIR_FORMAT_VERSION)
-        MIR_FAIL(in, at, "format version %u is newer than this program, which reads version %d",
+        MIR_FAIL(in, at, "format version %u is newer than this program, which reads up to %d",
                  version, MIR_FORMAT_VERSION);
+    in->function->lacks_premises = version == 1;
     if (!mir_at_line_end(in) && in->cursor.at[-1] == '\r')
         MIR_FAIL(in, in->cursor.at - 1,
                  "this line ends with a lone CR; lines must end with LF or CRLF");

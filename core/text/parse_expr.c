@@ -186,8 +186,22 @@ static bool read_access_field(mir_parser *in, mir_span word, mir_access *access)
         access->size = mir_read_setting(in, 0, INT64_MAX);
     } else if (mir_span_is(word, "space")) {
         access->space = (uint32_t)mir_read_setting(in, 0, UINT32_MAX);
+    } else if (mir_span_is(word, "align")) {
+        mir_require_premises(in, word);
+        access->align = mir_read_alignment(in);
+    } else if (mir_span_is(word, "extent")) {
+        mir_require_premises(in, word);
+        access->extent = (uint32_t)mir_read_setting(in, 0, UINT32_MAX);
+    } else if (mir_span_is(word, "reference")) {
+        mir_require_premises(in, word);
+        uint32_t number = (uint32_t)mir_read_setting(in, 0, UINT32_MAX);
+        access->reference = mir_map_get(&in->references, number).constant;
+        if (!access->reference)
+            MIR_FAIL(in, word.text, "no earlier line defines reference %u", number);
     } else {
         const mir_word *flag = mir_find_word(mir_access_words, word.text, word.length);
+        if (flag && flag->value == MIR_ACCESS_NO_TRAP)
+            mir_require_premises(in, word);
         access->flags |= flag ? flag->value : 0;
         return flag != NULL;
     }

@@ -105,6 +105,22 @@ static bool read_load_extension(mir_parser *in, mir_span word)
     return true;
 }
 
+static bool read_count_at_zero(mir_parser *in, mir_span word)
+{
+    static const mir_word counts[] = {{"clz1", 0}, {"clz2", 1}, {"clz4", 2},
+                                      {"clz8", 3}, {"ctz1", 4}, {"ctz2", 5},
+                                      {"ctz4", 6}, {"ctz8", 7}, {NULL, 0}};
+    const mir_word *count = mir_find_word(counts, word.text, word.length);
+    if (!count)
+        return false;
+    mir_require_premises(in, word);
+    mir_count_at_zero *table =
+        count->value < 4 ? in->machine->clz_at_zero : in->machine->ctz_at_zero;
+    table[count->value % 4].defined = true;
+    table[count->value % 4].value = (int16_t)mir_read_setting(in, INT16_MIN, INT16_MAX);
+    return true;
+}
+
 static void read_machine_setting(mir_parser *in, mir_machine *machine)
 {
     enum { LARGEST_WORD = 16 };
@@ -128,7 +144,7 @@ static void read_machine_setting(mir_parser *in, mir_machine *machine)
         machine->vector_length = (uint32_t)mir_read_setting(in, 0, UINT32_MAX);
     else if (mir_span_is(word, "pseudo-numbers"))
         machine->virtual_bias = 0;
-    else if (!read_load_extension(in, word))
+    else if (!read_load_extension(in, word) && !read_count_at_zero(in, word))
         mir_fail_unknown(in, word.text, "machine setting", word, NULL);
 }
 
@@ -274,6 +290,10 @@ static const struct header_line {
     {"note", read_note, true},
     {"recorded", read_recorded, false},
     {"apart", read_apart, false},
+    {"licences", mir_read_licences, false},
+    {"symbol", mir_read_symbol, false},
+    {"alias-set", mir_read_alias_set, false},
+    {"reference", mir_read_reference, false},
     {NULL, NULL, false},
 };
 
@@ -348,6 +368,7 @@ void mir_read_header(mir_parser *in)
     in->machine->word_size = in->machine->pointer_size = 8;
     in->machine->true_value = 1;
     function->abi.argument_pointer = MIR_NONE;
+    mir_start_premises(in);
     while (mir_skip_empty_lines(in) && !mir_at_block_name(in->cursor.at)) {
         if (mir_accept_word(in, "end"))
             MIR_FAIL(in, in->cursor.at - strlen("end"), "the function has no blocks");
@@ -368,4 +389,5 @@ void mir_read_header(mir_parser *in)
     function->recorded_count = in->recorded.count;
     function->apart = in->apart.items;
     function->apart_count = in->apart.count;
+    mir_finish_premises(in);
 }

@@ -198,6 +198,8 @@ static void read_insn_note(mir_parser *in)
 static bool read_call_attribute(mir_parser *in, item_draft *draft, mir_span word)
 {
     const mir_word *flag = mir_find_word(mir_call_words, word.text, word.length);
+    if (flag && flag->value == MIR_CALL_MAY_LOOP)
+        mir_require_premises(in, word);
     if (flag) {
         draft->call.flags |= flag->value;
     } else if (mir_span_is(word, "usage")) {

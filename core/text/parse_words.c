@@ -210,6 +210,15 @@ int64_t mir_read_setting(mir_parser *in, int64_t least, int64_t most)
     return mir_read_number(in, "a setting's number", least, most);
 }
 
+uint32_t mir_read_alignment(mir_parser *in)
+{
+    const char *at = in->cursor.at;
+    uint32_t bytes = (uint32_t)mir_read_setting(in, 1, UINT32_MAX);
+    if (bytes & (bytes - 1))
+        MIR_FAIL(in, at, "an alignment must be a power of two");
+    return bytes;
+}
+
 uint32_t mir_read_block_id(mir_parser *in)
 {
     if (!mir_at_block_name(mir_here(in)))

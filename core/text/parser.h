@@ -48,6 +48,12 @@ typedef struct mir_last_mark {
     const char *at;
 } mir_last_mark;
 
+/* A symbol that has a base, until all symbols are known. */
+typedef struct mir_based_symbol {
+    const mir_symbol_facts *facts;
+    mir_position position;
+} mir_based_symbol;
+
 /* An expression that was read lately. Most of those in a dump are repeats. */
 typedef struct mir_recent {
     mir_span text;
@@ -69,7 +75,7 @@ typedef struct mir_parser {
     mir_machine *machine; /* `function->machine` is equal to it, once the header is read. */
     bool machine_started; /* No more registers can be added. */
     MIR_LIST(mir_register) registers;
-    mir_map register_numbers, conventions;
+    mir_map register_numbers, conventions, references;
     uint32_t register_limit;
     mir_lookahead ahead;
     mir_recent leaves[1 << MIR_RECENT_BITS], trees[1 << MIR_RECENT_BITS];
@@ -78,6 +84,8 @@ typedef struct mir_parser {
     MIR_LIST(mir_datum) data;
     MIR_LIST(mir_recorded) recorded;
     MIR_LIST(mir_apart) apart;
+    mir_map *symbols, *alias_subsets;
+    MIR_LIST(mir_based_symbol) based_symbols;
     MIR_LIST(mir_block_draft) blocks;
     MIR_LIST(mir_issued) issued;
     unsigned transferred;           /* How many of `issued` have had their transfer. */
@@ -183,6 +191,8 @@ int64_t mir_read_number(mir_parser *in, const char *what, int64_t least, int64_t
 uint32_t mir_read_unsigned(mir_parser *in, const char *what);
 /* `=NUMBER`. */
 int64_t mir_read_setting(mir_parser *in, int64_t least, int64_t most);
+/* `=NUMBER`, where the number is a power of two. */
+uint32_t mir_read_alignment(mir_parser *in);
 uint32_t mir_read_block_id(mir_parser *in);
 /* `"FILE":LINE:COLUMN`, where the file may be left out if the function has one. */
 mir_location mir_read_location(mir_parser *in);
@@ -210,6 +220,17 @@ mir_note mir_read_note(mir_parser *in);
 
 void mir_read_header(mir_parser *in);
 const mir_convention *mir_convention_numbered(mir_parser *in, uint32_t number, const char *at);
+
+/* parse_premises.c. Each mir_read function reads the rest of the header line of its name. */
+
+/* Refuses `word` in a file of version 1. */
+void mir_require_premises(mir_parser *in, mir_span word);
+void mir_read_licences(mir_parser *in);
+void mir_read_symbol(mir_parser *in);
+void mir_read_alias_set(mir_parser *in);
+void mir_read_reference(mir_parser *in);
+void mir_start_premises(mir_parser *in);
+void mir_finish_premises(mir_parser *in);
 
 /* parse_insn.c */
 

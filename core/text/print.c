@@ -5,7 +5,7 @@
 
 static void put_identity(mir_printer *out, const mir_function *function)
 {
-    mir_put_number(out, "mir ", MIR_FORMAT_VERSION);
+    mir_put_number(out, "mir ", function->lacks_premises ? 1 : MIR_FORMAT_VERSION);
     mir_put_name(out, "\ntarget ", function->target->name);
     mir_put_name(out, "\nfunction ", function->name);
     if (function->pass)
@@ -60,6 +60,16 @@ static void put_role(mir_printer *out, const char *before, uint32_t reg)
         mir_put_register(out, before, reg);
 }
 
+static void put_counts_at_zero(mir_printer *out, const char *name, const mir_count_at_zero *counts)
+{
+    for (unsigned i = 0; i < 4; i++) {
+        if (!counts[i].defined)
+            continue;
+        mir_put_number(out, name, 1 << i);
+        mir_put_number(out, "=", counts[i].value);
+    }
+}
+
 static void put_machine(mir_printer *out, const mir_machine *machine)
 {
     static const char *const loads[] = {" load1=", " load2=", " load4="};
@@ -77,6 +87,8 @@ static void put_machine(mir_printer *out, const mir_machine *machine)
         if (machine->load_extension[i] != MIR_EXTEND_NONE)
             mir_put_name(out, loads[i],
                          mir_word_for(mir_extension_words, machine->load_extension[i]));
+    put_counts_at_zero(out, " clz", machine->clz_at_zero);
+    put_counts_at_zero(out, " ctz", machine->ctz_at_zero);
     if (machine->virtual_bias == 0)
         mir_put(out, " pseudo-numbers");
 }
@@ -193,5 +205,6 @@ void mir_print_function(mir_text *text, const mir_function *function)
     put_registers(&out, function->machine);
     put_machine(&out, function->machine);
     put_conventions(&out);
+    mir_put_premises(&out);
     mir_put_bytes(&out, body.bytes, body.length);
 }

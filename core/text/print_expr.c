@@ -118,9 +118,21 @@ static void put_reg(mir_printer *out, const mir_expr *reg)
         mir_put_number(out, "/", reg->span);
 }
 
+static uint32_t reference_number(mir_printer *out, const mir_reference *reference)
+{
+    mir_map_value *slot =
+        mir_map_at(out->text->arena, &out->reference_numbers, (uintptr_t)reference);
+    if (!slot->number) {
+        slot->number = out->references.count + 1;
+        *MIR_PUSH(out->text->arena, &out->references) = reference;
+    }
+    return (uint32_t)slot->number;
+}
+
 static void put_access(mir_printer *out, const mir_access *access)
 {
-    mir_put_flags(out, mir_access_words, access->flags);
+    uint32_t left_out = out->function ? 0 : MIR_ACCESS_NO_TRAP;
+    mir_put_flags(out, mir_access_words, access->flags & ~left_out);
     mir_put_setting(out, " space=", access->space);
     mir_put_setting(out, " size=", access->size);
     if (!out->function)
@@ -129,6 +141,10 @@ static void put_access(mir_printer *out, const mir_access *access)
     mir_put_setting(out, " object=", access->object);
     if (access->flags & MIR_ACCESS_OFFSET_KNOWN)
         mir_put_number(out, " offset=", access->offset);
+    mir_put_setting(out, " extent=", access->extent);
+    mir_put_setting(out, " align=", access->align);
+    if (access->reference)
+        mir_put_number(out, " reference=", reference_number(out, access->reference));
 }
 
 /* What follows the arguments. */

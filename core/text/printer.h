@@ -14,7 +14,8 @@ typedef struct mir_printer {
     /* What the header must define, in the order of first use. */
     MIR_LIST(const mir_mode *) modes;
     MIR_LIST(const mir_convention *) conventions;
-    mir_map known_modes, convention_numbers;
+    MIR_LIST(const mir_reference *) references;
+    mir_map known_modes, convention_numbers, reference_numbers;
 } mir_printer;
 
 void mir_put_bytes(mir_printer *out, const char *bytes, size_t length);
@@ -34,6 +35,8 @@ void mir_put_flags(mir_printer *out, const mir_word *words, uint32_t flags);
 
 /* Conventions are numbered by their content. */
 uint32_t mir_convention_number(mir_printer *out, const mir_convention *convention);
+/* The header lines that version 2 adds. */
+void mir_put_premises(mir_printer *out);
 /* Without indentation or a newline. */
 void mir_put_item(mir_printer *out, const mir_item *item);
 

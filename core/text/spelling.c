@@ -35,12 +35,47 @@ const mir_word mir_extension_words[] = {
 };
 
 const mir_word mir_access_words[] = {
-    {"volatile", MIR_ACCESS_VOLATILE},
-    {"readonly", MIR_ACCESS_READONLY},
-    {"spill", MIR_ACCESS_SPILL},
-    {"save", MIR_ACCESS_SAVE},
-    {"local", MIR_ACCESS_LOCAL},
-    {"outside", MIR_ACCESS_OUTSIDE},
+    {"volatile", MIR_ACCESS_VOLATILE}, {"readonly", MIR_ACCESS_READONLY},
+    {"spill", MIR_ACCESS_SPILL},       {"save", MIR_ACCESS_SAVE},
+    {"local", MIR_ACCESS_LOCAL},       {"outside", MIR_ACCESS_OUTSIDE},
+    {"no-trap", MIR_ACCESS_NO_TRAP},   {NULL, 0},
+};
+
+const mir_word mir_licence_words[] = {
+    {"no-nans", MIR_LICENCE_NO_NANS},
+    {"no-signed-zeros", MIR_LICENCE_NO_SIGNED_ZEROS},
+    {"unsafe-math", MIR_LICENCE_UNSAFE_MATH},
+    {"store-data-races", MIR_LICENCE_STORE_DATA_RACES},
+    {"delete-dead-exceptions", MIR_LICENCE_DELETE_DEAD_EXCEPTIONS},
+    {NULL, 0},
+};
+
+const mir_word mir_symbol_words[] = {
+    {"readonly", MIR_SYMBOL_READONLY},
+    {"weak", MIR_SYMBOL_WEAK},
+    {"anchor", MIR_SYMBOL_ANCHOR},
+    {"may-alias", MIR_SYMBOL_MAY_ALIAS},
+    {NULL, 0},
+};
+
+const mir_word mir_reference_words[] = {
+    {"constant", MIR_REFERENCE_CONSTANT},
+    {"unaliased", MIR_REFERENCE_UNALIASED},
+    {"off-frame", MIR_REFERENCE_OFF_FRAME},
+    {"partial", MIR_REFERENCE_PARTIAL},
+    {"points-to", MIR_POINTS_TO},
+    {"nonlocal", MIR_POINTS_TO_NONLOCAL},
+    {"escaped", MIR_POINTS_TO_ESCAPED},
+    {"unit-escaped", MIR_POINTS_TO_UNIT_ESCAPED},
+    {"some-nonlocal", MIR_POINTS_TO_SOME_NONLOCAL},
+    {"some-escaped", MIR_POINTS_TO_SOME_ESCAPED},
+    {"some-unit-escaped", MIR_POINTS_TO_SOME_UNIT_ESCAPED},
+    {NULL, 0},
+};
+
+const mir_word mir_level_words[] = {
+    {"array", MIR_LEVEL_ARRAY},
+    {"punned", MIR_LEVEL_PUNNED},
     {NULL, 0},
 };
 
@@ -85,6 +120,7 @@ const mir_word mir_call_words[] = {
     {"sibling", MIR_CALL_SIBLING},
     {"returns-twice", MIR_CALL_RETURNS_TWICE},
     {"fake", MIR_CALL_FAKE},
+    {"may-loop", MIR_CALL_MAY_LOOP},
     {NULL, 0},
 };
 

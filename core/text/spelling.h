@@ -5,7 +5,7 @@
 
 #include "core/ir/function.h"
 
-enum { MIR_FORMAT_VERSION = 1 };
+enum { MIR_FORMAT_VERSION = 2 };
 
 /* A table of words ends with a null `text`. `value` is a flag or an enumerator. */
 typedef struct mir_word {
@@ -16,7 +16,8 @@ typedef struct mir_word {
 extern const mir_word mir_mode_class_words[], mir_insn_kind_words[], mir_edge_words[],
     mir_when_words[], mir_extension_words[];
 extern const mir_word mir_access_words[], mir_register_words[], mir_abi_words[], mir_block_words[],
-    mir_insn_words[], mir_call_words[], mir_operand_words[], mir_item_words[];
+    mir_insn_words[], mir_call_words[], mir_operand_words[], mir_item_words[], mir_licence_words[],
+    mir_symbol_words[], mir_reference_words[], mir_level_words[];
 /* The values are the offsets of members: bools of mir_machine, and lists of mir_abi. */
 extern const mir_word mir_machine_words[], mir_abi_list_words[];
 

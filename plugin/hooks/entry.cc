@@ -6,6 +6,7 @@ extern "C" {
 }
 
 #include "plugin/hooks/observer.h"
+#include "plugin/import.h"
 
 #include "langhooks.h"
 #include "opts.h"
@@ -141,6 +142,9 @@ extern "C" __attribute__((visibility("default"))) int MIR_PART_ENTRY(plugin_name
     register_callback(plugin->base_name, PLUGIN_START_UNIT, on_start_unit, nullptr);
     register_callback(plugin->base_name, PLUGIN_PASS_EXECUTION, on_pass_execution, nullptr);
     register_callback(plugin->base_name, PLUGIN_ALL_IPA_PASSES_START, on_parsing_done, nullptr);
+    register_callback(
+        plugin->base_name, PLUGIN_GGC_START, [](void *, void *) { import_forget_addresses(); },
+        nullptr);
     register_callback(plugin->base_name, PLUGIN_FINISH, on_finish, nullptr);
     return 0;
 }

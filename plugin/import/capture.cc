@@ -46,6 +46,16 @@ uint32_t current_properties(const char *next_pass)
     return properties;
 }
 
+uint32_t current_licences()
+{
+    bool unsafe = flag_unsafe_math_optimizations || flag_associative_math || flag_reciprocal_math;
+    return (flag_finite_math_only || target_ignores_nans() ? MIR_LICENCE_NO_NANS : 0) |
+           (flag_signed_zeros ? 0 : MIR_LICENCE_NO_SIGNED_ZEROS) |
+           (unsafe ? MIR_LICENCE_UNSAFE_MATH : 0) |
+           (flag_store_data_races ? MIR_LICENCE_STORE_DATA_RACES : 0) |
+           (cfun->can_delete_dead_exceptions ? MIR_LICENCE_DELETE_DEAD_EXCEPTIONS : 0);
+}
+
 mir_function *build_function(const survey_result &survey, uint32_t properties)
 {
     mir_function *function = MIR_NEW(importer.arena, mir_function, 1);
@@ -53,6 +63,9 @@ mir_function *build_function(const survey_result &survey, uint32_t properties)
     function->target = importer.target;
     function->machine = importer.machine;
     function->properties = properties | (survey.cut_short ? MIR_FAILS_VERIFICATION : 0);
+    function->licences = current_licences();
+    function->symbols = importer.symbols;
+    function->alias_subsets = importer.alias_subsets;
     function->location.handle = DECL_SOURCE_LOCATION(current_function_decl);
     import_blocks(survey, function);
     if (!survey.cut_short)
@@ -97,6 +110,8 @@ mir_function *capture(uint32_t properties)
 {
     if (!importer.machine) {
         importer.name = mir_intern(importer.pool, importer.name, strlen(importer.name));
+        importer.symbols = MIR_NEW(&importer.pool->arena, mir_map, 1);
+        importer.alias_subsets = MIR_NEW(&importer.pool->arena, mir_map, 1);
         select_machine();
     }
     importer.has_cfg = (cfun->curr_properties & PROP_cfg) && cfun->cfg;
@@ -195,6 +210,11 @@ import_result import_capture(mir_arena *arena, const char *next_pass)
     importer.settled = result.status != IMPORT_SKIPPED && current_pass->sub && next_pass[0] == '*';
     importer.reorganized = importer.reorganized || strcmp(next_pass, "mach") == 0;
     return result;
+}
+
+void import_forget_addresses()
+{
+    importer.accesses = {};
 }
 
 void import_spell_locations(mir_function *function)

@@ -309,6 +309,7 @@ const mir_expr *translate(rtx x)
         return import_subreg(x);
     case SYMBOL_REF: {
         const mir_expr *symbol = import_symbol(XSTR(x, 0), GET_MODE(x));
+        import_symbol_facts(x, symbol->name);
         import_pool_entry(x, symbol);
         return symbol;
     }

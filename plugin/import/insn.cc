@@ -126,6 +126,7 @@ void import_call(insn_draft &draft, const rtx_insn *insn)
     call.usage_count = usage.count;
     call.flags |= (RTL_CONST_CALL_P(insn) ? MIR_CALL_CONST : 0) |
                   (RTL_PURE_CALL_P(insn) ? MIR_CALL_PURE : 0) |
+                  (RTL_LOOPING_CONST_OR_PURE_CALL_P(insn) ? MIR_CALL_MAY_LOOP : 0) |
                   (SIBLING_CALL_P(insn) ? MIR_CALL_SIBLING : 0) |
                   (is_fake_call(insn) || copies_fake_call(draft, insn) ? MIR_CALL_FAKE : 0);
     /* The target's hook takes the shape of the pattern on trust. */

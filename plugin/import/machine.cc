@@ -181,6 +181,20 @@ mir_extension load_extension(unsigned size)
     return code == SIGN_EXTEND ? MIR_EXTEND_SIGN : MIR_EXTEND_ZERO;
 }
 
+void describe_counts_at_zero(mir_machine &machine)
+{
+    for (unsigned i = 0; i < ARRAY_SIZE(machine.clz_at_zero); i++) {
+        scalar_int_mode mode;
+        if (!int_mode_for_size(BITS_PER_UNIT << i, 0).exists(&mode))
+            continue;
+        HOST_WIDE_INT value = 0;
+        if (CLZ_DEFINED_VALUE_AT_ZERO(mode, value))
+            machine.clz_at_zero[i] = {true, static_cast<int16_t>(value)};
+        if (CTZ_DEFINED_VALUE_AT_ZERO(mode, value))
+            machine.ctz_at_zero[i] = {true, static_cast<int16_t>(value)};
+    }
+}
+
 void describe_machine(machine_record *record)
 {
     for (unsigned number = 0; number < FIRST_PSEUDO_REGISTER; number++)
@@ -203,6 +217,7 @@ void describe_machine(machine_record *record)
     machine.word_operations = WORD_REGISTER_OPERATIONS;
     for (unsigned i = 0; i < ARRAY_SIZE(machine.load_extension); i++)
         machine.load_extension[i] = load_extension(1U << i);
+    describe_counts_at_zero(machine);
 }
 
 void read_key(machine_key *key)

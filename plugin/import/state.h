@@ -80,8 +80,14 @@ struct importer_state {
     mir_map joined;   /* For each pair of a real insn and its shadow, the whole. */
     mir_map named;    /* The hard REGs that no allocator chose, by hash. */
     mir_map pooled;   /* The pool entries that `data` has. */
-    mir_map strays;   /* The UIDs and MEM_EXPRs of what the source accesses outside the frame. */
-    uint32_t uid;     /* Of the insn that is being imported. */
+    mir_map overruns; /* The UIDs and MEM_EXPRs of what the source accesses outside the frame. */
+    mir_map accesses; /* What each mem_attrs says, by its address, until GCC collects garbage. */
+    mir_map *symbols, *alias_subsets; /* As in mir_function. All captures share them. */
+    mir_map
+        unplaced; /* For each object_block, how many objects it had when one was awaited, plus 1. */
+    mir_map has_alias_set;
+    MIR_LIST(int32_t) alias_sets;
+    uint32_t uid; /* Of the insn that is being imported. */
     MIR_LIST(mir_datum) data;
     mir_abi abi;
     int64_t variables_size; /* Of the frame before allocation. */
@@ -255,6 +261,25 @@ const mir_access *import_access(rtx mem);
    epilogue shows it. */
 void learn_frame_alias_set(const_rtx x);
 
+/* reference.cc */
+
+/* For attributes that have an expression. Null if its base is no variable or pointer. */
+const mir_reference *import_reference(const mem_attrs *attributes);
+
+/* alias_sets.cc */
+
+/* Records how an alias set is related to the others that the function uses. */
+void import_alias_set(alias_set_type set);
+
+/* symbols.cc */
+
+/* Records the facts of a SYMBOL_REF, which has this interned name. */
+void import_symbol_facts(const_rtx symbol, const char *name);
+/* The declaration that an alias stands for, or else `decl` itself. */
+tree resolve_alias(tree decl);
+/* The bytes in a declared object, or 0 if unknown. */
+int64_t size_of_decl(const_tree decl);
+
 /* data.cc */
 
 /* Adds the pool entry that a SYMBOL_REF names, if any, to `data`. */
@@ -331,6 +356,8 @@ const bool TARGET_EXPOSES_CYCLES = false;
 int32_t target_stack_bias();
 uint32_t target_red_zone();
 bool target_return_authenticates();
+/* Whether floating comparisons may take no account of NaNs, whatever the language's flags say. */
+bool target_ignores_nans();
 uint16_t target_register_flags(unsigned number);
 /* Whether the cc_modes_compatible hook may be asked about this mode. */
 bool target_relates_mode(machine_mode mode);

@@ -139,7 +139,7 @@ uint64_t fold_node(uint64_t hash, const_rtx x, unsigned depth)
             hash = fold_rtx(hash, XEXP(x, 0), depth);
             x = XEXP(x, 1);
         } else if (code == MEM) {
-            hash += address_of(MEM_ATTRS(x)) + x->volatil + x->unchanging * 2ULL;
+            hash += address_of(MEM_ATTRS(x)) + x->volatil + x->unchanging * 2ULL + x->call * 4ULL;
             x = XEXP(x, 0);
         } else if (code == CLOBBER || code == USE || kind == RTX_UNARY) {
             x = XEXP(x, 0);
@@ -198,7 +198,7 @@ inline const_rtx checked_link(const_rtx link, unsigned position)
             give_up("an insn has a damaged list of notes or uses");
         hash = fold_rtx(hash, XEXP(link, 0), 0);
     }
-    return fold(hash, call->jump | call->unchanging << 1 | call->return_val << 2);
+    return fold(hash, call->jump | call->unchanging << 1 | call->return_val << 2 | call->call << 3);
 }
 
 [[gnu::always_inline]] inline uint64_t fingerprint_real_insn(const rtx_insn *insn)

@@ -34,6 +34,15 @@ bool target_return_authenticates()
 #endif
 }
 
+bool target_ignores_nans()
+{
+#if defined(TARGET_IEEE_FP) && defined(TARGET_64BIT_MS_ABI)
+    return !TARGET_IEEE_FP;
+#else
+    return false;
+#endif
+}
+
 bool target_relates_mode(machine_mode mode)
 {
 #ifdef HAVE_CCGZmode

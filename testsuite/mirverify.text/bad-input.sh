@@ -16,19 +16,31 @@ header() {
 insn() {
     printf 'mir 1\nbb0:\n%s\nend\n' "$3" | refused "${4:-$3}" "$1" "$2"
 }
+premise() {
+    printf 'mir 2\n%b\nbb0:\nend\n' "$3" | refused "$3" "$1" "$2"
+}
 repeat() {
     yes -- "$2" | head -n "$1" | tr -d '\n'
 }
 
 refused "an empty file" 1:1 'cut short' </dev/null
-echo 'int main(void);' | refused "another language" 1:1 "version line 'mir 1'"
-echo 'mir 2' | refused "a newer version" 1:5 'version 2 is newer'
+echo 'int main(void);' | refused "another language" 1:1 "version line 'mir 2'"
+echo 'mir 3' | refused "a newer version" 1:5 'version 3 is newer'
 printf '\xff\xfem\0i\0r\0' | refused "UTF-16" 1:1 'UTF-16'
 printf 'mir 1\nbb0:\n  nop\n' | refused "no end marker" 4:1 "'end', but the file is cut short"
 printf 'mir 1\nbb0:\nend\n\0' | refused "a NUL" 4:1 'NUL'
 printf 'mir 1\nbb0:\nend\nmir 1\n' | refused "two functions" 4:1 "nothing after 'end'"
 printf 'mir 1\rbb0:\rend\r' | refused "lone CRs" 1:6 'lone CR'
 printf 'mir 1\nend\n' | refused "no blocks" 2:1 'no blocks'
+
+header 2:1 "'licences' needs format version 2" 'licences no-nans'
+insn 3:22 "'no-trap' needs format version 2" '(set $r0 (mem:SI $r1 no-trap))'
+premise 2:10 "unknown licence 'fast'; the valid ones are no-nans" 'licences fast'
+premise 2:15 'power of two' 'symbol x align=3'
+premise 2:8 'an offset but no base' 'symbol x offset=4'
+premise 3:8 'already described' 'symbol x\nsymbol x'
+premise 2:8 'has a base of its own' 'symbol x base=y\nsymbol y base=z'
+premise 2:13 "expected 'contains'" 'alias-set 1 2'
 
 header 2:8 "unknown target 'vax'.* generic" 'target vax'
 header 2:16 "unknown property 'fast'.* no-phis" 'properties ssa fast'

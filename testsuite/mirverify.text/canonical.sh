@@ -16,7 +16,18 @@ sed G "$sample" | check "blank lines" prints_as_sample
 sed 's/$/ ; a "comment/; 1i # another' "$sample" | check "comments" prints_as_sample
 head -c -1 "$sample" | check "no final newline" prints_as_sample
 
-sed -n '/^mir 1$/,/^end$/p' "$TOP/docs/mir.md" >manual.mir
+prints_back() {
+    "$MIRVERIFY_TOOL" print "$1" | cmp - "$1"
+}
+check "the fields of version 2 print back" prints_back "$HERE/inputs/premises.mir"
+for version in 1 2; do
+    dump=$HERE/inputs/dump-version-$version.mir
+    check "a dump of version $version prints back" prints_back "$dump"
+    expect "a dump of version $version is clean" 0 '1 functions checked' \
+        "$MIRVERIFY_TOOL" check --stats "$dump"
+done
+
+sed -n '/^mir 2$/,/^end$/p' "$TOP/docs/mir.md" >manual.mir
 expect "the manual's example is clean" 0 '1 functions checked' \
     "$MIRVERIFY_TOOL" check --stats manual.mir
 "$MIRVERIFY_TOOL" print manual.mir >printed.mir
