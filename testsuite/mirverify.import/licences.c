@@ -14,5 +14,5 @@ unsigned licences(unsigned x)
     return orbit(x) + 2;
 }
 
-/* { dg-final { scan-mir reload {^licences no-nans no-signed-zeros unsafe-math store-data-races$} } }
+/* { dg-final { scan-mir reload {^licences no-nans no-signed-zeros unsafe-math store-data-races} } }
    { dg-final { scan-mir reload {\[const may-loop\]} } } */

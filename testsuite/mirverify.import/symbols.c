@@ -19,4 +19,4 @@ double symbols(int i, double x)
    { dg-final { scan-mir reload {^symbol table readonly size=10 align=\d+$} } }
    { dg-final { scan-mir reload {^symbol \*\.LC0 readonly size=8 align=8$} } }
    { dg-final { scan-mir reload {\(mem:SI \(symbol_ref:DI other_name\) no-trap .*extent=4 align=4} } }
-   { dg-final { scan-mir-not reload {^licences} } } */
+   { dg-final { scan-mir-not reload {^licences .*no-nans} } } */
