@@ -74,4 +74,4 @@ dist:
 include plugin/build.mk
 include $(filter-out plugin/build.mk,$(wildcard plugin/*.mk tools/*.mk testsuite/*.mk))
 -include $(wildcard $(foreach folder,$(COMMON)/core $(COMMON)/targets $(COMMON)/plugin \
-	$(COMMON)/tools $(COMMON)/testsuite $(PART_BUILD)/*,$(folder)/*.d $(folder)/*/*.d))
+	$(COMMON)/tools $(COMMON)/testsuite $(PART_BUILD)/*,$(folder)/*.d $(folder)/*/*.d $(folder)/*/*/*.d))
