@@ -14,7 +14,7 @@ $(TOOL): $(TOOL_OBJECTS) $(CORE_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TOOL_LIBS) -o $@
 
 # The examples that `explain` shows are the tests that are named for their checks.
-CHECK_IDS := $(shell sed -n 's/^MIR_CHECK_ID(.*"\(.*\)")/\1/p' core/findings/check_ids.def)
+CHECK_IDS := $(shell sed -n 's/^MIR_CHECK[^"]*"\([^"]*\)".*/\1/p' core/findings/checks.def)
 EXAMPLES := $(wildcard $(foreach id,$(CHECK_IDS), \
 	$(addprefix testsuite/*/$(id),.mir .before.mir .after.mir)))
 

@@ -4,6 +4,17 @@
 
 #include "tools/warnings.h"
 
+/* Why the pass is neither accepted nor reported, or null. */
+static const char *undecided_reason(const mir_outcome *earlier, const mir_outcome *outcome)
+{
+    mir_verdict verdict = outcome->comparison.verdict;
+    if (verdict == MIR_UNDECIDED)
+        return outcome->comparison.reason;
+    if (verdict == MIR_DIFFERS)
+        return "the two differ, but the old version has a fault that may be the cause";
+    return outcome->skipped || verdict != MIR_UNCHANGED ? outcome->skipped : earlier->skipped;
+}
+
 static int judge(session *self, input *old, input *new)
 {
     /* What is wrong with OLD already is not the fault of the pass. */
@@ -13,19 +24,14 @@ static int judge(session *self, input *old, input *new)
     print_findings(self, old, new, new->source.function, &outcome);
     if (outcome.findings.list.count)
         return STATUS_FINDINGS;
-    const char *reason = NULL;
-    if (outcome.comparison.verdict == MIR_UNDECIDED)
-        reason = outcome.comparison.reason;
-    else if (outcome.comparison.verdict == MIR_DIFFERS)
-        reason = "the two differ, but the old version has a fault that may be the cause";
-    else if (outcome.comparison.verdict == MIR_UNCHANGED)
-        reason = outcome.skipped ? outcome.skipped : earlier.skipped;
+    const char *reason = undecided_reason(&earlier, &outcome);
     if (reason) {
         print_about_function(new, "note", "undecided: %s", reason);
         return STATUS_UNDECIDED;
     }
-    puts("same");
-    return STATUS_CLEAN;
+    bool proved = outcome.comparison.verdict != MIR_TESTED;
+    puts(proved ? "same" : "only tested");
+    return proved ? STATUS_CLEAN : STATUS_UNDECIDED;
 }
 
 static int compare_files(session *self)

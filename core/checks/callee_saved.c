@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* callee-saved: each such register, and the return address, holds its entry value at every exit. */
-#include "core/checks/frame.h"
+#include "core/checks/exits.h"
+#include "core/checks/stack_balance.h"
 #include "core/text/print.h"
 
 static bool holds(const mir_expr_list *list, uint32_t reg)
@@ -94,8 +95,11 @@ static bool check_exit(const mir_inspection *inspection, uint32_t index,
     return check_return_address(inspection, index, track);
 }
 
-void mir_check_callee_saved(const mir_inspection *inspection, const mir_frame_track *track)
+void mir_check_callee_saved(const mir_inspection *inspection)
 {
+    const mir_frame_track *track = mir_frame_for(inspection, MIR_CHECK_CALLEE_SAVED);
+    if (!track)
+        return;
     const mir_function *function = inspection->function;
     /* One that promises not to return need save nothing, even if it breaks the promise. */
     if (function->abi.flags & MIR_FUNCTION_NORETURN)

@@ -1,13 +1,19 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The entries of the groups of checks. Each reports every fault that it sees in one capture, most
-   telling first, and returns at once if none of its checks is wanted. core/verify decides which
-   findings are new, and which are consequences of others. */
+/* What a check is given. core/findings/checks.def names each check's function. A function reports
+   the faults that it sees in one capture, the most telling first, and calls mir_skip_check for what
+   it cannot judge. core/verify decides which findings are new, and which follow from others. */
 #ifndef MIR_CHECKS_CHECKS_H
 #define MIR_CHECKS_CHECKS_H
 
 #include "core/analysis/subject.h"
 #include "core/findings/finding.h"
 #include "core/text/print.h"
+
+/* The frame tracker's results, which the first check that needs them computes. */
+typedef struct mir_frame_cache {
+    bool filled, balanced;
+    const struct mir_frame_track *track;
+} mir_frame_cache;
 
 typedef struct mir_inspection {
     const mir_function *function; /* That of `now`. */
@@ -16,6 +22,8 @@ typedef struct mir_inspection {
     mir_pool *pool;
     mir_arena *scratch;
     mir_findings *findings;
+    mir_frame_cache *frame;
+    bool has_packets; /* Some insn is part of a packet, or has delay slots. */
 } mir_inspection;
 
 typedef struct mir_insn_site {
@@ -38,21 +46,16 @@ static inline const char *mir_name_expr(const mir_inspection *inspection, const 
     return mir_show_expr(inspection->scratch, inspection->function->machine, expr);
 }
 
-/* These judge one insn by itself, so a shared insn that passed is not judged again. */
-void mir_check_insn_form(const mir_insn_site *at);
-void mir_check_legality(const mir_insn_site *at);
-void mir_check_debug_insn(const mir_insn_site *at);
+typedef void mir_insn_check(const mir_insn_site *at);
+typedef void mir_capture_check(const mir_inspection *inspection);
 
-/* These must cope with any function. */
-void mir_check_control(const mir_inspection *inspection);
-void mir_check_phis(const mir_inspection *inspection);
-void mir_check_emission(const mir_inspection *inspection);
-void mir_check_packets(const mir_inspection *inspection);
-
-/* These follow values along paths, and run only if the above found the graph and insns sound. */
-void mir_check_ssa(const mir_inspection *inspection);
-void mir_check_late_results(const mir_inspection *inspection);
-void mir_check_liveness(const mir_inspection *inspection);
-void mir_check_condition_modes(const mir_inspection *inspection);
+/* Declares every function that the table names. */
+#define MIR_DECLARE_EACH_INSN(function) mir_insn_check function;
+#define MIR_DECLARE_STRUCTURE(function) mir_capture_check function;
+#define MIR_DECLARE_DATAFLOW(function) mir_capture_check function;
+#define MIR_DECLARE_ELSEWHERE()
+#define MIR_CHECK(name, id, group, needs, state, scope, traits, how, meaning) MIR_DECLARE_##how
+#include "core/findings/checks.def"
+#undef MIR_CHECK
 
 #endif

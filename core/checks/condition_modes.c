@@ -107,8 +107,6 @@ static void follow_block(const mir_inspection *inspection, uint32_t index, setti
 
 void mir_check_condition_modes(const mir_inspection *inspection)
 {
-    if (!mir_wanted(inspection->findings, MIR_CHECK_CC_MODE))
-        return;
     const mir_function *function = inspection->function;
     const mir_order *order = mir_order_of(inspection->now);
     settings *at_end = MIR_NEW(inspection->scratch, settings, function->block_count);

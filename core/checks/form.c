@@ -141,6 +141,8 @@ void mir_check_insn_form(const mir_insn_site *at)
 {
     const mir_insn *insn = at->insn;
     const mir_function *function = at->inspection->function;
+    if (!mir_insn_runs(insn))
+        return;
     if (function->properties & MIR_NO_VREGS)
         check_registers(at);
     if ((function->properties & MIR_NO_PHIS) && mir_phis(function->target)->is_phi(insn))
@@ -158,6 +160,8 @@ void mir_check_debug_insn(const mir_insn_site *at)
 {
     const mir_insn *insn = at->insn;
     const mir_function *function = at->inspection->function;
+    if (insn->kind != MIR_INSN_DEBUG)
+        return;
     for (unsigned i = 0; i < insn->effect_count; i++)
         if (insn->effects[i]->code != MIR_USE || (insn->effects[i]->has & MIR_HAS_AUTO_MODIFY))
             MIR_REPORT_AT(at, DEBUG_INSN, "gives a debug insn the side effect %s",

@@ -27,7 +27,7 @@ typedef struct timing {
     const mir_packet_hooks *hooks;
     uint32_t block;
     pending_list now;
-    bool stopped; /* By a finding or a doubt. */
+    bool stopped; /* By a finding, or by too many late results. */
 } timing;
 
 static void report(timing *at, const mir_insn *insn, const char *verb, pending late)
@@ -251,8 +251,7 @@ static void check_branches(timing *at)
 void mir_check_late_results(const mir_inspection *inspection)
 {
     timing at = {.inspection = inspection, .hooks = inspection->function->target->packets};
-    if (!mir_wanted(inspection->findings, MIR_CHECK_LATE_RESULT) || !at.hooks ||
-        !at.hooks->duration || !at.hooks->latency)
+    if (!at.hooks || !at.hooks->duration || !at.hooks->latency)
         return;
     check_branches(&at);
     check_results(&at);

@@ -182,6 +182,8 @@ static void check_widths(const mir_insn_site *at)
 void mir_check_legality(const mir_insn_site *at)
 {
     uint32_t properties = at->inspection->function->properties;
+    if (!mir_insn_runs(at->insn))
+        return;
     if (at->insn->note_count)
         report_answers(at);
     if (properties & (MIR_NO_VREGS | MIR_TIED_OPS_REWRITTEN))
@@ -193,8 +195,6 @@ void mir_check_legality(const mir_insn_site *at)
 void mir_check_emission(const mir_inspection *inspection)
 {
     const mir_function *function = inspection->function;
-    if (!mir_wanted(inspection->findings, MIR_CHECK_MUST_SPLIT))
-        return;
     for (uint32_t b = 0; b < function->block_count; b++)
         for (uint32_t i = 0; i < function->blocks[b].item_count; i++)
             if (mir_insn_note(function->blocks[b].items[i].insn, MIR_NOTE_MUST_SPLIT))

@@ -50,7 +50,7 @@ static bool is_given_on_entry(const mir_function *function, const mir_block *blo
     return false;
 }
 
-static void check_live_in(const mir_inspection *inspection)
+void mir_check_live_in(const mir_inspection *inspection)
 {
     const mir_function *function = inspection->function;
     const mir_liveness *liveness = NULL;
@@ -217,7 +217,7 @@ static bool has_flags(const mir_block *block)
     return false;
 }
 
-static void check_flags(const mir_inspection *inspection)
+void mir_check_kill_flags(const mir_inspection *inspection)
 {
     const mir_function *function = inspection->function;
     mir_flag_finder finder = mir_new_flag_finder(inspection->now, inspection->scratch);
@@ -239,13 +239,4 @@ static void check_flags(const mir_inspection *inspection)
                     report_flag(inspection, b, i, &item->insn->refs[r]);
         }
     }
-}
-
-void mir_check_liveness(const mir_inspection *inspection)
-{
-    if (mir_wanted(inspection->findings, MIR_CHECK_KILL_FLAG) ||
-        mir_wanted(inspection->findings, MIR_CHECK_DEAD_FLAG))
-        check_flags(inspection);
-    if (mir_wanted(inspection->findings, MIR_CHECK_LIVE_IN))
-        check_live_in(inspection);
 }

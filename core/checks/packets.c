@@ -188,6 +188,8 @@ void mir_check_packets(const mir_inspection *inspection)
 {
     static const mir_packet_hooks no_hooks = {0};
     const mir_function *function = inspection->function;
+    if (!inspection->has_packets && !function->target->packets)
+        return;
     step at = {.inspection = inspection};
     at.hooks = function->target->packets && (function->properties & MIR_PACKETIZED)
                    ? function->target->packets

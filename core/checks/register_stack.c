@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* x87-stack: follows the depth of a register stack, by the target's account of each insn. */
 #include "core/analysis/steps.h"
-#include "core/checks/frame.h"
+#include "core/checks/checks.h"
+#include "core/checks/exits.h"
 #include "core/ir/frame_rules.h"
 
 typedef struct stack_walk {
@@ -99,7 +100,7 @@ void mir_check_register_stack(const mir_inspection *inspection)
 {
     const mir_function *function = inspection->function;
     const mir_machine *machine = function->machine;
-    if (!mir_wanted(inspection->findings, MIR_CHECK_X87_STACK) || function->block_count == 0)
+    if (function->block_count == 0)
         return;
     stack_walk walk = {.inspection = inspection};
     for (uint32_t reg = machine->register_count; reg-- > 0;) {

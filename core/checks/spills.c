@@ -3,7 +3,7 @@
    Each reloaded place is one bit, and a store to any of its bytes counts. */
 #include <stdlib.h>
 
-#include "core/checks/frame.h"
+#include "core/checks/stack_balance.h"
 #include "core/checks/source_undefined.h"
 
 /* No slot is larger, so no place that starts further below a store is searched for it. */
@@ -140,8 +140,11 @@ static bool reaches_back(const spill_flow *flow, const mir_order *order, uint32_
     return false;
 }
 
-void mir_check_spills(const mir_inspection *inspection, const mir_frame_track *track)
+void mir_check_spills(const mir_inspection *inspection)
 {
+    const mir_frame_track *track = mir_frame_for(inspection, MIR_CHECK_SPILL_UNDEF);
+    if (!track)
+        return;
     spill_flow flow = {.inspection = inspection, .track = track};
     if (mir_function_note(inspection->function, MIR_NOTE_READS_UNDEFINED) ||
         mir_function_note(inspection->function, MIR_NOTE_WRITES_WORDS) || !collect_places(&flow))

@@ -60,8 +60,7 @@ static const char *entries_fault(const phi_walk *walk, const mir_block *block, c
 void mir_check_phis(const mir_inspection *inspection)
 {
     const mir_function *function = inspection->function;
-    if (!mir_wanted(inspection->findings, MIR_CHECK_PHI_FORM) ||
-        (function->properties & MIR_NO_PHIS))
+    if (function->properties & MIR_NO_PHIS)
         return;
     phi_walk walk = {inspection, mir_phis(function->target),
                      MIR_NEW(inspection->scratch, uint32_t, function->block_count)};
@@ -158,8 +157,6 @@ static void check_use(const mir_inspection *inspection, const definition *all, u
 void mir_check_ssa(const mir_inspection *inspection)
 {
     const mir_function *function = inspection->function;
-    if (!(function->properties & MIR_SSA))
-        return;
     const definition *all = find_definitions(inspection);
     const mir_phi_use *const *phi_uses = mir_find_phi_uses(inspection->scratch, function);
     for (uint32_t b = 0; b < function->block_count; b++) {

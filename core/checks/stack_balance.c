@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* sp-balance: the stack pointer agrees at joins, and is back at every exit. */
+#include "core/checks/stack_balance.h"
+
 #include <inttypes.h>
 
-#include "core/checks/frame.h"
+#include "core/checks/exits.h"
+#include "core/frame/track.h"
 #include "core/ir/meaning.h"
 
 static uint64_t magnitude(int64_t value)
@@ -126,7 +129,7 @@ static bool is_balanced(const mir_inspection *inspection, const mir_frame_track 
     return true;
 }
 
-bool mir_check_stack_balance(const mir_inspection *inspection, const mir_frame_track *track)
+static bool check_balance(const mir_inspection *inspection, const mir_frame_track *track)
 {
     const mir_machine *machine = inspection->function->machine;
     if (!(machine->registers[machine->stack_pointer].flags & MIR_REGISTER_GLOBAL))
@@ -139,4 +142,29 @@ bool mir_check_stack_balance(const mir_inspection *inspection, const mir_frame_t
         return true;
     mir_skip_check(inspection->findings, MIR_CHECK_SP_BALANCE, MIR_REASON_STACK_POINTER_VARIABLE);
     return false;
+}
+
+const mir_frame_track *mir_frame_for(const mir_inspection *inspection, mir_check_id check)
+{
+    const mir_function *function = inspection->function;
+    mir_findings *findings = inspection->findings;
+    mir_frame_cache *cache = inspection->frame;
+    /* A naked function has no frame but what its own asm makes. */
+    if (function->abi.flags & MIR_FUNCTION_NAKED)
+        return NULL;
+    if (!cache->filled) {
+        cache->filled = true;
+        cache->track = mir_track_frame(inspection->scratch, inspection->pool, inspection->now);
+        cache->balanced = cache->track && check_balance(inspection, cache->track);
+    }
+    if (function->machine->register_count > MIR_TRACK_REGISTERS)
+        mir_skip_check(findings, check, MIR_REASON_TOO_MANY_REGISTERS);
+    else if (cache->track && !cache->balanced && !mir_wanted(findings, MIR_CHECK_SP_BALANCE))
+        mir_skip_check(findings, check, MIR_REASON_UNBALANCED_STACK);
+    return cache->balanced ? cache->track : NULL;
+}
+
+void mir_check_stack_balance(const mir_inspection *inspection)
+{
+    mir_frame_for(inspection, MIR_CHECK_SP_BALANCE);
 }

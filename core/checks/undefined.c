@@ -6,7 +6,7 @@
    away. States only grow, so the first bad read that a sweep meets is a real one. */
 #include "core/analysis/rows.h"
 #include "core/analysis/steps.h"
-#include "core/checks/frame.h"
+#include "core/checks/checks.h"
 #include "core/checks/source_undefined.h"
 #include "core/text/print.h"
 
@@ -436,9 +436,7 @@ static bool visit(definedness *flow, uint32_t index, mir_lanes *row)
 void mir_check_undefined(const mir_inspection *inspection)
 {
     const mir_function *function = inspection->function;
-    if ((!mir_wanted(inspection->findings, MIR_CHECK_UNDEF_USE) &&
-         !mir_wanted(inspection->findings, MIR_CHECK_CLOBBERED_USE)) ||
-        function->block_count == 0)
+    if (function->block_count == 0)
         return;
     definedness flow = {.inspection = inspection, .function = function, .again = true};
     flow.order = mir_order_of(inspection->now);

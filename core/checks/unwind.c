@@ -4,7 +4,8 @@
 #include <inttypes.h>
 
 #include "core/analysis/steps.h"
-#include "core/checks/frame.h"
+#include "core/checks/exits.h"
+#include "core/checks/stack_balance.h"
 #include "core/checks/unwind_rows.h"
 #include "core/frame/cursor.h"
 #include "core/ir/notes.h"
@@ -249,8 +250,15 @@ static bool check_edges(const unwind_check *check, uint32_t index)
     return true;
 }
 
-void mir_check_unwind(const mir_inspection *inspection, const mir_frame_track *track)
+void mir_check_unwind(const mir_inspection *inspection)
 {
+    if (!mir_function_note(inspection->function, MIR_NOTE_CFI))
+        return;
+    bool matches = mir_wanted(inspection->findings, MIR_CHECK_CFI_MATCH);
+    const mir_frame_track *track =
+        mir_frame_for(inspection, matches ? MIR_CHECK_CFI_MATCH : MIR_CHECK_CFI_JOIN);
+    if (!track)
+        return;
     const mir_function *function = inspection->function;
     unwind_check check = {.inspection = inspection, .function = function, .track = track};
     check.asynchronous = mir_function_note(function, MIR_NOTE_ASYNC_UNWIND) != NULL;

@@ -5,9 +5,9 @@
 #include <stdio.h>
 
 static const char *const names[] = {
-#define MIR_CHECK_ID(name, id) id,
-#include "core/findings/check_ids.def"
-#undef MIR_CHECK_ID
+#define MIR_CHECK(name, id, ...) id,
+#include "core/findings/checks.def"
+#undef MIR_CHECK
 };
 
 const char *mir_check_name(mir_check_id check)

@@ -7,9 +7,9 @@
 #include "core/ir/function.h"
 
 typedef enum mir_check_id {
-#define MIR_CHECK_ID(name, id) MIR_CHECK_##name,
-#include "core/findings/check_ids.def"
-#undef MIR_CHECK_ID
+#define MIR_CHECK(name, ...) MIR_CHECK_##name,
+#include "core/findings/checks.def"
+#undef MIR_CHECK
     MIR_CHECK_COUNT
 } mir_check_id;
 

@@ -18,7 +18,7 @@ static uint64_t key_of(const mir_finding *finding, unsigned kind)
     uint64_t message = mir_mix(check, mir_hash_text(finding->message, strlen(finding->message)));
     if (!insn)
         return 0;
-    if (kind == BY_UID && (mir_checks[finding->check].traits & MIR_TRAIT_NAMED))
+    if (kind == BY_UID && (mir_checks[finding->check].traits & MIR_TRAIT_BY_MESSAGE))
         return message;
     if (kind == BY_UID)
         return mir_mix(scope == MIR_SCOPE_DEBUG ? check : kind, insn->uid);
@@ -75,8 +75,8 @@ static bool is_consequence(const mir_finding *finding, const mir_finding *cause)
     return scope != MIR_SCOPE_INSN && scope != MIR_SCOPE_DEBUG && finding->check != cause->check;
 }
 
-void mir_sift_findings(mir_history *history, mir_arena *arena, const mir_findings *seen,
-                       mir_findings *reported)
+void mir_select_findings(mir_history *history, mir_arena *arena, const mir_findings *seen,
+                         mir_findings *reported)
 {
     const mir_finding *first = seen->list.items;
     const mir_finding *cause = NULL;

@@ -4,12 +4,12 @@
 #include "core/analysis/steps.h"
 
 /* The properties that only switch checks on, and change no check's verdict. */
-enum { GATES = MIR_TRACKS_LIVENESS | MIR_TRACKS_KILLS | MIR_FINAL };
+enum { GATING_PROPERTIES = MIR_TRACKS_LIVENESS | MIR_TRACKS_KILLS | MIR_FINAL };
 
 /* Annotations are debug insns, markers such as unwind directives, and kill and dead flags. */
-typedef enum likeness { DIFFERENT, SAME_BUT_FOR_ANNOTATIONS, SAME } likeness;
+typedef enum similarity { DIFFERENT, SAME_BUT_FOR_ANNOTATIONS, SAME } similarity;
 
-static bool runs_alike(const mir_block *old, const mir_block *new)
+static bool same_running_items(const mir_block *old, const mir_block *new)
 {
     for (uint32_t i = 0, j = 0;; i++, j++) {
         i = mir_next_running(old, i);
@@ -24,7 +24,7 @@ static bool runs_alike(const mir_block *old, const mir_block *new)
     }
 }
 
-static likeness compare_blocks(const mir_block *old, const mir_block *new)
+static similarity compare_blocks(const mir_block *old, const mir_block *new)
 {
     if (old->successor_count != new->successor_count || old->label != new->label ||
         ((old->flags ^ new->flags) & ~(uint32_t)MIR_BLOCK_HAS_LIVE_IN) ||
@@ -33,17 +33,17 @@ static likeness compare_blocks(const mir_block *old, const mir_block *new)
     if (old->item_count == new->item_count &&
         mir_same_items(old->items, new->items, new->item_count, sizeof(mir_item)))
         return SAME;
-    return runs_alike(old, new) ? SAME_BUT_FOR_ANNOTATIONS : DIFFERENT;
+    return same_running_items(old, new) ? SAME_BUT_FOR_ANNOTATIONS : DIFFERENT;
 }
 
-static likeness compare_functions(const mir_function *old, const mir_function *new)
+static similarity compare_functions(const mir_function *old, const mir_function *new)
 {
     if (!old || old->block_count != new->block_count ||
-        ((old->properties ^ new->properties) & ~(uint32_t)GATES))
+        ((old->properties ^ new->properties) & ~(uint32_t)GATING_PROPERTIES))
         return DIFFERENT;
-    likeness least = SAME;
+    similarity least = SAME;
     for (uint32_t b = 0; b < new->block_count &&least != DIFFERENT; b++) {
-        likeness each = compare_blocks(&old->blocks[b], &new->blocks[b]);
+        similarity each = compare_blocks(&old->blocks[b], &new->blocks[b]);
         least = each < least ? each : least;
     }
     return least;
@@ -58,7 +58,7 @@ static bool reads_annotations(mir_check_id check)
 void mir_drop_repeated_checks(mir_check_set *judged, const mir_function *before,
                               const mir_function *now, mir_check_set *wanted)
 {
-    likeness code = compare_functions(before, now);
+    similarity code = compare_functions(before, now);
     for (const mir_check *check = mir_checks; check < mir_checks + MIR_CHECK_COUNT; check++) {
         /* The recorded live-in sets are not compared. */
         if (check->scope != MIR_SCOPE_PATHS || check->id == MIR_CHECK_LIVE_IN)

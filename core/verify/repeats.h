@@ -3,7 +3,7 @@
 #ifndef MIR_VERIFY_REPEATS_H
 #define MIR_VERIFY_REPEATS_H
 
-#include "core/verify/verify.h"
+#include "core/verify/checks.h"
 
 /* `judged` holds the checks that `before`, which may be null, has been through. Takes out of
    `wanted` those that would say the same of `now`, and brings `judged` up to date. */

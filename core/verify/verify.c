@@ -1,9 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/verify/verify.h"
 
-#include "core/checks/checks.h"
-#include "core/checks/frame.h"
-#include "core/verify/history.h"
 #include "core/verify/repeats.h"
 
 /* Those that the verdict on a single insn depends on. */
@@ -16,6 +13,9 @@ typedef struct verification {
     mir_history own_history; /* For a request that has none. */
     mir_findings seen;
     mir_inspection inspection;
+    mir_frame_cache frame;
+    mir_insn_check *insn_checks[MIR_CHECK_COUNT];
+    unsigned insn_check_count;
     bool compares;
 } verification;
 
@@ -76,17 +76,32 @@ static void size_sound_insns(verification *run)
     history->sound_properties = properties;
 }
 
-static bool passes_alone(verification *run, uint32_t block, const mir_insn *insn)
+/* The findings and the skipped checks so far. */
+static unsigned count_results(const verification *run)
 {
-    unsigned count = run->seen.list.count + run->seen.doubts.count;
-    mir_insn_site site = {&run->inspection, block, insn};
-    if (insn->kind == MIR_INSN_DEBUG) {
-        mir_check_debug_insn(&site);
-    } else if (mir_insn_runs(insn)) {
-        mir_check_insn_form(&site);
-        mir_check_legality(&site);
+    return run->seen.list.count + run->seen.doubts.count;
+}
+
+static void list_insn_checks(verification *run)
+{
+    for (const mir_check *check = mir_checks; check < mir_checks + MIR_CHECK_COUNT; check++) {
+        bool listed = !check->each_insn;
+        for (unsigned i = 0; !listed && i < run->insn_check_count; i++)
+            listed = run->insn_checks[i] == check->each_insn;
+        if (!listed)
+            run->insn_checks[run->insn_check_count++] = check->each_insn;
     }
-    return run->seen.list.count + run->seen.doubts.count == count;
+}
+
+static bool insn_passes(verification *run, uint32_t block, const mir_insn *insn)
+{
+    unsigned count = count_results(run);
+    mir_insn_site site = {&run->inspection, block, insn};
+    if (run->insn_check_count == 0)
+        list_insn_checks(run);
+    for (unsigned i = 0; i < run->insn_check_count; i++)
+        run->insn_checks[i](&site);
+    return count_results(run) == count;
 }
 
 /* Returns whether any insn is part of a packet. */
@@ -107,7 +122,7 @@ static bool check_insns(verification *run)
         for (const mir_item *item = block->items; item < block->items + block->item_count; item++) {
             const mir_insn **slot = &sound[item->insn->uid & mask];
             if (*slot != item->insn && item->phase != MIR_TRANSFER &&
-                passes_alone(run, b, item->insn))
+                insn_passes(run, b, item->insn))
                 *slot = item->insn;
             joined |= item->bond | item->phase | item->when;
         }
@@ -137,17 +152,65 @@ static void inspect_in_sequence(mir_inspection *inspection)
     *inspection->now = (mir_subject){.function = function, .arena = arena};
 }
 
+/* False if the scratch arena also holds analyses or expressions, which outlive a check. */
+static bool owns_scratch(const verification *run)
+{
+    const mir_inspection *inspection = &run->inspection;
+    const mir_arena *scratch = inspection->scratch;
+    return inspection->now->arena != scratch && &inspection->pool->arena != scratch &&
+           (!inspection->before || inspection->before->arena != scratch);
+}
+
+/* Runs a check, and frees its working memory if it leaves nothing there that is still needed. */
+static void run_check(verification *run, mir_capture_check *check)
+{
+    const mir_inspection *inspection = &run->inspection;
+    mir_arena *scratch = inspection->scratch;
+    mir_arena_mark mark = mir_arena_here(scratch);
+    unsigned count = count_results(run);
+    bool had_frame = run->frame.filled;
+    check(inspection);
+    if (count_results(run) == count && run->frame.filled == had_frame && owns_scratch(run))
+        mir_arena_release(scratch, mark);
+}
+
+/* Runs each function of one kind once, if one of its checks is wanted. */
+static void run_capture_checks(verification *run, bool dataflow)
+{
+    mir_capture_check *done[MIR_CHECK_COUNT];
+    unsigned done_count = 0;
+    for (const mir_check *check = mir_checks; check < mir_checks + MIR_CHECK_COUNT; check++) {
+        mir_capture_check *function = dataflow ? check->dataflow : check->structure;
+        bool due = function && mir_wanted(&run->seen, check->id);
+        for (unsigned i = done_count; due && i-- > 0;)
+            due = done[i] != function;
+        if (due)
+            run_check(run, done[done_count++] = function);
+    }
+}
+
 static void check_structure(verification *run)
 {
     mir_inspection *inspection = &run->inspection;
-    bool has_packets = check_insns(run);
-    if (has_packets && !(inspection->function->properties & MIR_PACKETIZED))
+    inspection->has_packets = check_insns(run);
+    if (inspection->has_packets && !(inspection->function->properties & MIR_PACKETIZED))
         inspect_in_sequence(inspection);
-    mir_check_control(inspection);
-    mir_check_phis(inspection);
-    if (has_packets || inspection->function->target->packets)
-        mir_check_packets(inspection);
-    mir_check_emission(inspection);
+    run_capture_checks(run, false);
+}
+
+static void check_dataflow(verification *run)
+{
+    const mir_subject *before = run->request->before;
+    mir_check_set *judged = &run->history->judged;
+    mir_drop_repeated_checks(judged, before ? before->function : NULL, run->inspection.function,
+                             &run->seen.wanted);
+    mir_arena_mark mark = mir_arena_here(run->request->scratch);
+    unsigned count = count_results(run);
+    run_capture_checks(run, true);
+    if (count_results(run) == count && owns_scratch(run))
+        mir_arena_release(run->request->scratch, mark);
+    for (unsigned i = 0; i < run->seen.doubts.count; i++)
+        mir_check_remove(judged, run->seen.doubts.items[i].check);
 }
 
 static void check_locations(verification *run)
@@ -169,43 +232,20 @@ static void check_locations(verification *run)
     }
 }
 
-/* A check that finds nothing leaves nothing in the scratch arena that anyone needs. */
-static void run_and_release(verification *run, void (*check)(const mir_inspection *))
-{
-    mir_arena *scratch = run->request->scratch;
-    mir_arena_mark mark = mir_arena_here(scratch);
-    unsigned count = run->seen.list.count + run->seen.doubts.count;
-    check(&run->inspection);
-    if (run->seen.list.count + run->seen.doubts.count == count &&
-        run->inspection.now->arena != scratch && &run->request->pool->arena != scratch &&
-        (!run->inspection.before || run->inspection.before->arena != scratch))
-        mir_arena_release(scratch, mark);
-}
-
-static void check_paths(verification *run)
-{
-    const mir_subject *before = run->request->before;
-    mir_drop_repeated_checks(&run->history->judged, before ? before->function : NULL,
-                             run->inspection.function, &run->seen.wanted);
-    run_and_release(run, mir_check_register_stack);
-    run_and_release(run, mir_check_frame);
-    run_and_release(run, mir_check_undefined);
-}
-
-static bool is_spoiled(const mir_findings *seen)
+static bool is_malformed(const mir_findings *seen)
 {
     for (unsigned i = 0; i < seen->list.count; i++)
-        if (mir_checks[seen->list.items[i].check].traits & MIR_TRAIT_SPOILS)
+        if (mir_checks[seen->list.items[i].check].traits & MIR_TRAIT_MALFORMS)
             return true;
     return false;
 }
 
-static void compare(verification *run, bool spoiled)
+static void compare(verification *run, bool malformed)
 {
     const mir_request *request = run->request;
     if (!run->compares)
         return;
-    if (spoiled) {
+    if (malformed) {
         run->outcome->comparison =
             (mir_comparison){MIR_UNDECIDED, .reason = mir_reasons[MIR_REASON_MALFORMED].text};
         return;
@@ -216,7 +256,7 @@ static void compare(verification *run, bool spoiled)
                                            request->oracle, request->scratch, &run->seen);
 }
 
-static const char *opted_out(const mir_function *function)
+static const char *opt_out_reason(const mir_function *function)
 {
     if (function->properties & MIR_FAILED_ISEL)
         return mir_reasons[MIR_REASON_FAILED_ISEL].text;
@@ -234,22 +274,18 @@ static void run_checks(verification *run)
     if (outcome->skipped)
         return;
     check_structure(run);
-    bool spoiled = is_spoiled(&run->seen);
-    bool was_spoiled =
-        run->history->spoiled || (request->before && opted_out(request->before->function));
-    run->history->spoiled = spoiled;
-    if (spoiled) {
+    bool malformed = is_malformed(&run->seen);
+    bool was_malformed =
+        run->history->malformed || (request->before && opt_out_reason(request->before->function));
+    run->history->malformed = malformed;
+    if (malformed) {
         run->history->judged = (mir_check_set){0};
         outcome->skipped = mir_reasons[MIR_REASON_MALFORMED_FUNCTION].text;
     } else {
-        mir_check_ssa(&run->inspection);
-        check_paths(run);
-        mir_check_late_results(&run->inspection);
-        mir_check_condition_modes(&run->inspection);
-        mir_check_liveness(&run->inspection);
+        check_dataflow(run);
     }
     check_locations(run);
-    compare(run, spoiled || was_spoiled);
+    compare(run, malformed || was_malformed);
 }
 
 /* Returns false if memory ran out. It is a function of its own so that no caller's variable lives
@@ -276,23 +312,25 @@ static __attribute__((noinline)) bool attempt(void (*stage)(verification *), ver
     return finished;
 }
 
-static void sift(verification *run)
+static void select_findings(verification *run)
 {
-    mir_sift_findings(run->history, &run->request->pool->arena, &run->seen,
-                      &run->outcome->findings);
+    mir_select_findings(run->history, &run->request->pool->arena, &run->seen,
+                        &run->outcome->findings);
 }
 
 void mir_verify(const mir_request *request, mir_outcome *outcome)
 {
     const mir_function *function = request->now->function;
-    *outcome = (mir_outcome){.findings.arena = request->scratch, .skipped = opted_out(function)};
+    *outcome =
+        (mir_outcome){.findings.arena = request->scratch, .skipped = opt_out_reason(function)};
     verification run = {.request = request, .outcome = outcome, .seen.arena = request->scratch};
     run.history = request->history ? request->history : &run.own_history;
-    run.inspection = (mir_inspection){function,      request->now,     request->before,
-                                      request->pool, request->scratch, &run.seen};
+    run.inspection =
+        (mir_inspection){function,         request->now, request->before,    request->pool,
+                         request->scratch, &run.seen,    .frame = &run.frame};
     bool finished = attempt(run_checks, &run);
     if (run.seen.list.count)
-        finished &= attempt(sift, &run);
+        finished &= attempt(select_findings, &run);
     outcome->findings.doubts = run.seen.doubts;
     if (!finished)
         outcome->skipped = mir_reasons[MIR_REASON_OUT_OF_MEMORY].text;

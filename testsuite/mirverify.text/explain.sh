@@ -14,7 +14,7 @@ example_fails() {
 }
 
 "$MIRVERIFY_TOOL" explain >listed
-sed -n 's/^MIR_CHECK_ID(.*"\(.*\)")/\1/p' "$TOP/core/findings/check_ids.def" | while read -r id; do
+sed -n 's/^MIR_CHECK[^"]*"\([^"]*\)".*/\1/p' "$TOP/core/findings/checks.def" | while read -r id; do
     check "$id is listed" grep -q "^  $id " listed
     check "$id has a failing example" example_fails "$id"
 done
