@@ -42,7 +42,7 @@ $(PART_BUILD)/%.o: %.cc | usable-compiler
 
 $(PART): $(PART_OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) -shared $(CFLAGS) $(LDFLAGS) $^ -o $@
+	$(CC) -shared $(CFLAGS) $(LDFLAGS) $^ -lm -o $@
 
 $(BUILD)/mirverify.so: $(call objects,$(LOADER_SOURCES)) | $(PART)
 	$(CC) -shared -Wl,-soname,mirverify.so $(CFLAGS) $(LDFLAGS) $^ -ldl -o $@

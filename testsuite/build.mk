@@ -28,7 +28,15 @@ UNIT_LIBRARY_OBJECTS := $(call objects,testsuite/lib/unit.c \
 
 unit-tests: $(UNIT_TESTS)
 
-$(UNIT_TESTS): %: %.o $(UNIT_LIBRARY_OBJECTS)
+# The tests of core/terms and core/decide are those that include their shared header.
+TERM_TESTS := $(patsubst %.c,$(COMMON)/%,\
+	$(shell grep -l 'mirverify.unit/terms/' testsuite/mirverify.unit/*.c))
+TERM_TEST_OBJECTS := $(call objects,testsuite/lib/unit.c $(wildcard core/support/*.c \
+	core/terms/*.c core/decide/*.c testsuite/mirverify.unit/terms/*.c))
+
+$(filter-out $(TERM_TESTS),$(UNIT_TESTS)): $(UNIT_LIBRARY_OBJECTS)
+$(TERM_TESTS): $(TERM_TEST_OBJECTS)
+$(UNIT_TESTS): %: %.o
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@
 
 SANITIZED_BUILD := $(if $(filter yes,$(SANITIZE)),$(COMMON)/sanitized)

@@ -19,4 +19,4 @@ fuzz:
 
 $(BUILD)/fuzzer: $(CORE_OBJECTS) $(call objects,$(TOOL_ONLY_SOURCES) \
 		$(wildcard testsuite/fuzz/*.c) testsuite/mirverify.unit/support/exercise.c)
-	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ -o $@
+	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ -lm -o $@

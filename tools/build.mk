@@ -11,7 +11,7 @@ tool: $(TOOL)
 
 $(TOOL): $(TOOL_OBJECTS) $(CORE_OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TOOL_LIBS) -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TOOL_LIBS) -lm -o $@
 
 # The examples that `explain` shows are the tests that are named for their checks.
 CHECK_IDS := $(shell sed -n 's/^MIR_CHECK[^"]*"\([^"]*\)".*/\1/p' core/findings/checks.def)

@@ -34,6 +34,7 @@ typedef struct mir_model mir_model;
 
 mir_model *mir_new_model(mir_decider *decider, uint64_t seed);
 mir_bits mir_value_in(mir_model *model, const mir_term *term);
+mir_bits mir_byte_in(mir_model *model, const mir_term *memory, uint64_t address);
 
 /* The facts must already be true in the model. Changes it so that `goal` is true too, and all are
    defined. If it finds no way, it returns false and leaves the model as it was. */

@@ -5,20 +5,13 @@
 #define MIR_TERMS_FLAGS_H
 
 #include "core/terms/float.h"
-
-enum {
-    MIR_OUTCOME_LESS = 1 << 0,
-    MIR_OUTCOME_EQUAL = 1 << 1,
-    MIR_OUTCOME_GREATER = 1 << 2,
-    MIR_OUTCOME_UNORDERED = 1 << 3,
-    MIR_ALL_OUTCOMES = 15,
-};
+#include "core/terms/ieee.h"
 
 /* The bits above those that tests read are an unknown function of the operands. */
 enum { MIR_FLAGS_WIDTH = 32 };
 
 typedef struct mir_test {
-    uint8_t outcomes;
+    uint8_t outcomes; /* A set of MIR_OUTCOME_ bits. */
     bool is_unsigned;
     /* False where the operands are integers or cannot be NaNs. Then a test and its reverse are
        complements even if the condition codes are a variable. */

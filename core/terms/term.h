@@ -55,6 +55,15 @@ typedef enum mir_op {
     MIR_TERM_STORE_BLOCK,
 
     MIR_TERM_FLAGS, /* See terms/flags.h. */
+
+    /* What terms/float.h and terms/flags.h make of floats. See terms/ieee.h. */
+    MIR_TERM_PAIR, /* Low word, high word: one argument of those below. Its value is a digest. */
+    MIR_TERM_FLOAT,
+    MIR_TERM_FLOAT_TEST,
+    MIR_TERM_FLOAT_FLAGS,
+    /* Condition, a, b: it is `a`. The function's flags promise that if the condition holds, it does
+       not matter whether it is `a` or `b`. */
+    MIR_TERM_EITHER,
 } mir_op;
 
 /* A term has each of these that one of its arguments has, except where noted. */
@@ -94,6 +103,8 @@ typedef struct mir_term {
     uint8_t aligned_bits;
     bool placed;
     bool may_be_undefined; /* Derived: for some input, some bit is. */
+    bool floating;         /* Derived: it is computed from floats, not counting those in memory. */
+    uint8_t summands;      /* Derived: how many values it adds or subtracts, constants aside. */
     uint32_t hash;
 } mir_term;
 
@@ -108,12 +119,22 @@ typedef struct mir_terms {
     const mir_term *undefined[65];
     /* The latest constants and offset sums, by a cheap hash. Most addresses are one of these. */
     const mir_term *constants[MIR_RECENT_TERMS], *sums[MIR_RECENT_TERMS];
+    mir_map narrowed; /* The low parts of operations, by id and width. */
+    unsigned depth;   /* Of the rewrites in progress. */
 } mir_terms;
 
 static inline bool mir_is_constant(const mir_term *term)
 {
     return term->op == MIR_TERM_CONSTANT;
 }
+
+static inline bool mir_is_zero(const mir_term *term)
+{
+    return mir_is_constant(term) && term->number == 0;
+}
+
+/* A sum with more summands than this counts as one in a larger sum. */
+enum { MIR_MAX_SUMMANDS = 6 };
 
 /* Makes room for this many terms in all, which is quicker than growing to it. */
 void mir_reserve_terms(mir_terms *terms, uint32_t count);

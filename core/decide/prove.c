@@ -1,0 +1,194 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "core/decide/prove.h"
+
+#include "core/decide/blast.h"
+#include "core/terms/build.h"
+
+enum {
+    MAX_GATES = 12000,
+    GATE_COST = 5, /* In the units of the solver's budget. */
+    MAX_REFINEMENTS = 24,
+    MAX_APPLICATIONS = 48,
+    SHARED = MIR_MAX_CONDITIONS + 2, /* The owner of a term that has more than one. */
+};
+
+/* A term that the proof looks at. */
+typedef struct entry {
+    const mir_term *term;
+    uint64_t preferred;
+    uint16_t level; /* The fewest shared operations between it and a condition. */
+    uint8_t owner;  /* The condition or the side that it belongs to. */
+    bool is_cut;
+} entry;
+
+/* The entries are in descending order of id, so each comes after all the terms that use it. */
+typedef struct abstraction {
+    mir_query *query;
+    unsigned count, gates, applications;
+    entry entries[MIR_MAX_PROOF_TERMS];
+} abstraction;
+
+static void reach(abstraction *plan, const mir_term *term, unsigned owner, unsigned level)
+{
+    unsigned at = plan->count;
+    while (at && plan->entries[at - 1].term->id < term->id)
+        at--;
+    if (at && plan->entries[at - 1].term == term) {
+        entry *known = &plan->entries[at - 1];
+        known->owner = known->owner == owner ? owner : SHARED;
+        known->level = known->level < level ? known->level : level;
+        return;
+    }
+    memmove(&plan->entries[at + 1], &plan->entries[at], (plan->count++ - at) * sizeof(entry));
+    plan->entries[at] = (entry){.term = term, .level = level, .owner = owner};
+}
+
+/* About how many gates an operation takes. Those that take none are never cut for being shared. */
+static unsigned gates_for(const mir_query *query, const mir_term *term)
+{
+    unsigned width = term->args[0]->width;
+    switch (term->op) {
+    case MIR_TERM_EXTRACT:
+    case MIR_TERM_CONCAT:
+    case MIR_TERM_SIGN_EXTEND:
+    case MIR_TERM_BYTE_SWAP:
+    case MIR_TERM_PAIR:
+        return 0;
+    case MIR_TERM_AND:
+    case MIR_TERM_OR:
+    case MIR_TERM_XOR:
+        return mir_is_constant(term->args[1]) ? 0 : width;
+    case MIR_TERM_MULTIPLY:
+    case MIR_TERM_MULTIPLY_HIGH:
+    case MIR_TERM_DIVIDE:
+    case MIR_TERM_DIVIDE_UNSIGNED:
+        if (term->op == MIR_TERM_MULTIPLY && mir_is_constant(term->args[1]) &&
+            __builtin_popcountll(term->args[1]->number) == 1)
+            return 0;
+        return query->adder_limit + width;
+    case MIR_TERM_SELECT:
+        return term->width;
+    case MIR_TERM_FLOAT_TEST:
+        return 6 * width;
+    default:
+        return term->op >= MIR_TERM_SHIFT_LEFT && term->op <= MIR_TERM_TRAILING_ZEROS ? 7 * width
+                                                                                      : 3 * width;
+    }
+}
+
+static bool is_application(const mir_term *term)
+{
+    return term->op == MIR_TERM_OPAQUE || term->op == MIR_TERM_FLOAT ||
+           (term->op >= MIR_TERM_LOAD && term->op <= MIR_TERM_STORE_BLOCK);
+}
+
+/* A pair is wider as a circuit than as a term, so room is kept for it never to be cut. */
+static void expand(abstraction *plan, unsigned index)
+{
+    entry *next = &plan->entries[index];
+    const mir_term *term = next->term;
+    if (term->count == 0)
+        return;
+    unsigned gates = gates_for(plan->query, term);
+    bool shared = next->owner == SHARED && gates;
+    bool too_deep = shared && next->level >= plan->query->shared_levels;
+    bool too_large = plan->gates + gates > MAX_GATES || plan->count + 9 > MIR_MAX_PROOF_TERMS ||
+                     (is_application(term) && plan->applications >= MAX_APPLICATIONS);
+    next->is_cut = (too_deep || too_large) && term->op != MIR_TERM_PAIR;
+    plan->query->left_out_shared |= too_deep && !too_large;
+    if (next->is_cut)
+        return;
+    plan->gates += gates;
+    plan->applications += is_application(term);
+    for (unsigned i = 0; i < term->count; i++) {
+        const mir_term *arg = term->args[i];
+        bool is_new_side = term->op == MIR_TERM_DIFFERS && i == 1 && next->owner != SHARED;
+        unsigned owner = is_new_side ? MIR_MAX_CONDITIONS : next->owner;
+        reach(plan, arg, owner, next->level + shared);
+        for (unsigned word = 0; word < 2 && arg->op == MIR_TERM_PAIR; word++)
+            reach(plan, arg->args[word], owner, next->level + shared);
+    }
+}
+
+static void make_plan(abstraction *plan, mir_query *query)
+{
+    plan->query = query;
+    plan->count = plan->gates = plan->applications = 0;
+    query->left_out_shared = false;
+    for (unsigned i = 0; i < query->conditions->count; i++)
+        reach(plan, query->conditions->terms[i], i, 0);
+    for (unsigned i = 0; i < plan->count; i++) {
+        expand(plan, i);
+        const mir_term *term = plan->entries[i].term;
+        plan->entries[i].preferred =
+            query->model ? mir_value_in(query->model, term).value : term->sample.value;
+    }
+}
+
+static void require_conditions(mir_blaster *blaster, const mir_query *query)
+{
+    mir_circuit *circuit = &blaster->words.circuit;
+    for (unsigned i = 0; i < query->conditions->count; i++) {
+        const mir_blasted *condition = mir_blasted_term(blaster, query->conditions->terms[i]);
+        mir_wire holds = condition->value.bits[0];
+        mir_wire undefined = condition->undefined.width ? condition->undefined.bits[0] : 0;
+        mir_require(circuit, query->undefined_holds ? mir_or(circuit, holds, undefined)
+                                                    : mir_and(circuit, holds, undefined ^ 1));
+    }
+}
+
+static mir_sat_result solve(mir_blaster *blaster, mir_query *query)
+{
+    mir_circuit *circuit = &blaster->words.circuit;
+    for (unsigned round = 0, paid = 0; round < MAX_REFINEMENTS; round++) {
+        query->budget -= GATE_COST * (circuit->gates.count - paid);
+        paid = circuit->gates.count;
+        mir_sat_result result = mir_solve_circuit(circuit, &query->budget);
+        if (result != MIR_SATISFIABLE || !mir_require_congruence(blaster))
+            return result;
+        query->budget -= 16 * blaster->applications.count * blaster->applications.count;
+        if (query->budget < 0)
+            break;
+    }
+    return MIR_OUT_OF_BUDGET;
+}
+
+/* Nothing that outlives the circuit may be allocated while it exists. */
+static mir_sat_result blast_and_solve(const mir_terms *terms, const abstraction *plan)
+{
+    mir_query *query = plan->query;
+    mir_blaster blaster = {.words.circuit.arena = terms->arena,
+                           .big_endian = terms->big_endian,
+                           .adder_limit = query->adder_limit};
+    mir_blasted *all = MIR_NEW(terms->arena, mir_blasted, plan->count);
+    for (unsigned i = 0; i < plan->count; i++) {
+        const entry *next = &plan->entries[plan->count - 1 - i];
+        all[i] = (mir_blasted){.term = next->term, .preferred = next->preferred};
+        all[i].is_cut = next->is_cut || (blaster.words.circuit.gates.count > 2 * MAX_GATES &&
+                                         next->term->op != MIR_TERM_PAIR);
+        mir_blast(&blaster, &all[i]);
+        if (query->model && next->term->placed)
+            all[i].value = mir_constant_wires(&blaster.words, next->term->width, next->preferred);
+    }
+    require_conditions(&blaster, query);
+    mir_sat_result result = solve(&blaster, query);
+    for (unsigned i = 0; i < plan->count && result == MIR_SATISFIABLE; i++)
+        if (all[i].is_unknown)
+            query->solution[query->solution_count++] =
+                (mir_assignment){all[i].term, mir_wires_value(&blaster.words, all[i].value)};
+    return result;
+}
+
+mir_sat_result mir_prove(mir_decider *decider, mir_query *query)
+{
+    abstraction plan;
+    make_plan(&plan, query);
+    query->solution_count = 0;
+    int64_t budget = query->budget;
+    query->budget -= 32 * plan.count;
+    mir_arena_mark mark = mir_arena_here(decider->terms->arena);
+    mir_sat_result result = blast_and_solve(decider->terms, &plan);
+    mir_arena_release(decider->terms->arena, mark);
+    decider->work += (uint64_t)(budget - query->budget) / 4;
+    return result;
+}

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Asks the SAT solver whether some conditions can all hold. It sees an abstraction of them, so only
+   MIR_UNSATISFIABLE is final. A solution is a guess until evaluation confirms it. */
+#ifndef MIR_DECIDE_PROVE_H
+#define MIR_DECIDE_PROVE_H
+
+#include "core/decide/model.h"
+#include "core/decide/sat.h"
+
+enum { MIR_MAX_CONDITIONS = 48, MIR_MAX_PROOF_TERMS = 256, MIR_EVERY_LEVEL = 1000 };
+
+typedef struct mir_conditions {
+    unsigned count;
+    const mir_term *terms[MIR_MAX_CONDITIONS];
+} mir_conditions;
+
+typedef struct mir_query {
+    const mir_conditions *conditions;
+    bool undefined_holds; /* A condition may be undefined instead of true. */
+    /* A term that two conditions share, or the two sides of a MIR_TERM_DIFFERS, stands for any
+       value. But this many levels of such operations are looked into first. */
+    unsigned shared_levels;
+    unsigned adder_limit; /* See mir_blaster. */
+    mir_model *model;     /* If not null, a solution stays near it and keeps placed variables. */
+    int64_t budget;       /* What is left of it afterwards. About four make one unit of work. */
+
+    /* The results. */
+    bool left_out_shared; /* More levels would be more exact. */
+    unsigned solution_count;
+    mir_assignment solution[MIR_MAX_PROOF_TERMS]; /* For the unknown terms, arguments first. */
+} mir_query;
+
+mir_sat_result mir_prove(mir_decider *decider, mir_query *query);
+
+#endif

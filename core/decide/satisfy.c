@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Finds witnesses: by directed inversion, then with the SAT solver, and last by trials. */
+#include "core/decide/search.h"
+
+enum {
+    INVERSION_ATTEMPTS = 3,
+    SOLVER_ROUNDS = 6,
+    SOLVER_BUDGET = 600000,
+    ADDER_LIMIT = 700,
+    TRIAL_ROUNDS = 48,
+    DIFFERENCE_TRIAL_ROUNDS = 400,
+    WORK_PER_STAGE = 400000,
+};
+
+/* Each solution that fails adds the facts that it broke to the next query. */
+static mir_sat_result search_with_solver(mir_search *search)
+{
+    mir_query query;
+    query.conditions = &search->suspects;
+    query.undefined_holds = false;
+    query.shared_levels = MIR_EVERY_LEVEL;
+    query.model = search->model;
+    query.budget = SOLVER_BUDGET;
+    query.adder_limit = 0;
+    for (unsigned round = 0; round < SOLVER_ROUNDS && query.budget > 0; round++) {
+        unsigned known = search->suspects.count;
+        query.adder_limit = query.adder_limit ? ADDER_LIMIT : ADDER_LIMIT / 4;
+        mir_sat_result result = mir_prove(search->model->decider, &query);
+        if (result != MIR_SATISFIABLE || mir_search_from_solution(search, &query))
+            return result;
+        if (round && known == search->suspects.count)
+            break;
+    }
+    return MIR_OUT_OF_BUDGET;
+}
+
+bool mir_satisfy(mir_model *model, const mir_fact *path, const mir_term *goal)
+{
+    mir_bits now = mir_value_in(model, goal);
+    if (now.value && !now.undefined)
+        return true;
+    if (!mir_is_adjustable(model, goal))
+        return false;
+    mir_search search;
+    mir_begin_search(&search, model, path, goal);
+    mir_allow_work(&search, WORK_PER_STAGE);
+    bool is_difference = goal->op == MIR_TERM_DIFFERS;
+    if (mir_search_by_inversion(&search, INVERSION_ATTEMPTS))
+        return true;
+    mir_allow_work(&search, WORK_PER_STAGE);
+    mir_sat_result result = search_with_solver(&search);
+    if (result == MIR_SATISFIABLE)
+        return true;
+    /* The solver takes loads to be defined, so it cannot rule out that one of them differs. */
+    if (result == MIR_UNSATISFIABLE && !is_difference)
+        return false;
+    mir_allow_work(&search, WORK_PER_STAGE);
+    unsigned rounds =
+        is_difference && result != MIR_UNSATISFIABLE ? DIFFERENCE_TRIAL_ROUNDS : TRIAL_ROUNDS;
+    return mir_search_by_trials(&search, 0, rounds) ||
+           (result != MIR_UNSATISFIABLE &&
+            mir_search_by_inversion(&search, 3 * INVERSION_ATTEMPTS));
+}
