@@ -24,7 +24,8 @@ $(PART_BUILD)/testsuite/injector/main.o: override CXXFLAGS = -O0 -g1 $(addprefix
 
 UNIT_TESTS := $(patsubst %.c,$(COMMON)/%,$(wildcard testsuite/mirverify.unit/*.c))
 UNIT_LIBRARY_OBJECTS := $(call objects,testsuite/lib/unit.c \
-	$(wildcard testsuite/mirverify.unit/support/*.c) $(TOOL_ONLY_SOURCES)) $(CORE_OBJECTS)
+	$(wildcard testsuite/mirverify.unit/support/*.c testsuite/interpreter/*.c) \
+	$(TOOL_ONLY_SOURCES)) $(CORE_OBJECTS)
 
 unit-tests: $(UNIT_TESTS)
 

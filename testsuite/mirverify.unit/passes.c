@@ -10,11 +10,11 @@
 #include "core/text/print.h"
 #include "core/verify/verify.h"
 #include "targets/targets.h"
+#include "testsuite/interpreter/refinement.h"
 #include "testsuite/lib/unit.h"
-#include "testsuite/mirverify.unit/support/interpreter.h"
 #include "testsuite/mirverify.unit/support/random_function.h"
 
-enum { INPUTS = 6 };
+enum { INPUTS = 6, MOST_STEPS = 1000000 };
 /* Sets of passes, by their place in mir_passes. */
 enum { SSA = 1, LEGALIZE = 2, PHI_ELIM = 4, TWO_ADDRESS = 8, ALL_PASSES = 15 };
 
@@ -79,10 +79,11 @@ static bool flags_are_complete(const mir_function *function)
 static const char *stage_problem(const mir_function *before, const mir_function *now)
 {
     for (uint64_t input = 0; input < INPUTS; input++) {
-        run_result old = interpret(arena, before, input);
-        run_result new = interpret(arena, now, input);
-        if (!same_result(&old, &new))
-            return old.fault ? old.fault : new.fault ? new.fault : "computes something else";
+        run_options options = {.most_steps = MOST_STEPS, .strict = true, .division_wraps = true};
+        const inputs *given = choose_inputs(arena, before, now, input * POINTER_SHARES, NULL);
+        trial outcome = try_both(arena, before, now, given, options);
+        if (outcome.kind != TRIAL_AGREES)
+            return outcome.cause;
     }
     const char *text = printed(now);
     const mir_function *again = parsed(text);
@@ -217,7 +218,7 @@ static void test_the_interpreter_tells_functions_apart(void)
     const mir_function *zero = parsed(mir_format(arena, format, "zext"));
     const mir_function *sign = parsed(mir_format(arena, format, "sext"));
     const char *problem = zero && sign ? stage_problem(zero, sign) : NULL;
-    CHECK(problem && strcmp(problem, "computes something else") == 0);
+    CHECK(problem && strcmp(problem, "the result") == 0);
 }
 
 int main(void)
