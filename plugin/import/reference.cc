@@ -27,6 +27,7 @@ struct reference_draft {
     tree parts[MIR_MAX_PATH];
     unsigned part_count;
     int64_t offset;  /* Of the access in the expression, in bits. */
+    uint32_t size;   /* The bytes of the access if known, or else of the expression, or 0. */
     bit_place whole; /* Of the access in the root, as GCC bounds it. */
     mir_level path[MIR_MAX_PATH];
     uint32_t variables[MIR_MAX_POINTS_TO];
@@ -238,7 +239,7 @@ void describe_path(reference_draft &draft, tree root)
         if (is_slice)
             return;
         draft.path[reference.depth++] =
-            describe_level(TREE_TYPE(part), range_in_bytes(places[i], reference.size), punned);
+            describe_level(TREE_TYPE(part), range_in_bytes(places[i], draft.size), punned);
     }
 }
 
@@ -259,7 +260,8 @@ void describe_declared_base(reference_draft &draft, tree decl)
     reference.flags |=
         MIR_POINTS_TO | (is_global_var(decl) ? MIR_POINTS_TO_SOME_NONLOCAL : 0) |
         (escaped ? MIR_POINTS_TO_SOME_ESCAPED : 0) |
-        (pt_solution_includes(&unit_escaped, decl) ? MIR_POINTS_TO_SOME_UNIT_ESCAPED : 0);
+        (flag_ipa_pta && pt_solution_includes(&unit_escaped, decl) ? MIR_POINTS_TO_SOME_UNIT_ESCAPED
+                                                                   : 0);
     draft.variables[reference.variable_count++] = DECL_PT_UID(decl) + 1;
 }
 
@@ -286,20 +288,21 @@ void describe_pointer_base(reference_draft &draft, tree pointer)
     if (!info || info->pt.anything)
         return;
     pt_solution &set = info->pt;
-    if (set.vars && !list_variables(draft, set.vars)) {
+    if ((set.ipa_escaped && !flag_ipa_pta) || (set.vars && !list_variables(draft, set.vars))) {
         reference.variable_count = 0;
         reference.flags |= MIR_REFERENCE_PARTIAL;
         return;
     }
     pt_solution unit_escaped = {};
     unit_escaped.ipa_escaped = 1;
-    reference.flags |=
-        MIR_POINTS_TO | (set.nonlocal ? MIR_POINTS_TO_NONLOCAL : 0) |
-        (set.escaped ? MIR_POINTS_TO_ESCAPED : 0) |
-        (set.ipa_escaped ? MIR_POINTS_TO_UNIT_ESCAPED : 0) |
-        (set.vars_contains_nonlocal ? MIR_POINTS_TO_SOME_NONLOCAL : 0) |
-        (set.vars_contains_escaped ? MIR_POINTS_TO_SOME_ESCAPED : 0) |
-        (pt_solutions_intersect(&unit_escaped, &set) ? MIR_POINTS_TO_SOME_UNIT_ESCAPED : 0);
+    reference.flags |= MIR_POINTS_TO | (set.nonlocal ? MIR_POINTS_TO_NONLOCAL : 0) |
+                       (set.escaped ? MIR_POINTS_TO_ESCAPED : 0) |
+                       (set.ipa_escaped ? MIR_POINTS_TO_UNIT_ESCAPED : 0) |
+                       (set.vars_contains_nonlocal ? MIR_POINTS_TO_SOME_NONLOCAL : 0) |
+                       (set.vars_contains_escaped ? MIR_POINTS_TO_SOME_ESCAPED : 0) |
+                       (flag_ipa_pta && pt_solutions_intersect(&unit_escaped, &set)
+                            ? MIR_POINTS_TO_SOME_UNIT_ESCAPED
+                            : 0);
     /* GCC counts as nonlocal what va_arg and __builtin_frame_address reach in this frame. */
     if (set.nonlocal && !set.escaped && !set.ipa_escaped && !reference.variable_count &&
         !cfun->stdarg && !crtl->accesses_prior_frames)
@@ -382,14 +385,13 @@ bool locate(reference_draft &draft, const mem_attrs *attributes, expression_exte
     if (extent.max_size >= 0 && extent.max_size < MOST_BITS)
         place.slack = extent.max_size - MAX(extent.size, 0);
     mir_reference &reference = draft.reference;
-    reference.size = size > 0 && size <= UINT32_MAX ? size : 0;
+    draft.size = size > 0 && size <= UINT32_MAX ? size : 0;
+    reference.size = is_refined ? draft.size : 0;
     draft.whole = {place.start - (reference.pointer ? 0 : shift), place.slack};
     place.start += reference.pointer ? shift : 0;
     if (!reference.pointer || TREE_CODE(root) == MEM_REF)
-        reference.within = range_in_bytes(place, reference.size);
+        reference.within = range_in_bytes(place, draft.size);
     int64_t end = draft.offset + size * BITS_PER_UNIT;
-    if (!is_refined)
-        reference.size = 0;
     if (offset >= 0 && (extent.size < 0 || end <= extent.size))
         return true;
     if (offset >= 0 && (extent.max_size < 0 || end <= extent.max_size))
