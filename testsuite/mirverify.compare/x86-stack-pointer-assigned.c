@@ -1,6 +1,7 @@
 /* The frame is addressed from a stack pointer that the source has overwritten. */
 /* { dg-do compile { target x86_64-*-* } } */
-/* { dg-allow-skips } */
+/* { dg-skipped "the source may assign to the stack pointer" } */
+/* { dg-undecided "the source may assign to the stack pointer" } */
 
 register long top __asm__("rsp");
 extern void report(void *);

@@ -2,8 +2,9 @@
 /* { dg-do compile { target x86_64-*-* } } */
 /* { dg-options "-O0" } */
 /* { dg-plugin stats } */
-/* { dg-allow-skips } */
 /* { dg-message "0 functions checked, 1 skipped" "" { target *-*-* } 0 } */
+/* { dg-nothing-compared } */
+/* { dg-skipped "the pass that it starts with never runs" } */
 void __RTL (startwith ("cprop_hardreg")) nothing (void)
 {
 (function "nothing"

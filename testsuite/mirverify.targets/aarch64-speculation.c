@@ -1,7 +1,6 @@
 /* Speculation tracking masks the stack pointer with a register that is always all ones. */
 /* { dg-do compile { target aarch64-*-* } } */
 /* { dg-options "-O1 -mtrack-speculation" } */
-/* { dg-plugin reasons } */
 
 extern int consume(void *);
 

@@ -1,6 +1,5 @@
 /* A large frame is probed by a loop, which is one insn that hides what it does to its pointer. */
 /* { dg-do compile { target alpha-*-* } } */
-/* { dg-plugin reasons } */
 
 extern void fill(char *);
 

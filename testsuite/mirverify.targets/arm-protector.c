@@ -1,7 +1,6 @@
 /* The stack protector's insns find the guard, through the GOT, only once they are split. */
 /* { dg-do compile { target arm-*-* } } */
 /* { dg-options "-O2 -fPIC -fstack-protector-all" } */
-/* { dg-plugin reasons } */
 
 extern void fill(char *);
 

@@ -1,6 +1,5 @@
 /* Doubles move between the register files a word at a time. */
 /* { dg-do compile { target mipsel-*-* } } */
-/* { dg-plugin reasons } */
 
 long long bits_of(double a, double b)
 {

@@ -1,6 +1,5 @@
 /* Conversions to and from IBM's long double are moves, and splits delete those that do nothing. */
 /* { dg-do compile { target powerpc*-*-* } } */
-/* { dg-plugin reasons } */
 
 extern void take(long double);
 

@@ -1,7 +1,6 @@
 /* Vector registers are saved by a routine whose RTL names the wrong base register. */
 /* { dg-do compile { target powerpc-*-* } } */
 /* { dg-options "-Os -mcpu=power7" } */
-/* { dg-plugin reasons } */
 
 extern void other(int *);
 

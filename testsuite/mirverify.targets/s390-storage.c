@@ -2,7 +2,6 @@
    load that a pattern spells twice. */
 /* { dg-do compile { target s390x-*-* } } */
 /* { dg-options "-O2 -march=z10" } */
-/* { dg-plugin reasons } */
 
 void spread(char *to, char byte)
 {

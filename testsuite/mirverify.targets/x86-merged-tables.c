@@ -1,7 +1,6 @@
 /* Two copies of one switch are merged, and their jump tables with them. */
 /* { dg-do compile { target i?86-*-* x86_64-*-* } } */
 /* { dg-options "-Os -fno-pie" } */
-/* { dg-plugin reasons } */
 
 extern int a(void), b(void), c(void), d(void), e(void), f(void);
 

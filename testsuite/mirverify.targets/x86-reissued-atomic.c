@@ -1,7 +1,6 @@
 /* A peephole emits the atomic insn again, unchanged, with a new UID. That can still be decided. */
 /* { dg-do compile { target x86_64-*-* } } */
 /* { dg-require-gcc 12 } */
-/* { dg-plugin reasons } */
 
 int stays_clear(long *word, long bits)
 {

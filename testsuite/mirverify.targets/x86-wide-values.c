@@ -2,7 +2,6 @@
 /* { dg-do compile { target x86_64-*-* } } */
 /* { dg-options "-O1 -fno-dce -fno-tree-ter -ftrivial-auto-var-init=zero" } */
 /* { dg-require-gcc 12 } */
-/* { dg-plugin reasons } */
 
 /* Its copy is two volatile loads of 16 bytes, which overlap. */
 struct odd {
