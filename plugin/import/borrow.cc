@@ -58,9 +58,8 @@ void borrow_gcc()
     loan.diagnostics = global_dc;
     recog_data.insn = nullptr;
     volatile_ok = 1;
-    catch_internal_errors([](diagnostic_state *, const char *, va_list *) {
-        give_up("GCC's own routines fail on its RTL");
-    });
+    catch_internal_errors(
+        [](diagnostic_state *, const char *, va_list *) { give_up(MIR_REASON_GCC_ASSERTION); });
 }
 
 bool import_print_insn(FILE *stream, const rtx_insn *insn)

@@ -116,7 +116,7 @@ mir_function *capture(uint32_t properties)
     }
     importer.has_cfg = (cfun->curr_properties & PROP_cfg) && cfun->cfg;
     if (cfun->curr_properties & PROP_cfglayout)
-        give_up("the function is in cfglayout mode");
+        give_up(MIR_REASON_UNSUPPORTED_RTL);
     importer.recorded = {};
     survey_result survey = survey_chain();
     return capture_changes(survey, properties);
@@ -124,7 +124,7 @@ mir_function *capture(uint32_t properties)
 
 import_result capture_or_skip(uint32_t properties)
 {
-    skip_reason = "the function is too large for the memory allowed";
+    skip_reason = mir_reasons[MIR_REASON_OUT_OF_MEMORY].text;
     if (setjmp(escape))
         return {IMPORT_SKIPPED, nullptr, skip_reason};
     mir_function *function = capture(properties);
@@ -162,9 +162,9 @@ void spell_location(mir_location *location)
 
 } // namespace
 
-void give_up(const char *reason)
+void give_up(mir_reason_id reason)
 {
-    skip_reason = reason;
+    skip_reason = mir_reasons[reason].text;
     longjmp(escape, 1);
 }
 

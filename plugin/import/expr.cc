@@ -23,7 +23,7 @@ mir_code plain_code(rtx_code code)
 const char *intern(const char *text)
 {
     if (!text)
-        give_up("an rtx has a null operand");
+        give_up(MIR_REASON_DAMAGED_INSN);
     return mir_intern(importer.pool, text, strlen(text));
 }
 
@@ -44,7 +44,7 @@ void append_all(expr_list &list, const_rtvec vector)
 const mir_expr *finish(mir_expr draft, const expr_list &args)
 {
     if (args.count > MIR_MAX_ARGUMENTS)
-        give_up("an rtx has a vector that is missing or too long");
+        give_up(MIR_REASON_RTL_TOO_LARGE);
     draft.args = args.items;
     draft.count = args.count;
     return mir_intern_expr(importer.pool, &draft);
@@ -63,7 +63,7 @@ const mir_expr *import_register(const_rtx x)
         span = MAX(hard_regno_nregs(number, GET_MODE(x)), 1);
     if (span ? number + span > FIRST_PSEUDO_REGISTER
              : number >= static_cast<unsigned>(max_reg_num()))
-        give_up("a register does not exist");
+        give_up(MIR_REASON_DAMAGED_INSN);
     cached = mir_reg(importer.pool, mode, number, span);
     if (span && !reload_completed)
         mir_map_at(&importer.pool->arena, &importer.named, cached->hash)->number = 1;
@@ -123,7 +123,7 @@ const mir_expr *import_memory(rtx x)
 void append_float_bits(expr_list &words, const_rtx x)
 {
     if (!SCALAR_FLOAT_MODE_P(GET_MODE(x)))
-        give_up("a constant has a mode that does not suit it");
+        give_up(MIR_REASON_DAMAGED_INSN);
     scalar_float_mode mode = as_a<scalar_float_mode>(GET_MODE(x));
     long pieces[MAX_BITSIZE_MODE_ANY_MODE / 32 + 1] = {};
     real_to_target(pieces, CONST_DOUBLE_REAL_VALUE(x), mode);
@@ -179,7 +179,7 @@ const mir_expr *import_vector(const_rtx x)
     append_all(elements, XVEC(x, 0));
     if (!VECTOR_MODE_P(GET_MODE(x)) || !CONST_VECTOR_NPATTERNS(x) ||
         elements.count < CONST_VECTOR_NPATTERNS(x) * CONST_VECTOR_NELTS_PER_PATTERN(x))
-        give_up("a constant has a mode that does not suit it");
+        give_up(MIR_REASON_DAMAGED_INSN);
     unsigned count = evaluate(GET_MODE_NUNITS(GET_MODE(x)));
     while (elements.count < count)
         append(elements, next_in_series(x, elements));
@@ -281,7 +281,7 @@ const mir_expr *import_opaque(const_rtx x)
         else if (format[i] == 's')
             append(args, import_symbol(XSTR(x, i)));
         else
-            give_up("an rtx has a code that cannot be in a pattern");
+            give_up(MIR_REASON_DAMAGED_INSN);
     }
     return finish(draft, args);
 }

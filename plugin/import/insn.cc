@@ -10,7 +10,7 @@ namespace
 void add_effect(insn_draft &draft, const mir_expr *effect)
 {
     if (draft.effects.count == MIR_MAX_ARGUMENTS)
-        give_up("an rtx has a vector that is missing or too long");
+        give_up(MIR_REASON_RTL_TOO_LARGE);
     draft.insn.has |= effect->has;
     append(draft.effects, effect);
 }
@@ -24,7 +24,7 @@ void add_effects(insn_draft &draft, rtx x)
         return;
     }
     if (XVECLEN(x, 0) == 0)
-        give_up("an rtx has a vector that is missing or too long");
+        give_up(MIR_REASON_DAMAGED_INSN);
     for (int i = 0; i < XVECLEN(x, 0); i++)
         add_effects(draft, XVECEXP(x, 0, i));
 }

@@ -256,7 +256,7 @@ uint16_t preserved_bytes(const function_abi &abi, unsigned number)
 void select_machine()
 {
     if (BITS_PER_UNIT != 8)
-        give_up("the target's bytes do not have 8 bits");
+        give_up(MIR_REASON_UNSUPPORTED_RTL);
     lasting.escape = importer.scratch->escape;
     machine_key key;
     read_key(&key);
@@ -279,7 +279,7 @@ const mir_mode *import_mode(machine_mode mode)
     if (mode == VOIDmode)
         return &mir_void_mode;
     if (mode >= NUM_MACHINE_MODES)
-        give_up("an rtx has a mode that does not exist");
+        give_up(MIR_REASON_DAMAGED_INSN);
     mir_mode *described = &importer.record->modes[mode];
     if (!described->name)
         describe_mode(mode, described);

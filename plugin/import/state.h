@@ -135,8 +135,8 @@ struct insn_draft {
 
 /* capture.cc */
 
-/* Abandons the capture. `reason` is a fixed phrase. */
-[[noreturn, gnu::cold]] void give_up(const char *reason);
+/* Abandons the capture. */
+[[noreturn, gnu::cold]] void give_up(mir_reason_id reason);
 /* Records a fault in GCC's own structures. The message completes "pass 'NAME' ...". */
 void record_fault(mir_check_id check, const rtx_insn *insn, const char *format, ...)
     __attribute__((cold, format(printf, 3, 4)));

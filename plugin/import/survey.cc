@@ -53,7 +53,7 @@ uint64_t fold_node(uint64_t hash, const_rtx x, unsigned depth);
 inline uint64_t fold_rtx(uint64_t hash, const_rtx x, unsigned depth)
 {
     if (!x)
-        give_up("an rtx has a null operand");
+        give_up(MIR_REASON_DAMAGED_INSN);
     if (REG_P(x))
         return fold(hash, code_and_mode(x) + REGNO(x));
     if (CONST_INT_P(x))
@@ -63,8 +63,10 @@ inline uint64_t fold_rtx(uint64_t hash, const_rtx x, unsigned depth)
 
 uint64_t fold_vector(uint64_t hash, const_rtvec vector, unsigned depth)
 {
-    if (!vector || GET_NUM_ELEM(vector) < 0 || GET_NUM_ELEM(vector) > MIR_MAX_ARGUMENTS)
-        give_up("an rtx has a vector that is missing or too long");
+    if (!vector || GET_NUM_ELEM(vector) < 0)
+        give_up(MIR_REASON_DAMAGED_INSN);
+    if (GET_NUM_ELEM(vector) > MIR_MAX_ARGUMENTS)
+        give_up(MIR_REASON_RTL_TOO_LARGE);
     for (int i = 0; i < GET_NUM_ELEM(vector); i++)
         hash = fold_rtx(hash, vector->elem[i], depth);
     return hash;
@@ -73,7 +75,7 @@ uint64_t fold_vector(uint64_t hash, const_rtvec vector, unsigned depth)
 uint64_t fold_label(uint64_t hash, const_rtx label)
 {
     if (!label || !(LABEL_P(label) || NOTE_P(label)))
-        give_up("a label_ref does not refer to a label");
+        give_up(MIR_REASON_DAMAGED_INSN);
     return fold(hash, INSN_UID(label));
 }
 
@@ -81,7 +83,7 @@ uint64_t fold_by_format(uint64_t hash, const_rtx x, unsigned depth)
 {
     rtx_code code = GET_CODE(x);
     if (code >= NUM_RTX_CODE || code == UNKNOWN || INSN_CHAIN_CODE_P(code))
-        give_up("an rtx has a code that cannot be in a pattern");
+        give_up(MIR_REASON_DAMAGED_INSN);
     const rtunion *field = x->u.fld;
     for (const char *format = GET_RTX_FORMAT(code); *format; format++, field++) {
         if (*format == 'e')
@@ -131,7 +133,7 @@ uint64_t fold_node(uint64_t hash, const_rtx x, unsigned depth)
 {
     for (;; depth++) {
         if (depth > MAX_DEPTH || --nodes_left < 0)
-            give_up("an rtx is too deep or too large");
+            give_up(MIR_REASON_RTL_TOO_LARGE);
         hash = fold(hash, code_and_mode(x) + address_of(x));
         rtx_code code = GET_CODE(x);
         enum rtx_class kind = code < NUM_RTX_CODE ? GET_RTX_CLASS(code) : RTX_EXTRA;
@@ -155,7 +157,7 @@ inline const_rtx checked_link(const_rtx link, unsigned position)
 {
     rtx_code code = GET_CODE(link);
     if (position > MAX_LIST_LENGTH || (code != EXPR_LIST && code != INT_LIST && code != INSN_LIST))
-        give_up("an insn has a damaged list of notes or uses");
+        give_up(MIR_REASON_DAMAGED_INSN);
     return link;
 }
 
@@ -169,12 +171,12 @@ inline const_rtx checked_link(const_rtx link, unsigned position)
     case REG_DEAD:
     case REG_UNUSED:
         if (!value)
-            give_up("an rtx has a null operand");
+            give_up(MIR_REASON_DAMAGED_INSN);
         return fold(hash + kind, REGNO(value));
     case REG_EQUAL:
     case REG_EQUIV:
         if (!value || GET_CODE(value) >= NUM_RTX_CODE)
-            give_up("an insn has a damaged list of notes or uses");
+            give_up(MIR_REASON_DAMAGED_INSN);
         return CONSTANT_P(value) ? fold_rtx(hash, value, 0) : hash;
     case REG_ARGS_SIZE:
     case REG_EH_REGION:
@@ -195,7 +197,7 @@ inline const_rtx checked_link(const_rtx link, unsigned position)
     unsigned position = 0;
     for (const_rtx link = CALL_INSN_FUNCTION_USAGE(call); link; link = XEXP(link, 1)) {
         if (GET_CODE(checked_link(link, position++)) != EXPR_LIST)
-            give_up("an insn has a damaged list of notes or uses");
+            give_up(MIR_REASON_DAMAGED_INSN);
         hash = fold_rtx(hash, XEXP(link, 0), 0);
     }
     return fold(hash, call->jump | call->unchanging << 1 | call->return_val << 2 | call->call << 3);
@@ -299,11 +301,11 @@ inline void mark_changed(survey_result &survey, rtx_insn *insn, uint64_t fingerp
 bool survey_sequence(survey_result &survey, const rtx_sequence *sequence)
 {
     if (!XVEC(sequence, 0) || sequence->len() < 1 || sequence->len() > MIR_MAX_ARGUMENTS)
-        give_up("an rtx has a vector that is missing or too long");
+        give_up(MIR_REASON_DAMAGED_INSN);
     for (int i = 0; i < sequence->len(); i++) {
         rtx element = sequence->element(i);
         if (!element || !NONDEBUG_INSN_P(element))
-            give_up("a sequence holds something that is not an insn");
+            give_up(MIR_REASON_DAMAGED_INSN);
         rtx_insn *member = sequence->insn(i);
         const insn_slot *slot = claim_slot(member);
         if (!slot)
@@ -320,14 +322,14 @@ void survey_table(survey_result &survey, const rtx_insn *table)
 {
     const_rtx body = PATTERN(table);
     if (!body || (GET_CODE(body) != ADDR_VEC && GET_CODE(body) != ADDR_DIFF_VEC))
-        give_up("a jump table is damaged");
+        give_up(MIR_REASON_DAMAGED_INSN);
     const_rtvec labels = XVEC(body, GET_CODE(body) == ADDR_DIFF_VEC);
     if (!labels)
-        give_up("a jump table is damaged");
+        give_up(MIR_REASON_DAMAGED_INSN);
     for (int i = 0; i < GET_NUM_ELEM(labels); i++) {
         const_rtx entry = labels->elem[i];
         if (!entry || GET_CODE(entry) != LABEL_REF)
-            give_up("a jump table is damaged");
+            give_up(MIR_REASON_DAMAGED_INSN);
         survey.layout = fold_label(survey.layout, XEXP(entry, 0));
     }
 }
@@ -362,7 +364,7 @@ inline void prefetch_for(const_rtx insn)
 inline bool survey_insn(survey_result &survey, rtx_insn *insn)
 {
     if (!INSN_CHAIN_CODE_P(GET_CODE(insn)))
-        give_up("the insn chain holds something that is not an insn");
+        give_up(MIR_REASON_DAMAGED_CFG);
     const insn_slot *slot = claim_slot(insn);
     if (!slot)
         return false;
@@ -402,7 +404,7 @@ uint64_t fold_edges(uint64_t hash, const vec<edge, va_gc> *edges)
     for (unsigned i = 0; i < vec_safe_length(edges); i++) {
         const_edge link = (*edges)[i];
         if (!link || !link->src || !link->dest)
-            give_up("an edge of GCC's CFG has no end");
+            give_up(MIR_REASON_DAMAGED_CFG);
         hash = fold(hash, address_of(link->src) * 3 + address_of(link->dest) +
                               (link->flags & (EDGE_FALLTHRU | EDGE_COMPLEX)));
     }
@@ -416,12 +418,12 @@ void survey_cfg(survey_result &survey)
     uint64_t hash = survey.bookkeeping;
     for (basic_block block = ENTRY_BLOCK_PTR_FOR_FN(cfun); block != exit; block = block->next_bb) {
         if (!block || left-- == 0)
-            give_up("GCC's list of blocks does not reach the exit");
+            give_up(MIR_REASON_DAMAGED_CFG);
         hash = fold_edges(fold_edges(hash, block->succs), block->preds);
         if (block->index < NUM_FIXED_BLOCKS)
             continue;
         if (!(block->flags & BB_RTL) || !block->il.x.rtl)
-            give_up("one of GCC's blocks holds no RTL");
+            give_up(MIR_REASON_DAMAGED_CFG);
         hash = fold(hash + BB_PARTITION(block),
                     address_of(BB_HEAD(block)) * 3 + address_of(BB_END(block)));
     }
@@ -460,7 +462,7 @@ survey_result survey_chain()
         survey.stop = insn;
     }
     if (!survey.stop)
-        give_up("the function has no insns");
+        give_up(MIR_REASON_DAMAGED_CFG);
     if (!survey.cut_short && survey.stop != get_last_insn()) {
         record_fault(MIR_CHECK_INSN_CHAIN, survey.stop,
                      "ends the insn chain at insn %d, which is not the last insn",

@@ -3,7 +3,7 @@
 /* { dg-options "-O0" } */
 /* { dg-plugin stats } */
 /* { dg-message "0 functions checked, 1 skipped" "" { target *-*-* } 0 } */
-/* { dg-nothing-compared } */
+/* { dg-verdict nothing-compared } */
 /* { dg-skipped "the pass that it starts with never runs" } */
 void __RTL (startwith ("cprop_hardreg")) nothing (void)
 {

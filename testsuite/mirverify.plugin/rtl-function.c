@@ -2,7 +2,7 @@
 /* { dg-do compile { target x86_64-*-* } } */
 /* { dg-plugin stats } */
 /* { dg-message "1 functions checked, 0 skipped" "" { target *-*-* } 0 } */
-/* { dg-nothing-compared } */
+/* { dg-verdict nothing-compared } */
 int __RTL (startwith ("cprop_hardreg")) answer (void)
 {
 (function "answer"

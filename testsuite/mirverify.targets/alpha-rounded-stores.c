@@ -1,5 +1,6 @@
 /* Unaligned stores round their addresses, and a pass drops that where it knows the alignment. */
 /* { dg-do compile { target alpha-*-* } } */
+/* { dg-undecided "the pass changes which addresses are rounded" } */
 
 extern void use(char *, char *);
 
