@@ -75,7 +75,8 @@ check-corpus:
 
 check-faults:
 	$(call drive,faults,plugin injector) $(SAMPLING) $(call option,sources,$(SOURCES)) \
-		$(call option,passes,$(PASSES)) $(call option,kinds,$(KINDS))
+		$(call option,passes,$(PASSES)) $(call option,kinds,$(KINDS)) \
+		$(call option,long,$(LONG)) $(if $(filter no,$(FCHECKING)),--no-fchecking)
 
 check-matrix:
 	$(call drive,matrix,plugin) $(SAMPLING) $(call option,names,$(NAMES)) \

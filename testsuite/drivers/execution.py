@@ -24,13 +24,15 @@ def link_flags(compiler: Compiler) -> list[str]:
     return [*flags, "-lm"]
 
 
-def link_and_run(compiler: Compiler, inputs: list[str], folder: Path) -> Outcome | None:
-    """How the program behaves in its first second, or None if it cannot be built."""
+def link_and_run(
+    compiler: Compiler, inputs: list[str], folder: Path, seconds: float = 1
+) -> Outcome | None:
+    """How the program behaves in this much CPU time, or None if it cannot be built."""
     link = [*compiler.driver, "-w", *inputs, *link_flags(compiler), "-o", "program"]
     if run(link, folder).status != 0:
         return None
     megabytes = EMULATOR_MEGABYTES if compiler.emulator else 1024
-    return run([*compiler.emulator, "./program"], folder, seconds=1, megabytes=megabytes)
+    return run([*compiler.emulator, "./program"], folder, seconds=seconds, megabytes=megabytes)
 
 
 def main() -> int:

@@ -6,12 +6,14 @@ warning names the pass that it was planted in.
 """
 
 import argparse
+import itertools
 import random
 import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 import compilers
@@ -19,9 +21,10 @@ import corpus
 import outside
 import sources
 from compilers import Compiler
-from execution import link_and_run
-from observation import SECONDS, findings_in, gaps_in
-from processes import Outcome, Progress, in_parallel, run, spelled
+from observation import SECONDS, findings_in
+from planting import LONG_FUNCTION_INSNS, PROGRAMS, Fault, Score, Subject
+from processes import Progress, in_parallel, run, spelled
+from sources import Source
 from tables import print_table, share
 
 # Test programs are written to fold away, so most of these keep their functions apart.
@@ -46,30 +49,21 @@ SUBTLE_KINDS = (
 )
 # These seldom fit or seldom matter, so they get more tries in each program that they fit.
 SCARCE_KINDS = (*SUBTLE_KINDS, "slot-clobber", "lost-annul", "operand-order")
+# The self-checking programs are written to show these.
+SELF_CHECKED_KINDS = (
+    "memory-order extra-store stale-load sunk-store raised-load wide-load wide-store nan-condition "
+    "signed-zero float-order lost-rounding unguarded-store unguarded-load unguarded-division"
+).split()
 COMMON_KINDS_TRIED = 6
 SCARCE_TRIES = 2
-SLOW_SECONDS = 0.3
+# One program in this many is a self-checking one.
+SELF_CHECKED_PERIOD = 5
 BARREN_PROGRAMS = 500
 
-
-@dataclass(frozen=True)
-class Fault:
-    kind: str
-    pass_name: str
-    function: str
-    seed: int
-
-    def flags(self, compiler: Compiler, *more: str) -> list[str]:
-        place = [f"pass={self.pass_name}", f"function={self.function}", f"seed={self.seed}"]
-        return compiler.plugin_flags(f"fault={self.kind}", *place, *more, plugin="inject")
-
-
-@dataclass(frozen=True)
-class Score:
-    fault: Fault
-    miss: str  # What the plugin did instead of catching it, or the empty string.
-    caught_by_gcc: bool
-    command: str
+# The files of zlib whose long functions a round trip runs.
+ZLIB_FILES = "adler32.c crc32.c deflate.c inffast.c inflate.c inftrees.c trees.c".split()
+ZLIB_FLAG_SETS = ["-O2", "-O2 -g", "-O2 -frename-registers", "-Os"]
+ZLIB_KINDS_TRIED = 3
 
 
 @dataclass(frozen=True)
@@ -86,143 +80,165 @@ class Selection:
                     sites[kind][pass_name].append(function)
         return sites
 
-    def choose(self, survey: str, chance: random.Random) -> Iterator[Fault]:
+    def choose(self, subject: Subject, survey: str, chance: random.Random) -> Iterator[Fault]:
         sites = self.sites(survey)
-        common = [kind for kind in sites if kind not in SCARCE_KINDS]
-        scarce = [kind for kind in sites if kind in SCARCE_KINDS]
-        kinds = chance.sample(common, min(len(common), COMMON_KINDS_TRIED)) + SCARCE_TRIES * scarce
+        if subject.is_zlib:
+            kinds = chance.sample(list(sites), min(len(sites), ZLIB_KINDS_TRIED))
+        elif PROGRAMS in subject.source.path.parents:
+            kinds = SCARCE_TRIES * [kind for kind in sites if kind in SELF_CHECKED_KINDS]
+        else:
+            common = [kind for kind in sites if kind not in SCARCE_KINDS]
+            kinds = chance.sample(common, min(len(common), COMMON_KINDS_TRIED))
+            kinds += SCARCE_TRIES * [kind for kind in sites if kind in SCARCE_KINDS]
         for kind in kinds:
             pass_name = chance.choice(list(sites[kind]))
             function = chance.choice(sites[kind][pass_name])
             yield Fault(kind, pass_name, function, chance.randrange(1 << 31))
 
 
-def miss_of(fault: Fault, output: str) -> str:
-    findings = findings_in(output)
-    if findings:
-        blamed = findings[0].pass_name
-        return "" if blamed == fault.pass_name else f"blamed {blamed}"
-    gaps = [gap for gap in gaps_in(output) if gap.detail == f"in {fault.function}"]
-    gaps = [gap for gap in gaps if gap.kind != "undecided" or gap.pass_name == fault.pass_name]
-    return f"{gaps[0].kind}: {gaps[0].cause}" if gaps else "silent"
+@dataclass
+class Tally:
+    planted: int = 0
+    scores: list[Score] = field(default_factory=list)
+    # Commands for programs that were left out, because a warning would have passed for a catch.
+    warned_when_sound: list[str] = field(default_factory=list)
+
+    def add(self, other: "Tally") -> None:
+        self.planted += other.planted
+        self.scores += other.scores
+        self.warned_when_sound += other.warned_when_sound
+
+
+@cache
+def draws_warning(command: tuple[str, ...]) -> bool:
+    with tempfile.TemporaryDirectory() as scratch:
+        return bool(findings_in(run(command, Path(scratch), SECONDS).output))
 
 
 @dataclass(frozen=True)
-class Subject:
-    """One program under one set of flags, in a scratch folder."""
-
+class Campaign:
     compiler: Compiler
-    command: list[str]
-    folder: Path
+    selection: Selection
+    with_gcc: bool  # Whether -fchecking=2 is scored too.
+    jobs: int
 
-    def compile(self, *flags: str) -> Outcome:
-        return run([*self.command, *flags, "-o", "out.s"], self.folder, SECONDS)
+    def try_program(self, source: Source, seed: int, is_zlib: bool) -> Tally:
+        chance = random.Random(seed)
+        flags = chance.choice(ZLIB_FLAG_SETS if is_zlib else FLAG_SETS).split()
+        source = Source(source.path, (*source.flags, *flags))
+        with tempfile.TemporaryDirectory() as scratch:
+            subject = Subject(self.compiler, source, is_zlib, Path(scratch))
+            sound = subject.baseline
+            if not sound:
+                return Tally()
+            faults = list(self.selection.choose(subject, sound.survey, chance))
+            scores = [s for fault in faults if (s := subject.score(fault, sound, self.with_gcc))]
+        command = (*subject.command, "-o/dev/null", *self.compiler.plugin_flags())
+        if scores and draws_warning(command):
+            return Tally(warned_when_sound=[spelled(command)])
+        return Tally(len(faults), scores)
 
-    def behaviour(self) -> Outcome | None:
-        return link_and_run(self.compiler, ["out.s"], self.folder)
-
-    def score(self, fault: Fault, sound: Outcome) -> Score | None:
-        """None if the fault does not count."""
-        verifier = self.compiler.plugin_flags("reasons")
-        planting = fault.flags(self.compiler)
-        verified = self.compile(*verifier, *planting)
-        if verified.status != 0 and self.compile(*planting).status != 0:
-            return None
-        faulty = self.behaviour()
-        if not faulty or (faulty.status, faulty.output) == (sound.status, sound.output):
-            return None
-        miss = "crashed" if verified.status != 0 else miss_of(fault, verified.output)
-        checked = self.compile("-fchecking=2", *planting)
-        by_gcc = f"during RTL pass: {fault.pass_name}\n" in checked.output
-        shown = [*self.command, "-o/dev/null", *verifier, *fault.flags(self.compiler, "verbose")]
-        return Score(fault, miss, by_gcc, spelled(shown))
-
-
-def try_program(
-    compiler: Compiler, selection: Selection, source: sources.Source, seed: int
-) -> tuple[int, list[Score]]:
-    """How many faults were planted, and the scores of those that count."""
-    chance = random.Random(seed)
-    flags = [*source.flags, *chance.choice(FLAG_SETS).split()]
-    with tempfile.TemporaryDirectory() as scratch:
-        subject = Subject(
-            compiler, [*compiler.driver, *flags, "-S", str(source.path)], Path(scratch)
-        )
-        # A warning on the sound program would pass for a catch. The corpus run deals with those.
-        plain = subject.compile(*compiler.plugin_flags())
-        if plain.status != 0 or plain.cpu_seconds > SLOW_SECONDS or findings_in(plain.output):
-            return 0, []
-        sound = subject.behaviour()
-        if not sound or sound.status != 0 or sound.cpu_seconds > SLOW_SECONDS:
-            return 0, []
-        # A program that prints addresses or times differs from itself.
-        again = subject.behaviour()
-        if not again or again.output != sound.output:
-            return 0, []
-        survey = subject.compile(*compiler.plugin_flags("survey", plugin="inject"))
-        faults = list(selection.choose(survey.output, chance))
-        return len(faults), [score for fault in faults if (score := subject.score(fault, sound))]
+    def sample(self, drawn: Iterator[Source], seed: str, size: int, is_zlib: bool) -> Tally:
+        """Plants faults until `size` of them have counted."""
+        chance = random.Random(seed)
+        programs = ((source, chance.randrange(1 << 31), is_zlib) for source in drawn)
+        total, barren, progress = Tally(), 0, Progress()
+        if size <= 0:
+            return total
+        for tally in in_parallel(lambda program: self.try_program(*program), programs, self.jobs):
+            total.add(tally)
+            barren = 0 if tally.scores else barren + 1
+            if barren == BARREN_PROGRAMS:
+                raise outside.Unavailable(f"no fault counted in {barren} programs in a row")
+            if len(total.scores) >= size:
+                break
+            missed = sum(bool(score.miss) for score in total.scores)
+            progress.show(f"{len(total.scores)} faults, {missed} missed")
+        return total
 
 
-def row(title: str, scores: Sequence[Score]) -> list[object]:
-    caught = sum(not score.miss for score in scores)
-    by_gcc = sum(score.caught_by_gcc for score in scores)
-    return [title, len(scores), caught, share(caught, len(scores)), share(by_gcc, len(scores))]
+def default_programs(compiler: Compiler, chance: random.Random) -> Iterator[Source]:
+    tests = sources.draw(compiler, ["gcc.c-torture/execute"], chance)
+    for own in sources.draw(compiler, [str(PROGRAMS / "self-checking")], chance):
+        yield own
+        yield from itertools.islice(tests, SELF_CHECKED_PERIOD - 1)
 
 
-def print_scores(title: str, scores: Sequence[Score], key: Callable[[Fault], str]) -> None:
+def zlib_sources(compiler: Compiler, chance: random.Random) -> Iterator[Source]:
+    paths = [str(outside.gcc_source() / "zlib" / name) for name in ZLIB_FILES]
+    yield from sources.draw(compiler, paths, chance)
+
+
+def print_scores(campaign: Campaign, title: str, groups: dict[str, list[Score]]) -> None:
+    rows: list[list[object]] = []
+    for name, scores in groups.items():
+        caught = sum(not score.miss for score in scores)
+        by_gcc = sum(score.caught_by_gcc for score in scores)
+        rows.append([name, len(scores), caught, share(caught, len(scores))])
+        rows[-1] += [share(by_gcc, len(scores))] if campaign.with_gcc else []
+    last = ["-fchecking=2"] if campaign.with_gcc else []
+    print_table([title, "faults", "caught", "mirverify", *last], rows)
+
+
+def grouped(scores: Sequence[Score], key: Callable[[Fault], str]) -> dict[str, list[Score]]:
     names = sorted({key(score.fault) for score in scores})
-    rows = [row(name, [score for score in scores if key(score.fault) == name]) for name in names]
-    print_table([title, "faults", "caught", "mirverify", "-fchecking=2"], rows)
+    return {name: [score for score in scores if key(score.fault) == name] for name in names}
 
 
-def report(compiler: Compiler, scores: Sequence[Score]) -> bool:
-    """Prints the misses and the tables, and says whether the targets are met."""
-    misses = sorted((score for score in scores if score.miss), key=lambda score: score.miss)
-    for score in misses:
+def meets(scores: Sequence[Score], bar: float) -> bool:
+    return sum(not score.miss for score in scores) >= bar * len(scores)
+
+
+def report(campaign: Campaign, tally: Tally) -> bool:
+    """Prints the misses and the tables, and says whether the bars are met."""
+    scores = tally.scores
+    for command in sorted(set(tally.warned_when_sound)):
+        print(f"left out, since it draws a warning with no fault\n    $ {command}")
+    for score in sorted((score for score in scores if score.miss), key=lambda score: score.miss):
         print(f"missed {score.fault.kind} in {score.fault.pass_name}: {score.miss}")
         print(f"    $ {score.command}")
-    print_scores("pass", scores, lambda fault: fault.pass_name)
-    print_scores("kind", scores, lambda fault: fault.kind)
+    print_scores(campaign, "pass", grouped(scores, lambda fault: fault.pass_name))
+    print_scores(campaign, "kind", grouped(scores, lambda fault: fault.kind))
     subtle = [score for score in scores if score.fault.kind in SUBTLE_KINDS]
-    print_table(
-        [compiler.name, "faults", "caught", "mirverify", "-fchecking=2"],
-        [row("all", scores), row("rare values and memory order", subtle)],
-    )
-    allowed = 0.01 if compiler.cpu == "x86_64" else 0.03
-    subtle_misses = sum(bool(score.miss) for score in subtle)
-    return len(misses) <= allowed * len(scores) and subtle_misses <= 0.1 * len(subtle)
+    long = [score for score in scores if score.in_long_function]
+    groups = {
+        "all": scores,
+        "rare values and memory order": subtle,
+        f"functions of {LONG_FUNCTION_INSNS} insns or more": long,
+    }
+    print_scores(campaign, campaign.compiler.name, groups)
+    bar = 0.995 if campaign.compiler.cpu == "x86_64" else 0.97
+    return meets(scores, bar) and meets(long, bar) and meets(subtle, 0.9)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     compilers.add_arguments(parser)
     corpus.add_sampling(parser, 1000)
-    parser.add_argument("--sources", default="gcc.c-torture/execute", help="groups or paths")
+    parser.add_argument("--sources", default="", help="groups or paths")
     parser.add_argument("--passes", default="", help="plant only in these")
     parser.add_argument("--kinds", default="", help="plant only these")
+    parser.add_argument("--long", type=int, help="how many more faults to score in zlib")
+    parser.add_argument("--no-fchecking", action="store_true", help="do not score -fchecking=2")
     options = parser.parse_args()
     compiler = compilers.chosen(options, ("plugin", "injector"))
     selection = Selection(options.passes.split(), options.kinds.split())
+    campaign = Campaign(compiler, selection, not options.no_fchecking, options.jobs)
+    if options.long is None:
+        options.long = (
+            0 if options.sources or options.passes or options.kinds else options.sample // 10
+        )
 
+    # Programs are drawn ahead of the results, so each sequence has a generator of its own.
     chance = random.Random(options.seed)
-    drawn = sources.draw(compiler, options.sources.split(), chance)
-    programs = ((source, chance.randrange(1 << 31)) for source in drawn)
-    scores: list[Score] = []
-    planted, barren, progress = 0, 0, Progress()
-    for tried, counted in in_parallel(
-        lambda program: try_program(compiler, selection, *program), programs, options.jobs
-    ):
-        planted += tried
-        scores += counted
-        barren = 0 if counted else barren + 1
-        if barren == BARREN_PROGRAMS:
-            raise outside.Unavailable(f"no fault counted in {barren} programs in a row")
-        if len(scores) >= options.sample:
-            break
-        progress.show(f"{len(scores)} faults, {sum(bool(score.miss) for score in scores)} missed")
-    met = report(compiler, scores)
-    print(f"\nSeed {options.seed}: {len(scores)} of {planted} planted faults changed behaviour")
+    groups = options.sources.split()
+    drawn = sources.draw(compiler, groups, chance) if groups else default_programs(compiler, chance)
+    tally = campaign.sample(drawn, f"faults {options.seed}", options.sample, is_zlib=False)
+    drawn = zlib_sources(compiler, random.Random(options.seed))
+    tally.add(campaign.sample(drawn, f"zlib {options.seed}", options.long, is_zlib=True))
+    met = report(campaign, tally)
+    counted = len(tally.scores)
+    print(f"\nSeed {options.seed}: {counted} of {tally.planted} planted faults changed behaviour")
     return 0 if met else 1
 
 

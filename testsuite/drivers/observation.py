@@ -2,7 +2,6 @@
 """Compiles one source under the plugin, and says all that came of it."""
 
 import csv
-import hashlib
 import re
 import tempfile
 from collections.abc import Sequence
@@ -11,8 +10,9 @@ from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 
+from cache import digest, remembered
 from compilers import Compiler
-from outside import CACHE, TOP
+from outside import TOP
 from processes import Outcome, run, spelled
 
 SECONDS = 20
@@ -100,26 +100,18 @@ def gaps_in(output: str) -> list[Problem]:
     ]
 
 
-def digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
 def plain_digest(compiler: Compiler, command: list[str], source: Path, folder: Path) -> str:
     """A digest of the assembly from a compile without the plugin, or "" if that fails or is slow.
     Answers are cached, since tuning a rule means running the same sample again."""
     key = digest("\0".join([compiler.identity, *command]).encode() + source.read_bytes())
-    entry = CACHE / "assembly" / key[:2] / key[2:]
-    if entry.exists():
-        return entry.read_text()
-    answer = ""
-    plain = run([*command, "-o", "out.s"], folder, SECONDS)
-    if plain.status == 0 and plain.cpu_seconds < QUICK_SECONDS and (folder / "out.s").exists():
-        answer = digest((folder / "out.s").read_bytes())
-    entry.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile("w", dir=entry.parent, delete=False) as partial:
-        partial.write(answer)
-    Path(partial.name).rename(entry)
-    return answer
+
+    def compile_plainly() -> str:
+        plain = run([*command, "-o", "out.s"], folder, SECONDS)
+        if plain.status == 0 and plain.cpu_seconds < QUICK_SECONDS and (folder / "out.s").exists():
+            return digest((folder / "out.s").read_bytes())
+        return ""
+
+    return remembered("assembly", key, compile_plainly)
 
 
 def crash_of(outcome: Outcome) -> Problem:

@@ -1,8 +1,11 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Running commands under limits, several at a time, and measuring what they cost."""
 
+import math
 import os
+import select
 import shlex
+import signal
 import subprocess
 import sys
 import tempfile
@@ -32,22 +35,38 @@ class Outcome:
     timed_out: bool
 
 
+def stop_after(process: subprocess.Popen[bytes], seconds: float) -> None:
+    """Waits for a process, and kills it once it has had this much CPU time or has long been idle."""
+    deadline = time.monotonic() + 30
+    with os.fdopen(os.pidfd_open(process.pid)) as ending:
+        while not select.select([ending], [], [], seconds / 4)[0]:
+            fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
+            used = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+            if used >= seconds or time.monotonic() > deadline:
+                os.kill(process.pid, signal.SIGKILL)
+                return
+
+
 def run(
-    command: Command, folder: Path | None = None, seconds: int = 60, megabytes: int = 4096
+    command: Command, folder: Path | None = None, seconds: float = 60, megabytes: int = 4096
 ) -> Outcome:
     """Runs a command with no input. `seconds` limits CPU time, which a busy machine does not
-    stretch; a far longer limit on elapsed time ends a command that only waits."""
-    limits = [f"--cpu={seconds}", f"--as={megabytes << 20}", f"--fsize={FILE_LIMIT}", "--core=0"]
+    stretch; a far longer limit on elapsed time ends a command that only waits. A limit under a second
+    covers only the command's first process."""
+    limits = [f"--cpu={math.ceil(seconds)}", f"--as={megabytes << 20}", f"--fsize={FILE_LIMIT}"]
+    timeout = ["timeout", "-k", "5", str(30 * seconds)] if seconds >= 1 else []
     environment = {name: value for name, value in os.environ.items() if name != "MIRVERIFY"}
     with tempfile.TemporaryFile() as output:
         with subprocess.Popen(
-            ["timeout", "-k", "5", str(30 * seconds), "prlimit", *limits, *command],
+            [*timeout, "prlimit", *limits, "--core=0", *command],
             cwd=folder,
             env=environment | {"LC_ALL": "C"},
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
         ) as process:
+            if not timeout:
+                stop_after(process, seconds)
             _, status, usage = os.wait4(process.pid, 0)
             process.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)

@@ -124,15 +124,6 @@ static variants swapped_operands(part each)
     return {swapped};
 }
 
-static rtx narrowed(rtx place, machine_mode mode)
-{
-    if (REG_P(place))
-        return targetm.hard_regno_mode_ok(REGNO(place), mode) ? gen_raw_REG(mode, REGNO(place))
-                                                              : nullptr;
-    bool is_simple = MEM_P(place) && !side_effects_p(XEXP(place, 0));
-    return is_simple ? adjust_address_nv(copy_rtx(place), mode, 0) : nullptr;
-}
-
 static variants half_moves(part each)
 {
     variants moves;
@@ -145,7 +136,7 @@ static variants half_moves(part each)
         if (GET_MODE_CLASS(half) != GET_MODE_CLASS(whole) || half == whole ||
             maybe_ne(GET_MODE_SIZE(half) * 2, GET_MODE_SIZE(whole)))
             continue;
-        rtx to = narrowed(SET_DEST(set), half), from = narrowed(SET_SRC(set), half);
+        rtx to = in_mode(SET_DEST(set), half), from = in_mode(SET_SRC(set), half);
         if (to && from)
             moves.push_back(gen_rtx_SET(to, from));
     }

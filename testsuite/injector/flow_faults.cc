@@ -2,13 +2,7 @@
 /* Faults that keep each instruction valid, but change which ones run and in what order. */
 #include "testsuite/injector/injector.h"
 
-#include "alias.h"
 #include "cfgcleanup.h"
-
-static bool is_movable(rtx_insn *insn)
-{
-    return is_plain(insn) && !can_throw_internal(insn);
-}
 
 static bool delete_one(site &at)
 {
@@ -16,15 +10,6 @@ static bool delete_one(site &at)
         return false;
     delete_insn(at.insn);
     return true;
-}
-
-/* Whether `writer` changes a register that `other` reads or writes. */
-static bool disturbs(rtx_insn *writer, rtx_insn *other)
-{
-    for (part each : parts_of(other))
-        if (REG_P(*each.where) && reg_set_p(*each.where, writer))
-            return true;
-    return false;
 }
 
 static bool duplicate_one(site &at)
@@ -39,11 +24,6 @@ static bool duplicate_one(site &at)
     return true;
 }
 
-static bool share_registers(rtx_insn *first, rtx_insn *second)
-{
-    return disturbs(first, second) || disturbs(second, first);
-}
-
 static bool swap_dependent(site &at)
 {
     rtx_insn *next = is_movable(at.insn) ? next_plain(at.insn) : nullptr;
@@ -51,27 +31,6 @@ static bool swap_dependent(site &at)
         return false;
     reorder_insns(at.insn, at.insn, next);
     return true;
-}
-
-static bool may_overlap(rtx first, rtx second)
-{
-    poly_int64 first_offset, second_offset;
-    if (rtx_equal_p(strip_offset(XEXP(first, 0), &first_offset),
-                    strip_offset(XEXP(second, 0), &second_offset)))
-        return ranges_maybe_overlap_p(first_offset, GET_MODE_SIZE(GET_MODE(first)), second_offset,
-                                      GET_MODE_SIZE(GET_MODE(second)));
-    return alias_sets_conflict_p(MEM_ALIAS_SET(first), MEM_ALIAS_SET(second)) &&
-           !nonoverlapping_memrefs_p(first, second, false);
-}
-
-static bool share_memory(rtx_insn *first, rtx_insn *second)
-{
-    for (part one : parts_of(first))
-        for (part other : MEM_P(*one.where) ? parts_of(second) : std::vector<part>())
-            if (MEM_P(*other.where) && (one.written || other.written) &&
-                may_overlap(*one.where, *other.where))
-                return true;
-    return false;
 }
 
 /* Sinks an access below a later one that it may overlap, or hoists the later one above it, as a

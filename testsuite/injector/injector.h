@@ -53,6 +53,8 @@ struct site {
     bool change(rtx *where, rtx value);
     /* Offers a change that need not leave a valid instruction. The cached insn code stays. */
     bool force(rtx *where, rtx value);
+    /* Offers to put new instructions before this one, if each pattern makes a valid one. */
+    bool insert(const std::vector<rtx> &patterns);
 };
 
 struct fault {
@@ -69,7 +71,8 @@ extern const fault_table control_faults, operand_faults, liveness_faults, frame_
 /* These leave junk that no pass would. */
 extern const fault_table mangling_faults;
 /* These leave well-formed code that may compute something else. */
-extern const fault_table expression_faults, flow_faults;
+extern const fault_table expression_faults, flow_faults, memory_faults, float_faults,
+    speculation_faults;
 
 /* A subexpression of a pattern. */
 struct part {
@@ -85,7 +88,9 @@ std::vector<part> parts_of(rtx_insn *insn);
 std::vector<rtx *> register_inputs(rtx_insn *insn);
 /* The allocatable hard registers of the same kind as `reg`, in its mode, without `reg`. */
 std::vector<rtx> registers_like(rtx reg);
-/* Such a register that calls clobber and the function never mentions, or null. */
+/* Those of them that calls clobber and the function never mentions. */
+std::vector<rtx> unused_registers_like(rtx reg);
+/* The first of those, or null. */
 rtx unused_register_like(rtx reg);
 /* The labels of the function that start code, without `except`. */
 std::vector<rtx_insn *> other_labels(rtx except);
@@ -96,6 +101,9 @@ rtx_sequence *sequence_of(rtx_insn *insn);
 bool is_plain(rtx_insn *insn);
 /* The next instruction, if it is plain and only notes and debug insns come between. */
 rtx_insn *next_plain(rtx_insn *insn);
+/* The same for any instruction, including a call, a jump or a SEQUENCE. */
+rtx_insn *next_in_block(rtx_insn *insn);
+rtx_insn *previous_in_block(rtx_insn *insn);
 /* The instruction's only SET, if it is a real instruction and sets a register. */
 rtx register_set(rtx_insn *insn);
 /* The constant that the instruction adds to the stack pointer, or null. */
@@ -105,5 +113,17 @@ bool has_cfg();
    changes it. After either, recog_data describes it. */
 bool is_recognized(rtx_insn *insn);
 bool meets_constraints(rtx_insn *insn);
+/* Whether the plain instruction would be valid with another pattern. It keeps its own. */
+bool is_valid_as(rtx_insn *insn, rtx pattern);
+/* The register or simple MEM in another mode, from `offset` bytes on, or null. */
+rtx in_mode(rtx place, machine_mode mode, poly_int64 offset = 0);
+
+/* It is plain, and cannot throw. */
+bool is_movable(rtx_insn *insn);
+/* Whether `writer` changes a register that `other` reads or writes. */
+bool disturbs(rtx_insn *writer, rtx_insn *other);
+bool share_registers(rtx_insn *first, rtx_insn *second);
+/* Whether one may write memory that the other accesses. */
+bool share_memory(rtx_insn *first, rtx_insn *second);
 
 #endif

@@ -20,7 +20,8 @@ static const char usage[] =
     "  stop=yes|no    end the compile once the next pass has been announced, before GCC trips\n"
     "                 over the damage; the default is yes, but no for well-formed faults\n"
     "  verbose        show the insn at the fault\n"
-    "  survey         plant nothing, and list where each well-formed fault fits\n";
+    "  survey[=N]     plant nothing, and list where each well-formed fault fits, in functions of\n"
+    "                 at least N insns\n";
 
 struct family {
     const fault_table &faults;
@@ -37,12 +38,16 @@ static const family families[] = {
     {mangling_faults, "Junk", false},
     {expression_faults, "Well-formed, in one instruction", true},
     {flow_faults, "Well-formed, between instructions", true},
+    {memory_faults, "Well-formed, in memory", true},
+    {float_faults, "Well-formed, in floating point", true},
+    {speculation_faults, "Well-formed, by speculation", true},
 };
 
 static struct {
     std::string pass, function, stop;
     const fault *kind;
     bool well_formed, verbose, survey;
+    size_t least_length;
     site chooser;
 } settings;
 
@@ -92,6 +97,9 @@ static bool fits_somewhere(const fault &kind, const std::vector<rtx_insn *> &ins
 static void survey(opt_pass *pass)
 {
     std::vector<rtx_insn *> insns = all_insns();
+    auto is_real = [](rtx_insn *insn) { return NONDEBUG_INSN_P(insn); };
+    if (size_t(std::count_if(insns.begin(), insns.end(), is_real)) < settings.least_length)
+        return;
     printf("site %s %s", dump_name(pass).c_str(), symbol_of(cfun));
     for (const family &each : families)
         for (const fault &kind : each.faults)
@@ -217,9 +225,10 @@ static bool read_argument(const std::string &key, const std::string &value)
         settings.chooser.state = number;
     } else if (key == "verbose")
         settings.verbose = true;
-    else if (key == "survey")
+    else if (key == "survey" && (is_number || value.empty())) {
         settings.survey = true;
-    else if (key == "help")
+        settings.least_length = number;
+    } else if (key == "help")
         print_help();
     else
         return false;

@@ -46,6 +46,16 @@ bool site::force(rtx *where, rtx value)
     return true;
 }
 
+bool site::insert(const std::vector<rtx> &patterns)
+{
+    auto is_valid = [&](rtx pattern) { return is_valid_as(insn, pattern); };
+    if (!std::all_of(patterns.begin(), patterns.end(), is_valid) || !take())
+        return false;
+    for (rtx pattern : patterns)
+        emit_insn_before(pattern, insn);
+    return true;
+}
+
 static rtx_sequence *as_sequence(rtx_insn *insn)
 {
     return insn && NONJUMP_INSN_P(insn) ? dyn_cast<rtx_sequence *>(PATTERN(insn)) : nullptr;
@@ -131,8 +141,9 @@ std::vector<rtx> registers_like(rtx reg)
     return others;
 }
 
-rtx unused_register_like(rtx reg)
+std::vector<rtx> unused_registers_like(rtx reg)
 {
+    std::vector<rtx> unused;
     std::vector<rtx_insn *> insns = all_insns();
     for (rtx other : registers_like(reg)) {
         auto mentions = [&](rtx_insn *insn) {
@@ -141,9 +152,15 @@ rtx unused_register_like(rtx reg)
         if (default_function_abi.clobbers_full_reg_p(REGNO(other)) &&
             !FUNCTION_ARG_REGNO_P(REGNO(other)) &&
             std::none_of(insns.begin(), insns.end(), mentions))
-            return other;
+            unused.push_back(other);
     }
-    return nullptr;
+    return unused;
+}
+
+rtx unused_register_like(rtx reg)
+{
+    std::vector<rtx> unused = unused_registers_like(reg);
+    return unused.empty() ? nullptr : unused[0];
 }
 
 std::vector<rtx_insn *> other_labels(rtx except)
@@ -175,11 +192,30 @@ bool is_plain(rtx_insn *insn)
            !sequence_of(insn);
 }
 
-rtx_insn *next_plain(rtx_insn *insn)
+static bool is_inert(rtx_insn *insn)
+{
+    return insn && (DEBUG_INSN_P(insn) || (NOTE_P(insn) && !NOTE_INSN_BASIC_BLOCK_P(insn)));
+}
+
+rtx_insn *next_in_block(rtx_insn *insn)
 {
     do
         insn = NEXT_INSN(insn);
-    while (insn && (DEBUG_INSN_P(insn) || (NOTE_P(insn) && !NOTE_INSN_BASIC_BLOCK_P(insn))));
+    while (is_inert(insn));
+    return insn && INSN_P(insn) ? insn : nullptr;
+}
+
+rtx_insn *previous_in_block(rtx_insn *insn)
+{
+    do
+        insn = PREV_INSN(insn);
+    while (is_inert(insn));
+    return insn && INSN_P(insn) ? insn : nullptr;
+}
+
+rtx_insn *next_plain(rtx_insn *insn)
+{
+    insn = next_in_block(insn);
     return is_plain(insn) ? insn : nullptr;
 }
 
@@ -223,4 +259,23 @@ bool meets_constraints(rtx_insn *insn)
     bool meets = constrain_operands(1, get_enabled_alternatives(insn));
     INSN_CODE(insn) = cached;
     return meets;
+}
+
+bool is_valid_as(rtx_insn *insn, rtx pattern)
+{
+    rtx own = PATTERN(insn);
+    PATTERN(insn) = pattern;
+    bool valid = meets_constraints(insn);
+    PATTERN(insn) = own;
+    recog_data.insn = nullptr;
+    return valid;
+}
+
+rtx in_mode(rtx place, machine_mode mode, poly_int64 offset)
+{
+    if (REG_P(place))
+        return targetm.hard_regno_mode_ok(REGNO(place), mode) ? gen_raw_REG(mode, REGNO(place))
+                                                              : nullptr;
+    bool is_simple = MEM_P(place) && !side_effects_p(XEXP(place, 0));
+    return is_simple ? adjust_address_nv(copy_rtx(place), mode, offset) : nullptr;
 }

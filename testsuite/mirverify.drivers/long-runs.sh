@@ -47,6 +47,11 @@ if ! $GCC "$HERE/programs/checksum.c" -o native || ! ./native; then
 fi
 expect "planted faults are caught" 0 '\| all .* 100\.0% ' \
     drive faults "$GCC" --sample=3 --kinds=wrong-operator
+drive faults "$GCC" --sample=3 --kinds=wrong-operator --no-fchecking >first
+meddler counting 'case "$*" in *inject.so*) echo >>'"$PWD"'/planted ;; esac'
+drive faults ./counting --sample=3 --kinds=wrong-operator --no-fchecking --jobs=1 >again
+check "a second run plants only the faults that counted" \
+    grep -q "^Seed 1: $(wc -l <planted) of" first
 meddler blind 'export MIRVERIFY=disable=all'
 expect "a verifier that sees nothing scores nothing" 1 '\| all .* 0 \| +0\.0% ' \
     drive faults ./blind --sample=3 --kinds=wrong-operator

@@ -133,3 +133,62 @@ void scale(int *restrict out, const int *restrict in, int factor)
     for (int i = 0; i < 4; i++)
         out[i] = in[i] * factor + (in[i + 4] ^ i);
 }
+
+int reloaded(int *first, int *second, int value)
+{
+    int before = *first;
+    *second = value;
+    return before * 3 + *first;
+}
+
+long published(long *shared, long value)
+{
+    *shared = value;
+    __asm__ volatile("" : : : "memory");
+    return shared[1];
+}
+
+int indexed_local(long i, int value)
+{
+    int table[4] = {value, value, value, value};
+    table[i] = 1;
+    return table[1];
+}
+
+void copy_if_present(int *to, const int *from)
+{
+    if (from)
+        *to = *from;
+}
+
+void store_if_wanted(int *to, int wanted, int value)
+{
+    if (wanted)
+        *to = value;
+}
+
+void remainder_into(unsigned long *out, unsigned long a, unsigned long b)
+{
+    if (b)
+        *out = a % b;
+}
+
+int is_less(double a, double b)
+{
+    return a < b;
+}
+
+double plus_zero(double x)
+{
+    return x + 0.0;
+}
+
+double ratio(double a, double b)
+{
+    return a / b;
+}
+
+double through_single(double x)
+{
+    return (float)x;
+}
