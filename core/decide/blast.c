@@ -20,13 +20,14 @@ static mir_wires undefined_wires(mir_blaster *blaster, const mir_blasted *blaste
                                     : one_wire(blaster, MIR_WIRE_FALSE, blasted->value.width);
 }
 
+/* Inputs for the bits of a word that are not in `zeros`. */
 static mir_wires fresh_wires(mir_blaster *blaster, unsigned width, uint64_t preferred,
                              uint64_t zeros)
 {
     mir_wires result = mir_constant_wires(&blaster->words, width, 0);
     for (unsigned i = 0; i < width; i++)
         if (!(zeros >> i & 1))
-            result.bits[i] = mir_new_input(&blaster->words.circuit, preferred >> i & 1);
+            result.bits[i] = mir_new_input(&blaster->words.circuit, i, preferred >> i & 1);
     return result;
 }
 
@@ -97,10 +98,10 @@ static unsigned byte_position(const mir_blaster *blaster, const mir_term *load, 
 static mir_wires blast_load(mir_blaster *blaster, mir_blasted *blasted)
 {
     const mir_term *term = blasted->term;
+    const mir_term *memory = blasted->memory ? blasted->memory : term->args[0];
     const mir_term *address = term->args[1];
     mir_arena *arena = blaster->words.circuit.arena;
-    uint64_t base =
-        mir_mix(term->args[0]->id, mir_is_constant(address) ? 0 : mir_base_of(address)->id);
+    uint64_t base = mir_mix(memory->id, mir_is_constant(address) ? 0 : mir_base_of(address)->id);
     uint64_t start = mir_is_constant(address) ? address->number : mir_offset_of(address);
     mir_wires result = one_wire(blaster, MIR_WIRE_FALSE, term->width);
     for (unsigned offset = 0; offset < term->width / 8U; offset++) {
@@ -108,15 +109,17 @@ static mir_wires blast_load(mir_blaster *blaster, mir_blasted *blasted)
         uint64_t key = mir_mix(base, (start + offset) & mir_mask(address->width));
         mir_wire *byte = mir_map_get(&blaster->results, key).pointer;
         if (!byte) {
-            byte = fresh_wires(blaster, 8, blasted->preferred >> position, 0).bits;
+            byte = fresh_wires(blaster, position + 8, blasted->preferred, mir_mask(position)).bits +
+                   position;
             mir_map_at(arena, &blaster->results, key)->pointer = byte;
         }
         memcpy(result.bits + position, byte, 8 * sizeof *byte);
     }
     blasted->is_unknown = true;
     if (!blasted->is_cut)
-        *MIR_PUSH(arena, &blaster->applications) = (mir_application){
-            term, argument(blaster, term, 0)->value, result, argument(blaster, term, 1)->value};
+        *MIR_PUSH(arena, &blaster->applications) =
+            (mir_application){term, mir_blasted_term(blaster, memory)->value, result,
+                              argument(blaster, term, 1)->value};
     return result;
 }
 
@@ -183,9 +186,16 @@ static bool require_pair(mir_blaster *blaster, const mir_application *a, const m
     return true;
 }
 
-bool mir_require_congruence(mir_blaster *blaster)
+bool mir_refine(mir_blaster *blaster)
 {
     bool broken = false;
+    for (unsigned i = 0; i < blaster->placed.count; i++) {
+        mir_wires address = blaster->placed.items[i]->value;
+        if (mir_wires_value(&blaster->words, address) == 0) {
+            mir_require(&blaster->words.circuit, mir_any_wire(&blaster->words, address));
+            broken = true;
+        }
+    }
     const mir_application *applications = blaster->applications.items;
     for (unsigned i = 1; i < blaster->applications.count; i++) {
         bool found = false;
@@ -439,7 +449,7 @@ static mir_wires blast_undefined(mir_blaster *blaster, const mir_term *term,
 {
     mir_word_circuit *words = &blaster->words;
     mir_wires args[MIR_MAX_TERM_ARGUMENTS] = {{0}};
-    for (unsigned i = 0; i < term->count; i++)
+    for (unsigned i = is_bytewise(term); i < term->count; i++)
         args[i] = undefined_wires(blaster, argument(blaster, term, i));
     mir_wires result;
     mir_wire all = MIR_WIRE_FALSE;
@@ -497,7 +507,7 @@ static void blast_leaf(mir_blaster *blaster, mir_blasted *blasted)
     if (term->may_be_undefined)
         blasted->undefined = fresh_wires(blaster, term->width, term->sample.undefined, zeros);
     if (term->placed)
-        mir_require(&blaster->words.circuit, mir_any_wire(&blaster->words, blasted->value));
+        *MIR_PUSH(blaster->words.circuit.arena, &blaster->placed) = blasted;
 }
 
 void mir_blast(mir_blaster *blaster, mir_blasted *blasted)
@@ -509,7 +519,7 @@ void mir_blast(mir_blaster *blaster, mir_blasted *blasted)
         return;
     }
     mir_wires args[MIR_MAX_TERM_ARGUMENTS] = {{0}};
-    for (unsigned i = 0; i < term->count; i++)
+    for (unsigned i = is_bytewise(term); i < term->count; i++)
         args[i] = argument(blaster, term, i)->value;
     blasted->value =
         is_bytewise(term) ? blast_load(blaster, blasted) : blast_value(blaster, blasted, args);

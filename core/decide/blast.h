@@ -10,6 +10,7 @@
 
 typedef struct mir_blasted {
     const mir_term *term;
+    const mir_term *memory; /* If not null, a load of whole bytes reads this state instead. */
     mir_wires value;
     mir_wires undefined; /* No bits if the term is always defined. */
     uint64_t preferred;  /* The value that a solution should keep if it can. */
@@ -32,6 +33,7 @@ typedef struct mir_blaster {
     mir_map terms;        /* mir_blasted, by id. */
     mir_map results;      /* The wires of applications and of bytes of memory, by a hash. */
     MIR_LIST(mir_application) applications;
+    MIR_LIST(const mir_blasted *) placed;
 } mir_blaster;
 
 /* Fills in the wires. Unless the term is cut, its arguments have been blasted. */
@@ -42,7 +44,8 @@ static inline const mir_blasted *mir_blasted_term(const mir_blaster *blaster, co
     return mir_map_get(&blaster->terms, term->id).constant;
 }
 
-/* Requires the congruences that the latest solution breaks. False if there are none. */
-bool mir_require_congruence(mir_blaster *blaster);
+/* Requires what the latest solution breaks: congruences, and that a placed variable is not zero.
+   False if it breaks nothing. */
+bool mir_refine(mir_blaster *blaster);
 
 #endif

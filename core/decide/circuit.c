@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/decide/circuit.h"
 
-enum { INPUT, AND, XOR, MAJORITY, MUX };
-
 /* What encoding a gate costs, in the units of the solver's budget. */
 enum { ENCODING_COST = 12 };
 
@@ -12,11 +10,11 @@ static bool output_of(const mir_circuit *circuit, const mir_gate *gate)
     bool b = mir_wire_value(circuit, gate->inputs[1]);
     bool c = mir_wire_value(circuit, gate->inputs[2]);
     switch (gate->kind) {
-    case AND:
+    case MIR_GATE_AND:
         return a && b;
-    case XOR:
+    case MIR_GATE_XOR:
         return a != b;
-    case MAJORITY:
+    case MIR_GATE_MAJORITY:
         return a + b + c >= 2;
     default:
         return a ? b : c;
@@ -27,14 +25,15 @@ static bool output_of(const mir_circuit *circuit, const mir_gate *gate)
 static mir_wire append(mir_circuit *circuit, mir_gate gate)
 {
     if (!circuit->gates.count)
-        *MIR_PUSH(circuit->arena, &circuit->gates) = (mir_gate){.kind = INPUT};
+        *MIR_PUSH(circuit->arena, &circuit->gates) = (mir_gate){.kind = MIR_GATE_INPUT};
     *MIR_PUSH(circuit->arena, &circuit->gates) = gate;
     return 2 * (circuit->gates.count - 1);
 }
 
-mir_wire mir_new_input(mir_circuit *circuit, bool preferred)
+mir_wire mir_new_input(mir_circuit *circuit, unsigned position, bool preferred)
 {
-    return append(circuit, (mir_gate){.kind = INPUT, .value = preferred});
+    return append(circuit,
+                  (mir_gate){.kind = MIR_GATE_INPUT, .position = position, .value = preferred});
 }
 
 static uint32_t *slot_for(const mir_circuit *circuit, const mir_gate *gate)
@@ -57,7 +56,7 @@ static void grow_table(mir_circuit *circuit)
         circuit->table_size *= 4;
     circuit->table = MIR_NEW(circuit->arena, uint32_t, circuit->table_size);
     for (uint32_t i = 1; i < circuit->gates.count; i++)
-        if (circuit->gates.items[i].kind != INPUT)
+        if (circuit->gates.items[i].kind != MIR_GATE_INPUT)
             *slot_for(circuit, &circuit->gates.items[i]) = i;
 }
 
@@ -95,11 +94,11 @@ mir_wire mir_and(mir_circuit *circuit, mir_wire a, mir_wire b)
         return MIR_WIRE_FALSE;
     if (a == MIR_WIRE_TRUE || a == b)
         return b;
-    if (has_input(circuit, b, AND, a ^ 1))
+    if (has_input(circuit, b, MIR_GATE_AND, a ^ 1))
         return b & 1 ? a : MIR_WIRE_FALSE;
-    if (!(b & 1) && has_input(circuit, b, AND, a))
+    if (!(b & 1) && has_input(circuit, b, MIR_GATE_AND, a))
         return b;
-    return make(circuit, AND, a, b, 0);
+    return make(circuit, MIR_GATE_AND, a, b, 0);
 }
 
 mir_wire mir_xor(mir_circuit *circuit, mir_wire a, mir_wire b)
@@ -111,9 +110,9 @@ mir_wire mir_xor(mir_circuit *circuit, mir_wire a, mir_wire b)
     if (a == MIR_WIRE_FALSE || a == b)
         return a ^ b ^ inverted;
     const mir_wire *inputs = circuit->gates.items[b / 2].inputs;
-    if (has_input(circuit, b, XOR, a))
+    if (has_input(circuit, b, MIR_GATE_XOR, a))
         return inputs[0] ^ inputs[1] ^ a ^ inverted;
-    return make(circuit, XOR, a, b, 0) ^ inverted;
+    return make(circuit, MIR_GATE_XOR, a, b, 0) ^ inverted;
 }
 
 mir_wire mir_majority(mir_circuit *circuit, mir_wire a, mir_wire b, mir_wire c)
@@ -128,7 +127,7 @@ mir_wire mir_majority(mir_circuit *circuit, mir_wire a, mir_wire b, mir_wire c)
     if (a <= MIR_WIRE_TRUE)
         return a ? mir_or(circuit, b, c) : mir_and(circuit, b, c);
     mir_wire inverted = a & 1;
-    return make(circuit, MAJORITY, a ^ inverted, b ^ inverted, c ^ inverted) ^ inverted;
+    return make(circuit, MIR_GATE_MAJORITY, a ^ inverted, b ^ inverted, c ^ inverted) ^ inverted;
 }
 
 mir_wire mir_mux(mir_circuit *circuit, mir_wire condition, mir_wire if_true, mir_wire if_false)
@@ -148,7 +147,8 @@ mir_wire mir_mux(mir_circuit *circuit, mir_wire condition, mir_wire if_true, mir
     if (if_true == (if_false ^ 1))
         return mir_xor(circuit, condition, if_false);
     mir_wire inverted = if_true & 1;
-    return make(circuit, MUX, condition, if_true ^ inverted, if_false ^ inverted) ^ inverted;
+    return make(circuit, MIR_GATE_MUX, condition, if_true ^ inverted, if_false ^ inverted) ^
+           inverted;
 }
 
 void mir_require(mir_circuit *circuit, mir_wire wire)
@@ -175,20 +175,20 @@ static void encode_gate(mir_circuit *circuit, mir_gate *gate)
     mir_literal a = literal_of(circuit, gate->inputs[0]);
     mir_literal b = literal_of(circuit, gate->inputs[1]);
     mir_literal c = literal_of(circuit, gate->inputs[2]);
-    if (gate->kind == AND) {
+    if (gate->kind == MIR_GATE_AND) {
         add_clause(sat, out ^ 1, a, 0);
         add_clause(sat, out ^ 1, b, 0);
         add_clause(sat, out, a ^ 1, b ^ 1);
     }
-    for (mir_literal flip = 0; flip < 2 && gate->kind > AND; flip++) {
-        if (gate->kind == XOR) {
+    for (mir_literal flip = 0; flip < 2 && gate->kind > MIR_GATE_AND; flip++) {
+        if (gate->kind == MIR_GATE_XOR) {
             add_clause(sat, out ^ 1, a ^ flip, b ^ flip);
             add_clause(sat, out, a ^ flip, b ^ flip ^ 1);
             continue;
         }
         mir_literal opposite = out ^ flip ^ 1;
-        add_clause(sat, opposite, gate->kind == MUX ? a ^ 1 : a ^ flip, b ^ flip);
-        add_clause(sat, opposite, gate->kind == MUX ? a : a ^ flip, c ^ flip);
+        add_clause(sat, opposite, gate->kind == MIR_GATE_MUX ? a ^ 1 : a ^ flip, b ^ flip);
+        add_clause(sat, opposite, gate->kind == MIR_GATE_MUX ? a : a ^ flip, c ^ flip);
         add_clause(sat, opposite, b ^ flip, c ^ flip);
     }
 }
@@ -225,24 +225,35 @@ static void encode(mir_circuit *circuit, int64_t *budget)
     *budget -= count;
 }
 
-mir_sat_result mir_solve_circuit(mir_circuit *circuit, int64_t *budget)
+void mir_update_gates(mir_circuit *circuit)
 {
-    bool already_met = true;
+    for (uint32_t i = 1; i < circuit->gates.count; i++)
+        if (circuit->gates.items[i].kind != MIR_GATE_INPUT)
+            circuit->gates.items[i].value = output_of(circuit, &circuit->gates.items[i]);
+}
+
+mir_sat_result mir_check_requirements(const mir_circuit *circuit)
+{
+    mir_sat_result result = MIR_SATISFIABLE;
     for (uint32_t i = 0; i < circuit->required.count; i++) {
         if (circuit->required.items[i] == MIR_WIRE_FALSE)
             return MIR_UNSATISFIABLE;
-        already_met &= mir_wire_value(circuit, circuit->required.items[i]);
+        if (!mir_wire_value(circuit, circuit->required.items[i]))
+            result = MIR_OUT_OF_BUDGET;
     }
-    if (already_met)
-        return MIR_SATISFIABLE;
+    return result;
+}
+
+mir_sat_result mir_solve_circuit(mir_circuit *circuit, int64_t *budget)
+{
     encode(circuit, budget);
     mir_sat_result result = mir_solve(circuit->sat, budget);
-    for (uint32_t i = 1; i < circuit->gates.count && result == MIR_SATISFIABLE; i++) {
-        mir_gate *gate = &circuit->gates.items[i];
-        if (gate->literal)
-            gate->value = mir_sat_value(circuit->sat, gate->literal);
-        else if (gate->kind != INPUT)
-            gate->value = output_of(circuit, gate);
-    }
+    if (result != MIR_SATISFIABLE)
+        return result;
+    for (uint32_t i = 1; i < circuit->gates.count; i++)
+        if (circuit->gates.items[i].literal)
+            circuit->gates.items[i].value =
+                mir_sat_value(circuit->sat, circuit->gates.items[i].literal);
+    mir_update_gates(circuit);
     return result;
 }

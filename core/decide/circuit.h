@@ -14,9 +14,12 @@ typedef uint32_t mir_wire;
 
 enum { MIR_WIRE_FALSE, MIR_WIRE_TRUE };
 
+enum { MIR_GATE_INPUT, MIR_GATE_AND, MIR_GATE_XOR, MIR_GATE_MAJORITY, MIR_GATE_MUX };
+
 typedef struct mir_gate {
-    mir_wire inputs[3];
+    mir_wire inputs[3]; /* Earlier gates. Those that it lacks are 0. */
     uint8_t kind;
+    uint8_t position;    /* Of an input: which bit of its word it is. */
     bool value;          /* For the preferred inputs, or for those of the latest solution. */
     mir_literal literal; /* In the solver, or 0. */
 } mir_gate;
@@ -33,7 +36,7 @@ typedef struct mir_circuit {
 } mir_circuit;
 
 /* A solution keeps the preferred value where it can. */
-mir_wire mir_new_input(mir_circuit *circuit, bool preferred);
+mir_wire mir_new_input(mir_circuit *circuit, unsigned position, bool preferred);
 mir_wire mir_and(mir_circuit *circuit, mir_wire a, mir_wire b);
 mir_wire mir_xor(mir_circuit *circuit, mir_wire a, mir_wire b);
 mir_wire mir_majority(mir_circuit *circuit, mir_wire a, mir_wire b, mir_wire c);
@@ -50,7 +53,11 @@ static inline bool mir_wire_value(const mir_circuit *circuit, mir_wire wire)
 }
 
 void mir_require(mir_circuit *circuit, mir_wire wire);
-/* Looks for inputs that make every required wire true. More may be required afterwards. */
+/* The answer if it takes no search: a requirement is false, or the present values meet them all. */
+mir_sat_result mir_check_requirements(const mir_circuit *circuit);
+/* Otherwise this looks for inputs that meet them. More may be required afterwards. */
 mir_sat_result mir_solve_circuit(mir_circuit *circuit, int64_t *budget);
+/* Works out the value of each gate from those of the inputs. */
+void mir_update_gates(mir_circuit *circuit);
 
 #endif

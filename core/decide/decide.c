@@ -6,8 +6,8 @@
 #include "core/terms/build.h"
 
 enum {
-    FIRST_TRIALS = 2,
-    LAST_TRIALS = 64,
+    FIRST_TRIALS = 3,
+    LAST_TRIALS = 160,
     FIRST_SEARCH_WORK = 2000,
     LAST_SEARCH_WORK = 20000,
     PROOF_BUDGET = 300000,

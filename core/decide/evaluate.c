@@ -10,6 +10,8 @@
 enum {
     CHECKPOINT_INTERVAL = 64, /* In stores. */
     GRANULE_BITS = 6,         /* The Bloom filter of stores tells apart blocks of this size. */
+    /* A bit of a key. Variables have groups of their own, since so many addresses use them. */
+    NOT_A_VARIABLE = MIR_INPUT_GROUPS / 2,
     UNKNOWN_BLOCK_SIZE = 64,
     LONGEST_DIGEST = 4096, /* Bytes beyond this do not count in the digest of a block. */
 };
@@ -88,7 +90,8 @@ static void index_store(attempt *work, const mir_term *store, mir_cell *cell)
 
 static mir_byte_source byte_of_input(uint64_t name, uint64_t offset)
 {
-    return (mir_byte_source){NULL, mir_mix(name, offset / 8), (unsigned)(offset % 8 * 8)};
+    return (mir_byte_source){NULL, mir_mix(name, offset / 8) | NOT_A_VARIABLE,
+                             (unsigned)(offset % 8 * 8)};
 }
 
 /* A source that stands for an undefined byte. */
@@ -120,8 +123,9 @@ static unsigned trace_store(attempt *work, const mir_term *store, span bytes, un
     return missing;
 }
 
-/* Gives the sources of up to eight bytes, in order of address. */
-static void trace(attempt *work, const mir_term *memory, span bytes, mir_byte_source *sources)
+/* Like mir_trace_load, for up to eight bytes in order of address. */
+static const mir_term *trace(attempt *work, const mir_term *memory, span bytes,
+                             mir_byte_source *sources)
 {
     unsigned missing = (1U << bytes.size) - 1;
     uint64_t granules = granules_of(bytes);
@@ -130,25 +134,26 @@ static void trace(attempt *work, const mir_term *memory, span bytes, mir_byte_so
         if (memory->op == MIR_TERM_SELECT) {
             const mir_cell *condition = need_cell(work, memory->args[0]);
             if (!condition)
-                return;
+                return NULL;
             memory = memory->args[condition->bits.value ? 1 : 2];
             continue;
         }
         const mir_cell *cell = need_cell(work, memory);
         if (!cell)
-            return;
+            return NULL;
         if (cell->written & granules)
             missing = trace_store(work, memory, bytes, missing, sources);
         memory = cell->written & granules ? memory->args[0] : cell->checkpoint;
     }
     work->model->decider->work += steps / 2;
-    for (; missing; missing &= missing - 1) {
-        unsigned i = (unsigned)__builtin_ctz(missing);
+    for (unsigned rest = missing; rest; rest &= rest - 1) {
+        unsigned i = (unsigned)__builtin_ctz(rest);
         sources[i] =
             memory->op == MIR_TERM_UNDEFINED
                 ? undefined_byte(work)
                 : byte_of_input(memory->sample.value, (bytes.address + i) & bytes.address_mask);
     }
+    return missing == (1U << bytes.size) - 1 ? memory : NULL;
 }
 
 /* The byte at the lowest address is the least significant. */
@@ -226,7 +231,7 @@ static uint64_t input_key(const mir_term *term, const mir_operands *operands)
     uint64_t key = mir_function_name(term);
     for (unsigned i = 0; i < term->count; i++)
         key = mir_mix(key + operands->high[i].value, operands->low[i].value);
-    return key;
+    return term->count ? key | NOT_A_VARIABLE : key & ~(uint64_t)NOT_A_VARIABLE;
 }
 
 static mir_bits compute(attempt *work, const mir_term *term)
@@ -324,17 +329,19 @@ uint64_t mir_input_key(mir_model *model, const mir_term *term)
     return input_key(term, &operands);
 }
 
-void mir_trace_load(mir_model *model, const mir_term *load, mir_byte_source *sources)
+const mir_term *mir_trace_load(mir_model *model, const mir_term *load, mir_byte_source *sources)
 {
     span bytes = span_of_load(load, mir_value_in(model, load->args[1]).value);
     mir_byte_source by_address[8] = {{0}};
+    const mir_term *untouched = NULL;
     for (bool complete = false; !complete; evaluate_pending(model)) {
         attempt work = {model, 0, false};
-        trace(&work, load->args[0], bytes, by_address);
+        untouched = trace(&work, load->args[0], bytes, by_address);
         complete = !work.incomplete;
     }
     for (unsigned i = 0; i < bytes.size; i++)
         sources[i] = by_address[model->decider->terms->big_endian ? bytes.size - 1 - i : i];
+    return untouched;
 }
 
 mir_bits mir_byte_in(mir_model *model, const mir_term *memory, uint64_t address)

@@ -22,12 +22,13 @@ mir_float_bits mir_ordinary_float(mir_model *model, unsigned format)
 
 mir_float_bits mir_special_float(mir_model *model, unsigned format)
 {
-    static const double numbers[] = {0,        0,        0,       0,      NAN,    NAN,
-                                     INFINITY, INFINITY, 1,       1,      2,      0.5,
-                                     3,        0x1p31,   0x1p32,  0x1p63, 0.1,    FLT_MAX,
-                                     FLT_MIN,  DBL_MAX,  DBL_MIN, 0x1p24, 0x1p53, 0x1p-149};
-    mir_float_bits bits =
-        mir_float_bits_of(numbers[mir_random(model, sizeof numbers / sizeof *numbers)], format);
+    static const double numbers[] = {
+        0,      NAN,    INFINITY, 1,       2,       0.5,          3,       0.1,    0x1p24, 0x1p31,
+        0x1p32, 0x1p53, 0x1p63,   FLT_MAX, FLT_MIN, FLT_TRUE_MIN, DBL_MAX, DBL_MIN};
+    /* The first few matter most. */
+    uint64_t choices =
+        mir_random(model, 3) ? 2 + mir_random(model, 3) : sizeof numbers / sizeof *numbers;
+    mir_float_bits bits = mir_float_bits_of(numbers[mir_random(model, choices)], format);
     return mir_random(model, 2) ? bits : negated(bits, format);
 }
 

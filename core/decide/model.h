@@ -99,7 +99,8 @@ typedef struct mir_byte_source {
     unsigned shift; /* The byte's lowest bit in that term or input. */
 } mir_byte_source;
 
-/* Gives the source of each byte of a load, from its least significant. */
-void mir_trace_load(mir_model *model, const mir_term *load, mir_byte_source *sources);
+/* Gives the source of each byte of a load, from its least significant. If no store writes any of
+   them, it returns the state of memory under the stores, and otherwise null. */
+const mir_term *mir_trace_load(mir_model *model, const mir_term *load, mir_byte_source *sources);
 
 #endif

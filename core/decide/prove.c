@@ -1,20 +1,24 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/decide/prove.h"
 
+#include "core/decide/bdd.h"
 #include "core/decide/blast.h"
 #include "core/terms/build.h"
 
 enum {
     MAX_GATES = 12000,
     GATE_COST = 5, /* In the units of the solver's budget. */
+    DIAGRAM_BUDGET_PER_GATE = 150,
     MAX_REFINEMENTS = 24,
     MAX_APPLICATIONS = 48,
+    MAX_LINKS = 32,
     SHARED = MIR_MAX_CONDITIONS + 2, /* The owner of a term that has more than one. */
 };
 
 /* A term that the proof looks at. */
 typedef struct entry {
     const mir_term *term;
+    const mir_term *memory; /* See mir_blasted. */
     uint64_t preferred;
     uint16_t level; /* The fewest shared operations between it and a condition. */
     uint8_t owner;  /* The condition or the side that it belongs to. */
@@ -24,7 +28,13 @@ typedef struct entry {
 /* The entries are in descending order of id, so each comes after all the terms that use it. */
 typedef struct abstraction {
     mir_query *query;
+    const mir_terms *terms;
     unsigned count, gates, applications;
+    /* The low part of a term is another term. If one is cut, both are, and they share wires. */
+    unsigned link_count;
+    struct {
+        const mir_term *whole, *part;
+    } links[MAX_LINKS];
     entry entries[MIR_MAX_PROOF_TERMS];
 } abstraction;
 
@@ -82,6 +92,18 @@ static bool is_application(const mir_term *term)
            (term->op >= MIR_TERM_LOAD && term->op <= MIR_TERM_STORE_BLOCK);
 }
 
+/* A term that shares its low bits with `term`, or null. Unless `any`, it has a lower id. */
+static const mir_term *linked_to(const abstraction *plan, const mir_term *term, bool any)
+{
+    for (unsigned i = 0; i < plan->link_count; i++) {
+        const mir_term *whole = plan->links[i].whole;
+        const mir_term *other = whole == term ? plan->links[i].part : whole;
+        if ((whole == term || plan->links[i].part == term) && (any || other->id < term->id))
+            return other;
+    }
+    return NULL;
+}
+
 /* A pair is wider as a circuit than as a term, so room is kept for it never to be cut. */
 static void expand(abstraction *plan, unsigned index)
 {
@@ -94,14 +116,19 @@ static void expand(abstraction *plan, unsigned index)
     bool too_deep = shared && next->level >= plan->query->shared_levels;
     bool too_large = plan->gates + gates > MAX_GATES || plan->count + 9 > MIR_MAX_PROOF_TERMS ||
                      (is_application(term) && plan->applications >= MAX_APPLICATIONS);
-    next->is_cut = (too_deep || too_large) && term->op != MIR_TERM_PAIR;
+    bool is_linked = gates && linked_to(plan, term, true);
+    next->is_cut = (too_deep || too_large || is_linked) && term->op != MIR_TERM_PAIR;
     plan->query->left_out_shared |= too_deep && !too_large;
     if (next->is_cut)
         return;
     plan->gates += gates;
     plan->applications += is_application(term);
+    if (plan->query->model && term->op == MIR_TERM_LOAD && term->width % 8 == 0) {
+        mir_byte_source sources[8];
+        next->memory = mir_trace_load(plan->query->model, term, sources);
+    }
     for (unsigned i = 0; i < term->count; i++) {
-        const mir_term *arg = term->args[i];
+        const mir_term *arg = i == 0 && next->memory ? next->memory : term->args[i];
         bool is_new_side = term->op == MIR_TERM_DIFFERS && i == 1 && next->owner != SHARED;
         unsigned owner = is_new_side ? MIR_MAX_CONDITIONS : next->owner;
         reach(plan, arg, owner, next->level + shared);
@@ -110,19 +137,54 @@ static void expand(abstraction *plan, unsigned index)
     }
 }
 
-static void make_plan(abstraction *plan, mir_query *query)
+static void reach_all(abstraction *plan)
 {
-    plan->query = query;
+    const mir_conditions *conditions = plan->query->conditions;
     plan->count = plan->gates = plan->applications = 0;
-    query->left_out_shared = false;
-    for (unsigned i = 0; i < query->conditions->count; i++)
-        reach(plan, query->conditions->terms[i], i, 0);
-    for (unsigned i = 0; i < plan->count; i++) {
+    for (unsigned i = 0; i < conditions->count; i++)
+        reach(plan, conditions->terms[i], i, 0);
+    for (unsigned i = 0; i < plan->count; i++)
         expand(plan, i);
+}
+
+static void find_links(abstraction *plan, const mir_term *whole)
+{
+    for (unsigned width = 32; width >= 8 && !whole->may_be_undefined; width /= 2) {
+        const mir_term *part = mir_known_low_part(plan->terms, whole, width);
+        for (unsigned i = 0; part && i < plan->count && plan->link_count < MAX_LINKS; i++) {
+            if (plan->entries[i].term == part) {
+                plan->links[plan->link_count].whole = whole;
+                plan->links[plan->link_count++].part = part;
+            }
+        }
+    }
+}
+
+static void make_plan(abstraction *plan)
+{
+    mir_query *query = plan->query;
+    query->left_out_shared = false;
+    plan->link_count = 0;
+    reach_all(plan);
+    for (unsigned i = 0; i < plan->count; i++)
+        if (plan->entries[i].is_cut)
+            find_links(plan, plan->entries[i].term);
+    if (plan->link_count)
+        reach_all(plan);
+    for (unsigned i = 0; i < plan->count; i++) {
         const mir_term *term = plan->entries[i].term;
         plan->entries[i].preferred =
             query->model ? mir_value_in(query->model, term).value : term->sample.value;
     }
+}
+
+static void share_low_bits(const mir_blaster *blaster, mir_blasted *blasted, const mir_term *other)
+{
+    const mir_blasted *earlier = other ? mir_blasted_term(blaster, other) : NULL;
+    unsigned width = blasted->value.width;
+    if (earlier && blasted->is_cut && blasted->term->op != MIR_TERM_LOAD)
+        memcpy(blasted->value.bits, earlier->value.bits,
+               (width < other->width ? width : other->width) * sizeof(mir_wire));
 }
 
 static void require_conditions(mir_blaster *blaster, const mir_query *query)
@@ -140,11 +202,25 @@ static void require_conditions(mir_blaster *blaster, const mir_query *query)
 static mir_sat_result solve(mir_blaster *blaster, mir_query *query)
 {
     mir_circuit *circuit = &blaster->words.circuit;
+    /* One order of the variables suits a lone condition best, and the other is tried second. */
+    mir_diagram_order order = circuit->required.count > 1 ? MIR_BY_POSITION : MIR_BY_CARRIES;
+    unsigned orders_left = 2;
     for (unsigned round = 0, paid = 0; round < MAX_REFINEMENTS; round++) {
         query->budget -= GATE_COST * (circuit->gates.count - paid);
         paid = circuit->gates.count;
-        mir_sat_result result = mir_solve_circuit(circuit, &query->budget);
-        if (result != MIR_SATISFIABLE || !mir_require_congruence(blaster))
+        mir_sat_result result = mir_check_requirements(circuit);
+        while (result == MIR_OUT_OF_BUDGET && orders_left) {
+            int64_t limit = DIAGRAM_BUDGET_PER_GATE * (int64_t)circuit->gates.count;
+            limit = limit < query->budget / 2 ? limit : query->budget / 2;
+            result = mir_solve_by_diagrams(circuit, order, limit, &query->budget);
+            if (result == MIR_OUT_OF_BUDGET) {
+                order = order == MIR_BY_CARRIES ? MIR_BY_POSITION : MIR_BY_CARRIES;
+                orders_left--;
+            }
+        }
+        if (result == MIR_OUT_OF_BUDGET)
+            result = mir_solve_circuit(circuit, &query->budget);
+        if (result != MIR_SATISFIABLE || !mir_refine(blaster))
             return result;
         query->budget -= 16 * blaster->applications.count * blaster->applications.count;
         if (query->budget < 0)
@@ -154,8 +230,9 @@ static mir_sat_result solve(mir_blaster *blaster, mir_query *query)
 }
 
 /* Nothing that outlives the circuit may be allocated while it exists. */
-static mir_sat_result blast_and_solve(const mir_terms *terms, const abstraction *plan)
+static mir_sat_result blast_and_solve(const abstraction *plan)
 {
+    const mir_terms *terms = plan->terms;
     mir_query *query = plan->query;
     mir_blaster blaster = {.words.circuit.arena = terms->arena,
                            .big_endian = terms->big_endian,
@@ -163,10 +240,12 @@ static mir_sat_result blast_and_solve(const mir_terms *terms, const abstraction 
     mir_blasted *all = MIR_NEW(terms->arena, mir_blasted, plan->count);
     for (unsigned i = 0; i < plan->count; i++) {
         const entry *next = &plan->entries[plan->count - 1 - i];
-        all[i] = (mir_blasted){.term = next->term, .preferred = next->preferred};
+        all[i] =
+            (mir_blasted){.term = next->term, .memory = next->memory, .preferred = next->preferred};
         all[i].is_cut = next->is_cut || (blaster.words.circuit.gates.count > 2 * MAX_GATES &&
                                          next->term->op != MIR_TERM_PAIR);
         mir_blast(&blaster, &all[i]);
+        share_low_bits(&blaster, &all[i], linked_to(plan, next->term, false));
         if (query->model && next->term->placed)
             all[i].value = mir_constant_wires(&blaster.words, next->term->width, next->preferred);
     }
@@ -182,12 +261,14 @@ static mir_sat_result blast_and_solve(const mir_terms *terms, const abstraction 
 mir_sat_result mir_prove(mir_decider *decider, mir_query *query)
 {
     abstraction plan;
-    make_plan(&plan, query);
+    plan.query = query;
+    plan.terms = decider->terms;
+    make_plan(&plan);
     query->solution_count = 0;
     int64_t budget = query->budget;
     query->budget -= 32 * plan.count;
     mir_arena_mark mark = mir_arena_here(decider->terms->arena);
-    mir_sat_result result = blast_and_solve(decider->terms, &plan);
+    mir_sat_result result = blast_and_solve(&plan);
     mir_arena_release(decider->terms->arena, mark);
     decider->work += (uint64_t)(budget - query->budget) / 4;
     return result;

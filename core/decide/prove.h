@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Asks the SAT solver whether some conditions can all hold. It sees an abstraction of them, so only
-   MIR_UNSATISFIABLE is final. A solution is a guess until evaluation confirms it. */
+/* Asks decision diagrams and the SAT solver whether some conditions can all hold. They see an
+   abstraction of them, so only MIR_UNSATISFIABLE is final. A solution is a guess until evaluation
+   confirms it. */
 #ifndef MIR_DECIDE_PROVE_H
 #define MIR_DECIDE_PROVE_H
 
@@ -21,8 +22,10 @@ typedef struct mir_query {
        value. But this many levels of such operations are looked into first. */
     unsigned shared_levels;
     unsigned adder_limit; /* See mir_blaster. */
-    mir_model *model;     /* If not null, a solution stays near it and keeps placed variables. */
-    int64_t budget;       /* What is left of it afterwards. About four make one unit of work. */
+    /* If not null, a solution stays near it. It keeps the placed variables, and a load that misses
+       every store in the model still does. */
+    mir_model *model;
+    int64_t budget; /* What is left of it afterwards. About four make one unit of work. */
 
     /* The results. */
     bool left_out_shared; /* More levels would be more exact. */

@@ -6,7 +6,7 @@ enum {
     FACTS_SEARCHED = 1024,
     MAX_FACTS = 24,
     MAX_ATOMS = 128,
-    ROUNDS = 3,
+    ROUNDS = 6,
 };
 
 /* The variables, loads and opaque operations nearest to a condition, by id. */

@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Finds witnesses: by directed inversion, then with the SAT solver, and last by trials. */
 #include "core/decide/search.h"
+#include "core/terms/build.h"
 
 enum {
     INVERSION_ATTEMPTS = 3,
     SOLVER_ROUNDS = 6,
     SOLVER_BUDGET = 600000,
-    ADDER_LIMIT = 700,
+    ADDER_LIMIT = 1100,
     TRIAL_ROUNDS = 48,
     DIFFERENCE_TRIAL_ROUNDS = 400,
     WORK_PER_STAGE = 400000,
@@ -41,6 +42,9 @@ bool mir_satisfy(mir_model *model, const mir_fact *path, const mir_term *goal)
         return true;
     if (!mir_is_adjustable(model, goal))
         return false;
+    for (const mir_fact *fact = path; fact; fact = fact->earlier)
+        if (mir_atom_of(fact->condition) == mir_atom_of(goal) && fact->condition != goal)
+            return false;
     mir_search search;
     mir_begin_search(&search, model, path, goal);
     mir_allow_work(&search, WORK_PER_STAGE);
@@ -51,12 +55,11 @@ bool mir_satisfy(mir_model *model, const mir_fact *path, const mir_term *goal)
     mir_sat_result result = search_with_solver(&search);
     if (result == MIR_SATISFIABLE)
         return true;
-    /* The solver takes loads to be defined, so it cannot rule out that one of them differs. */
+    /* To the solver, loads are defined and pointers do not meet. A difference may need either. */
     if (result == MIR_UNSATISFIABLE && !is_difference)
         return false;
-    mir_allow_work(&search, WORK_PER_STAGE);
-    unsigned rounds =
-        is_difference && result != MIR_UNSATISFIABLE ? DIFFERENCE_TRIAL_ROUNDS : TRIAL_ROUNDS;
+    mir_allow_work(&search, is_difference ? WORK_PER_STAGE : WORK_PER_STAGE / 8);
+    unsigned rounds = is_difference ? DIFFERENCE_TRIAL_ROUNDS : TRIAL_ROUNDS;
     return mir_search_by_trials(&search, 0, rounds) ||
            (result != MIR_UNSATISFIABLE &&
             mir_search_by_inversion(&search, 3 * INVERSION_ATTEMPTS));

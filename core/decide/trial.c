@@ -107,7 +107,7 @@ static void vary_floats(mir_trials *trials, unsigned specials)
     }
 }
 
-typedef enum spread { AT_BOUNDARIES, ALL_EQUAL, SMALL, RANDOM } spread;
+typedef enum spread { AT_BOUNDARIES, RANDOM, ALL_EQUAL, SMALL } spread;
 
 /* The deepest come first, so that a load is steered after its address. */
 static void vary_inputs(mir_trials *trials, spread how)
@@ -153,7 +153,7 @@ void mir_make_trial(mir_trials *trials, unsigned round)
     }
     unsigned kind = (trials->float_operations.count ? round / 3 : round) % 8;
     if (kind % 2 == 0)
-        vary_inputs(trials, kind == 6 && round % 16 < 8 ? AT_BOUNDARIES : (spread)(kind / 2));
+        vary_inputs(trials, kind == 2 && round % 16 > 8 ? AT_BOUNDARIES : (spread)(kind / 2));
     else if (kind % 4 == 3 && trials->addresses.count > 1)
         make_pointers_meet(trials);
     else

@@ -8,6 +8,8 @@
 
 /* Bits [low, low + width), which lie within `term`. */
 const mir_term *mir_extract(mir_terms *terms, const mir_term *term, unsigned low, unsigned width);
+/* The low 8, 16 or 32 bits of an operation, if they have been asked for. Otherwise null. */
+const mir_term *mir_known_low_part(const mir_terms *terms, const mir_term *term, unsigned width);
 const mir_term *mir_concat(mir_terms *terms, const mir_term *low, const mir_term *high);
 
 typedef enum mir_fill { MIR_FILL_UNDEFINED, MIR_FILL_ZERO, MIR_FILL_SIGN } mir_fill;

@@ -29,17 +29,26 @@ static const mir_term *narrow_operation(mir_terms *terms, const mir_term *term, 
     return mir_sum_or_product(terms, term->op, a, b);
 }
 
+static uint64_t narrowing_key(const mir_term *term, unsigned width)
+{
+    return (uint64_t)term->id << 8 | width;
+}
+
+const mir_term *mir_known_low_part(const mir_terms *terms, const mir_term *term, unsigned width)
+{
+    return mir_map_get(&terms->narrowed, narrowing_key(term, width)).constant;
+}
+
 /* The answer is remembered, so it does not depend on the depth at which it is asked for again. */
 static const mir_term *narrow(mir_terms *terms, const mir_term *term, unsigned width)
 {
-    uint64_t key = (uint64_t)term->id << 8 | width;
-    const mir_term *result = mir_map_get(&terms->narrowed, key).constant;
+    const mir_term *result = mir_known_low_part(terms, term, width);
     if (result)
         return result;
     result = ++terms->depth < MIR_MAX_REWRITE_DEPTH ? narrow_operation(terms, term, width)
                                                     : plain_extract(terms, term, 0, width);
     terms->depth--;
-    mir_map_at(terms->arena, &terms->narrowed, key)->constant = result;
+    mir_map_at(terms->arena, &terms->narrowed, narrowing_key(term, width))->constant = result;
     return result;
 }
 

@@ -82,6 +82,8 @@ static void derive(mir_term *term, bool big_endian)
             operands.high[i] = arg->args[1]->sample;
         }
     }
+    if (term->op == MIR_TERM_LOAD || term->op == MIR_TERM_LOAD_BLOCK)
+        term->may_be_undefined = term->args[1]->may_be_undefined;
     if (term->op == MIR_TERM_DIFFERS || term->op == MIR_TERM_STORE ||
         term->op == MIR_TERM_STORE_BLOCK)
         term->may_be_undefined = term->floating = false;
