@@ -56,7 +56,7 @@ clean:
 ifeq ($(origin BUILD),file)
 	rm -rf build
 else
-	rm -rf $(addprefix $(BUILD)/,mirverify mirverify.so inject.so parts launchers objects-*)
+	rm -rf $(addprefix $(BUILD)/,mirverify mirverify.so mirverify-preload.so inject.so parts objects-*)
 	rm -f $(foreach folder,core targets plugin tools testsuite, \
 		$(BUILD)/$(folder)/*.[od] $(BUILD)/$(folder)/*/*.[od])
 endif

@@ -20,8 +20,8 @@ gcc_objects = $(patsubst %.cc,$(PART_BUILD)/%.o,$(1))
 # plugin/hooks and plugin/import see GCC's headers. The rest is plain C, and serves every compiler.
 LOG_READER := plugin/log/reader.c
 LOG_WRITER := $(filter-out $(LOG_READER),$(wildcard plugin/log/*.c))
-LOADER_SOURCES := plugin/loader.c plugin/unit/settings.c $(LOG_WRITER) core/findings/words.c \
-	core/support/arena.c core/support/map.c
+LOADER_SOURCES := plugin/loader.c plugin/unit/settings.c plugin/unit/command_line.c $(LOG_WRITER) \
+	core/findings/words.c core/support/arena.c core/support/map.c
 PART_OBJECTS := $(call gcc_objects,$(wildcard plugin/hooks/*.cc)) $(PART_BUILD)/plugin/importer.o \
 	$(CORE_OBJECTS) $(call objects,$(LOG_WRITER) $(wildcard plugin/unit/*.c))
 

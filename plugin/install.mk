@@ -25,15 +25,11 @@ MANUALS := docs/mirverify.1 docs/mirverify-plugin.7
 
 .PHONY: install uninstall
 install: all
-	$(INSTALL) -d '$(DESTDIR)$(pkglibdir)/parts' '$(DESTDIR)$(pkglibdir)/launchers' \
-		'$(DESTDIR)$(bindir)' '$(DESTDIR)$(docdir)' \
+	$(INSTALL) -d '$(DESTDIR)$(pkglibdir)/parts' '$(DESTDIR)$(bindir)' '$(DESTDIR)$(docdir)' \
 		'$(DESTDIR)$(mandir)/man1' '$(DESTDIR)$(mandir)/man7'
 	$(INSTALL_PROGRAM) $(BUILD)/mirverify '$(DESTDIR)$(pkglibdir)'
-	$(INSTALL_DATA) $(BUILD)/mirverify.so '$(DESTDIR)$(pkglibdir)'
+	$(INSTALL_DATA) $(BUILD)/mirverify.so $(PRELOAD) '$(DESTDIR)$(pkglibdir)'
 	$(INSTALL_DATA) $(PART) '$(DESTDIR)$(pkglibdir)/parts'
-	$(INSTALL) tools/run/launcher.sh '$(DESTDIR)$(pkglibdir)/launchers'
-	for program in $(COMPILER_PROGRAMS); do \
-		ln -sf launcher.sh '$(DESTDIR)$(pkglibdir)/launchers/'$$program; done
 	printf '*cc1:\n+ -fplugin=%s\n\n' '$(pkglibdir)/mirverify.so' \
 		>'$(DESTDIR)$(pkglibdir)/mirverify.specs'
 	chmod 644 '$(DESTDIR)$(pkglibdir)/mirverify.specs'

@@ -10,6 +10,7 @@
 #include "plugin/log/files.h"
 #include "plugin/log/writer.h"
 #include "plugin/part.h"
+#include "plugin/unit/command_line.h"
 
 #define EXPORTED __attribute__((visibility("default")))
 
@@ -105,21 +106,44 @@ static const char *read_settings(mir_settings *settings, const plugin_arguments 
     return problem;
 }
 
-/* GCC copies the plugin's options into debug information, and only a part knows how to stop it.
-   So the compiler, which has read and written nothing yet, starts again without them. */
+/* GCC copies the plugin's options into debug information and LTO objects, and only a part knows how
+   to stop it. So the compiler, which has read and written nothing yet, starts again without them.
+   The driver adds -iplugindir whenever there is a plugin. */
 static void restart_without_plugin(const char **command)
 {
-    const char **kept = command;
     bool loads_plugin = false;
+    bool loads_another = false;
     for (const char **word = command; *word; word++) {
-        if (!mir_is_own_option(*word))
-            *kept++ = *word;
-        else if (!mir_plugin_argument(*word))
-            loads_plugin = true;
+        if (mir_starts_with(*word, "-fplugin="))
+            *(mir_is_own_option(*word) ? &loads_plugin : &loads_another) = true;
     }
+    const char **kept = command;
+    for (const char **word = command; *word; word++)
+        if (!mir_is_own_option(*word) && (loads_another || !mir_starts_with(*word, "-iplugindir=")))
+            *kept++ = *word;
     *kept = NULL;
     if (loads_plugin && command[0])
         (void)execvp(command[0], (char *const *)command);
+}
+
+/* Returns whether the compile may go on. */
+static bool tell_unchecked(const mir_settings *settings, const mir_compile *compile,
+                           const char *reason)
+{
+    if (!settings->quiet || settings->error)
+        (void)fprintf(stderr,
+                      "mirverify: %sGCC %s for %s is not checked: %s; build one with make "
+                      "GCC=DRIVER\n",
+                      settings->error ? "error: " : "", compile->compiler, compile->target, reason);
+    if (settings->log) {
+        mir_log log;
+        mir_open_log(&log, &arena, settings, compile);
+        mir_json record = mir_begin_record(&log, &arena, "unchecked");
+        mir_json_string(&record, "reason", reason);
+        mir_add_command(&log, &record);
+        mir_append_record(&log, &record, false);
+    }
+    return !settings->error;
 }
 
 static int go_on_unchecked(const plugin_arguments *arguments, const compiler_version *version,
@@ -134,18 +158,8 @@ static int go_on_unchecked(const plugin_arguments *arguments, const compiler_ver
     const char **command = command_line();
     mir_compile compile = {mir_format(&arena, "%s %s", version->base, version->date),
                            configured_target(version), NULL, command};
-    if (!settings.quiet)
-        (void)fprintf(
-            stderr, "mirverify: GCC %s for %s is not checked: %s; build one with make GCC=DRIVER\n",
-            compile.compiler, compile.target, reason);
-    if (settings.log) {
-        mir_log log;
-        mir_open_log(&log, &arena, &settings, &compile);
-        mir_json record = mir_begin_record(&log, &arena, "unchecked");
-        mir_json_string(&record, "reason", reason);
-        mir_add_command(&log, &record);
-        mir_append_record(&log, &record);
-    }
+    if (!mir_only_preprocesses(command) && !tell_unchecked(&settings, &compile, reason))
+        return 1;
     restart_without_plugin(command);
     return 0;
 }
@@ -159,6 +173,8 @@ static int start(const plugin_arguments *arguments, const compiler_version *vers
     int status = entry(arguments, version);
     if (status == MIR_WRONG_COMPILER)
         return go_on_unchecked(arguments, version, "its part was built for another snapshot");
+    if (status == MIR_CANNOT_START)
+        return go_on_unchecked(arguments, version, "its part failed to start");
     return status;
 }
 
@@ -166,8 +182,10 @@ int plugin_init(const plugin_arguments *arguments, const compiler_version *versi
 {
     static jmp_buf escape;
     arena.escape = &escape;
-    if (setjmp(escape))
-        return 0;
+    if (setjmp(escape)) {
+        (void)fputs("mirverify: error: out of memory\n", stderr);
+        return 1;
+    }
     int status = start(arguments, version);
     mir_arena_free(&arena);
     return status;

@@ -1,7 +1,9 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # Rebuilds real packages under `mirverify run`. docs/rebuilds.md describes it.
 
-TEST_PACKAGES += cvise gfortran
+TEST_PACKAGES += ccache cvise fakeroot gfortran
+# For a 32-bit program. gcc-multilib would remove the cross compilers.
+TEST_PACKAGES += $(if $(filter x86_64,$(shell uname -m)),libc6-i386)
 
 .PHONY: check-builds
 check-builds:

@@ -2,6 +2,7 @@
 /* `explain` lists the checks, or describes one and shows a function that fails it. */
 #include <stdio.h>
 
+#include "core/findings/reasons.h"
 #include "tools/examples.h"
 #include "tools/session.h"
 
@@ -68,6 +69,13 @@ static void describe(const mir_check *check)
     show_example(check);
 }
 
+static void list_reasons(void)
+{
+    puts("reasons for which a function is skipped or a pass run undecided:");
+    for (const mir_reason *reason = mir_reasons; reason < mir_reasons + MIR_REASON_COUNT; reason++)
+        printf("  %-19s %s\n", reason->id, reason->text);
+}
+
 int explain_command(int argc, char **argv)
 {
     static const char prefix[] = "mirverify:";
@@ -78,8 +86,13 @@ int explain_command(int argc, char **argv)
     if (name && strncmp(name, prefix, strlen(prefix)) == 0)
         name += strlen(prefix);
     mir_check_id id = name ? mir_check_named(name, strlen(name)) : MIR_CHECK_COUNT;
+    const mir_reason *reason = name ? mir_find_reason(name) : NULL;
     if (id != MIR_CHECK_COUNT) {
         describe(&mir_checks[id]);
+    } else if (reason) {
+        printf("%s: %s\n\n%s\n", reason->id, reason->text, reason->explanation);
+    } else if (name && strcmp(name, "reasons") == 0) {
+        list_reasons();
     } else if (!list_checks(name)) {
         complain_of_check(name, name ? strlen(name) : 0);
         return STATUS_BAD_INPUT;

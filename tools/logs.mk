@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # What `run`, `report` and `reduce` need beyond their sources.
 
-TOOL_LIBS += -lcjson
-$(TOOL): $(call objects,$(wildcard plugin/log/*.c) plugin/unit/settings.c)
+TOOL_LIBS += -lcjson -ldl
+$(TOOL): $(call objects,$(wildcard plugin/log/*.c) plugin/unit/settings.c \
+	plugin/unit/command_line.c)
 
 .PHONY: usable-json
 $(call objects,$(LOG_READER) tools/system.c $(wildcard tools/r*/*.c)): | usable-json
@@ -10,11 +11,15 @@ usable-json:
 	@$(CC) $(CPPFLAGS) -include cjson/cJSON.h -x c -M /dev/null >/dev/null 2>&1 || { \
 		echo 'mirverify: the tool needs cJSON; install libcjson-dev (make deps does)' >&2; exit 1; }
 
-# The programs that a GCC driver starts to compile, one for each language.
-COMPILER_PROGRAMS := cc1 cc1plus cc1obj cc1objplus f951 lto1 gnat1 d21 go1 cc1gm2 crab1 cobol1
+# `run` preloads this library into every program of a build. So it needs only libc, and has no
+# sanitizer even if the tool does.
+PRELOAD := $(BUILD)/mirverify-preload.so
+PRELOAD_SOURCES := $(wildcard tools/run/preload/*.c) tools/run/preload_list.c \
+	plugin/log/run_state.c plugin/unit/command_line.c
 
-$(TOOL): | $(BUILD)/launchers/launcher.sh
+$(TOOL): | $(PRELOAD)
 
-$(BUILD)/launchers/launcher.sh: tools/run/launcher.sh
-	install -D $< $@
-	for program in $(COMPILER_PROGRAMS); do ln -sf launcher.sh $(@D)/$$program; done
+$(PRELOAD): $(PRELOAD_SOURCES) $(wildcard $(PRELOAD_SOURCES:.c=.h)) tools/run/bypasses.h
+	@mkdir -p $(@D)
+	$(CC) -shared -Wl,-z,now $(filter-out -fsanitize=%,$(C_FLAGS) $(LDFLAGS)) -D_GNU_SOURCE \
+		$(PRELOAD_SOURCES) -ldl -o $@

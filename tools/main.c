@@ -30,7 +30,8 @@ static void print_usage(FILE *stream)
     }
     fputs("usage: mirverify COMMAND [ARGUMENT]...\n\n", stream);
     for (const command *each = commands; each->name; each++)
-        fprintf(stream, "  %-9s %s\n", each->name, each->summary);
+        fprintf(stream, "  %-9s %.*s\n", each->name, (int)strcspn(each->summary, "\n"),
+                each->summary);
     fputs("\n'mirverify COMMAND --help' shows a command's arguments.\n", stream);
 }
 

@@ -3,6 +3,7 @@
 
 #include <cjson/cJSON.h>
 #include <errno.h>
+#include <fts.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -11,6 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "plugin/log/format.h"
 #include "tools/command.h"
 
 static jmp_buf escape;
@@ -58,6 +60,63 @@ int option_error(int option, char **argv)
     return usage_error("unknown option '%s'", argv[optind - 1]);
 }
 
+bool read_path_option(mir_arena *arena, const char **path)
+{
+    *path = mir_expand_home(arena, optarg);
+    if (!*path)
+        complain("cannot expand the '~' in '%s'; give the full path", optarg);
+    return *path != NULL;
+}
+
+const char *absolute_path(mir_arena *arena, const char *path)
+{
+    char directory[PATH_MAX];
+    if (*path == '/' || !getcwd(directory, sizeof directory))
+        return path;
+    if (strcmp(path, ".") == 0)
+        return mir_format(arena, "%s", directory);
+    return mir_format(arena, "%s/%s", directory, path);
+}
+
+const char *make_temporary_folder(mir_arena *arena)
+{
+    enum { MAX_PARENT_LENGTH = 400 };
+    const char *parent = getenv("TMPDIR");
+    if (!parent || *parent != '/' || strlen(parent) > MAX_PARENT_LENGTH ||
+        quoted(arena, parent) != parent || strchr(parent, ':') || access(parent, W_OK | X_OK) != 0)
+        parent = "/tmp";
+    return mkdtemp(mir_format(arena, "%s/mirverify-XXXXXX", parent));
+}
+
+void remove_tree(const char *path)
+{
+    char *const roots[] = {(char *)path, NULL};
+    FTS *tree = fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    for (const FTSENT *entry; tree && (entry = fts_read(tree));)
+        if (entry->fts_info != FTS_D)
+            (void)remove(entry->fts_path);
+    if (tree)
+        (void)fts_close(tree);
+}
+
+const char *printable(mir_arena *arena, const char *text)
+{
+    char *result = MIR_NEW(arena, char, strlen(text) * strlen("\\xNN") + 1);
+    for (char *end = result; *text;) {
+        const unsigned char *bytes = (const unsigned char *)text;
+        size_t length = mir_character_length(text);
+        bool control = bytes[0] < ' ' || bytes[0] == 0x7f || (bytes[0] == 0xc2 && bytes[1] < 0xa0);
+        if (!length || control) {
+            end += snprintf(end, sizeof "\\xNN", "\\x%02x", bytes[0]);
+            text++;
+        } else {
+            end = mempcpy(end, text, length);
+            text += length;
+        }
+    }
+    return result;
+}
+
 const char *installed_file(mir_arena *arena, const char *name)
 {
     char tool[PATH_MAX];
@@ -98,20 +157,28 @@ static int shell_status(int status)
     return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-static void become(char *const *command, const sigset_t *mask)
+int exec_program(char *const *command)
 {
-    (void)sigprocmask(SIG_SETMASK, mask, NULL);
     (void)execvp(command[0], command);
     int cause = errno;
     complain("cannot run '%s': %s", command[0], strerror(cause));
-    _exit(cause == ENOENT ? 127 : 126);
+    return cause == ENOENT ? 127 : 126;
+}
+
+/* Other children are reaped too: `run` adopts the orphans of its build. */
+static bool has_ended(pid_t child, int *status)
+{
+    pid_t ended = 0;
+    while ((ended = waitpid(-1, status, WNOHANG)) > 0 && ended != child)
+        continue;
+    return ended != 0;
 }
 
 static ending wait_for(pid_t child, const sigset_t *awaited)
 {
     ending end = {0};
     int status = 0;
-    while (waitpid(child, &status, WNOHANG) == 0) {
+    while (!has_ended(child, &status)) {
         siginfo_t event;
         if (sigwaitinfo(awaited, &event) < 0 || event.si_signo == SIGCHLD)
             continue;
@@ -141,8 +208,10 @@ ending run_program(char *const *command, unsigned time_limit)
     (void)sigprocmask(SIG_BLOCK, &awaited, &previous);
     (void)fflush(NULL);
     pid_t child = fork();
-    if (child == 0)
-        become(command, &previous);
+    if (child == 0) {
+        (void)sigprocmask(SIG_SETMASK, &previous, NULL);
+        _exit(exec_program(command));
+    }
     ending end = {.status = 126};
     if (child < 0) {
         complain("cannot run '%s': %s", command[0], strerror(errno));
@@ -174,8 +243,15 @@ bool load_suppressions(mir_arena *arena, const char *path, mir_suppressions *ent
         complain("cannot read the suppressions in '%s': %s", path, strerror(errno));
         return false;
     }
+    unsigned first = entries->count;
     const char *problem = mir_parse_suppressions(entries, arena, path, text, length);
     if (problem)
         (void)fprintf(stderr, "%s\n", problem);
+    for (unsigned i = first; !problem && i < entries->count; i++)
+        if (entries->items[i].may_be_wrapped)
+            (void)fprintf(stderr,
+                          "%s:%u:1: warning: this line is an entry of its own; put a blank line "
+                          "above it, or indent it to continue the entry above\n",
+                          path, entries->items[i].line);
     return !problem;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What the commands on builds and logs need from the system: memory and processes. */
+/* What the commands on builds and logs need from the system: memory, files and processes. */
 #ifndef MIR_TOOLS_SYSTEM_H
 #define MIR_TOOLS_SYSTEM_H
 
@@ -21,6 +21,23 @@ int complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* A usage error for the ':' or '?' that getopt_long has returned. */
 int option_error(int option, char **argv);
 
+/* Takes `optarg` as a path, with ~ expanded. If it cannot, says why and returns false. */
+bool read_path_option(mir_arena *arena, const char **path);
+
+/* From the working directory, if the path is relative. It need not exist. */
+const char *absolute_path(mir_arena *arena, const char *path);
+
+/* A new folder that only its owner can enter, and whose path needs no quoting in a shell or in
+   LD_PRELOAD. It is in TMPDIR if that is such a path, and otherwise in /tmp. Null, with errno set,
+   if it cannot be made. */
+const char *make_temporary_folder(mir_arena *arena);
+
+/* Removes all that it can, and follows no link. */
+void remove_tree(const char *path);
+
+/* With control characters, and bytes that are not UTF-8, spelled \xNN. */
+const char *printable(mir_arena *arena, const char *text);
+
 /* The absolute path of a file that is built or installed beside the tool. If it is missing, says so
    and returns null. */
 const char *installed_file(mir_arena *arena, const char *name);
@@ -33,6 +50,9 @@ typedef struct ending {
     int interruption; /* The signal that asked this process to stop meanwhile, or 0. */
     bool timed_out;
 } ending;
+
+/* Replaces this process. If it cannot, says why and returns the status that a shell would give. */
+int exec_program(char *const *command);
 
 /* Runs a program in the foreground and waits for it, even when this process is told to stop: it
    passes the signal on. With a limit, the program is interrupted after so many seconds. */

@@ -6,7 +6,7 @@
 
 #include "core/findings/finding.h"
 
-enum { MIR_SUPPRESSIONS_VERSION = 1, MIR_SUPPRESSIONS_MAX_BYTES = 16 << 20 };
+enum { MIR_SUPPRESSIONS_VERSION = 2, MIR_SUPPRESSIONS_MAX_BYTES = 16 << 20 };
 
 typedef enum mir_suppression_key {
     MIR_BY_CHECK,
@@ -14,6 +14,9 @@ typedef enum mir_suppression_key {
     MIR_BY_FUNCTION,
     MIR_BY_FILE,
     MIR_BY_TARGET,
+    MIR_BY_ID,
+    MIR_BY_PACKAGE,
+    MIR_BY_COMPILER,
     MIR_SUPPRESSION_KEY_COUNT,
 } mir_suppression_key;
 
@@ -21,6 +24,9 @@ typedef struct mir_suppression {
     const char *globs[MIR_SUPPRESSION_KEY_COUNT]; /* Null matches anything. */
     const char *text;                             /* The entry, without its comment. */
     uint32_t line;
+    /* In version 1 each line is an entry. This one has no key in common with the line above, so it
+       may have been meant as the rest of that one. */
+    bool may_be_wrapped;
     uint64_t uses;
 } mir_suppression;
 
@@ -36,6 +42,9 @@ typedef struct mir_finding_site {
     const char *check, *pass, *target;
     const char *function, *symbol; /* Its name in the source, and in the assembly. */
     const char *file, *source;     /* The file with the insn's line, and the one being compiled. */
+    const char *bug, *place;       /* IDs. */
+    const char *package;
+    const char *compiler; /* Its version, which may be followed by a space and more. */
 } mir_finding_site;
 
 /* Counts a use of each entry that matches, and tells whether any did. */

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Where the loader enters the part, and where GCC's events arrive. */
 extern "C" {
+#include "plugin/log/loss.h"
 #include "plugin/unit/guard.h"
 #include "plugin/part.h"
+#include "plugin/unit/command_line.h"
 }
 
 #include "plugin/hooks/observer.h"
@@ -92,8 +94,11 @@ void begin_unit(void *problem)
 void on_start_unit(void *, void *)
 {
     const char *problem = nullptr;
-    if (!guard(begin_unit, static_cast<void *>(&problem)))
+    if (!guard(begin_unit, static_cast<void *>(&problem))) {
+        if (unit.settings.log)
+            mir_mark_loss(unit.settings.log);
         return;
+    }
     if (problem)
         error_at(UNKNOWN_LOCATION, "mirverify: %s", problem);
     compiler_process = getpid();
@@ -131,7 +136,7 @@ extern "C" __attribute__((visibility("default"))) int MIR_PART_ENTRY(plugin_name
         return MIR_WRONG_COMPILER;
     const char *problem = nullptr;
     if (!guard(configure, static_cast<void *>(&problem)))
-        return 0;
+        return MIR_CANNOT_START;
     if (problem) {
         error_at(UNKNOWN_LOCATION, "mirverify: %s", problem);
         return 0;

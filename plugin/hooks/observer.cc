@@ -2,6 +2,7 @@
 extern "C" {
 #include "core/checks/dead_ends.h"
 #include "core/checks/source_undefined.h"
+#include "core/findings/reasons.h"
 #include "plugin/unit/dump.h"
 #include "plugin/unit/guard.h"
 #include "targets/targets.h"
@@ -42,7 +43,7 @@ struct function_state {
     bool has_source_facts;
     mir_source_facts source_facts;
     mir_history history;
-    const char *skipped; /* The first reason, if there is one. */
+    const char *skipped, *skipped_pass; /* The first reason, if there is one, and where. */
 };
 
 mir_unit *unit;
@@ -54,6 +55,11 @@ mir_arena scratch;
 function_state state;
 /* After a crash nothing of the plugin's can be trusted but its counts. */
 bool crashed;
+
+const char *text_of(mir_reason_id reason)
+{
+    return mir_reasons[reason].text;
+}
 
 void tell_reason(const char *verdict, const char *pass, const char *reason)
 {
@@ -67,6 +73,7 @@ void skip_function(const char *pass, const char *reason)
     if (state.skipped)
         return;
     state.skipped = reason;
+    state.skipped_pass = pass;
     tell_reason("skipped", pass, reason);
 }
 
@@ -74,9 +81,10 @@ void count_function()
 {
     state.progress = OVER;
     if (state.skipped)
-        mir_add_count(unit, &unit->coverage.skipped, state.skipped, 1);
+        mir_add_gap(&unit->arena, &unit->coverage.skipped,
+                    {state.name, state.symbol, state.skipped_pass, state.skipped});
     else
-        unit->coverage.checked++;
+        mir_count_checked(&unit->arena, &unit->coverage, state.symbol);
 }
 
 /* Asking for an assembler name that is not set yet would set it. */
@@ -110,10 +118,12 @@ bool begin_function()
     if (!name_function(current_function_decl))
         return false;
     if (crashed) {
-        skip_function(nullptr, "the plugin crashed earlier in the compile");
+        skip_function(nullptr, text_of(MIR_REASON_EARLIER_CRASH));
         count_function();
         return false;
     }
+    if (unit->checks_nothing)
+        skip_function(nullptr, text_of(MIR_REASON_NO_CHECKS));
     state.progress = FOLLOWING;
     mir_pool_reset(&pool);
     import_begin_function(&pool, target, state.symbol, &unit->options.enabled,
@@ -172,11 +182,12 @@ void count_outcome(const mir_outcome &outcome, const char *pass)
     if (outcome.comparison.verdict == MIR_TESTED)
         coverage->tested++;
     if (outcome.comparison.verdict == MIR_UNDECIDED) {
-        mir_add_count(unit, &coverage->undecided, outcome.comparison.reason, 1);
+        mir_add_gap(&unit->arena, &coverage->undecided,
+                    {state.name, state.symbol, pass, outcome.comparison.reason});
         tell_reason("undecided", pass, outcome.comparison.reason);
     }
     if (outcome.lost_locations)
-        mir_add_count(unit, &coverage->lost_locations, pass, outcome.lost_locations);
+        mir_add_count(&unit->arena, &coverage->lost_locations, pass, outcome.lost_locations);
 }
 
 void deliver_findings(const mir_findings &findings, capture *now, capture *before)
@@ -214,7 +225,7 @@ void excuse(capture *now)
 {
     verify(now, nullptr);
     now->function->properties |= MIR_FAILS_VERIFICATION;
-    skip_function(now->function->pass, "a pass that changed it is in skip=");
+    skip_function(now->function->pass, text_of(MIR_REASON_SKIPPED_PASS));
 }
 
 void dump(capture *now)
@@ -326,7 +337,8 @@ void recover(mir_guarded failure)
     } else {
         mir_arena_free(&scratch);
     }
-    guard(abandon_function, crashed ? "the plugin crashed" : "out of memory");
+    guard(abandon_function,
+          crashed ? text_of(MIR_REASON_PLUGIN_CRASHED) : text_of(MIR_REASON_OUT_OF_MEMORY));
 }
 
 void count_unreached_function(tree function, const char *reason)
@@ -339,7 +351,7 @@ void count_unreached_function(tree function, const char *reason)
 void end_function()
 {
     if (state.progress == AWAITING && targetm.no_register_allocation)
-        count_unreached_function(current_function_decl, "the target has no register allocation");
+        count_unreached_function(current_function_decl, text_of(MIR_REASON_NO_ALLOCATION));
     stop_observing();
     state = {};
 }
@@ -378,12 +390,12 @@ void count_unstarted_functions()
     for (cgraph_node *node = symtab->first_function(); node; node = symtab->next_function(node)) {
         const function *body = DECL_STRUCT_FUNCTION(node->decl);
         if (body && (body->curr_properties & PROP_rtl) && body->pass_startwith)
-            count_unreached_function(node->decl, "the pass that it starts with never runs");
+            count_unreached_function(node->decl, text_of(MIR_REASON_NEVER_STARTED));
     }
 }
 
 void stop_observing()
 {
     if (state.progress == ALLOCATING || state.progress == FOLLOWING)
-        guard(abandon_function, "the compile has errors");
+        guard(abandon_function, text_of(MIR_REASON_COMPILE_ERRORS));
 }

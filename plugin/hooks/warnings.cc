@@ -1,4 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+extern "C" {
+#include "plugin/log/files.h"
+#include "plugin/unit/evidence.h"
+}
+
 #include "plugin/hooks/warnings.h"
 
 #include "plugin/import.h"
@@ -89,6 +94,19 @@ void show(mir_arena *arena, const mir_diagnostic *diagnostic, location_t locatio
         inform(location, "%s", diagnostic->rtl);
 }
 
+/* Whether some user cannot read the input or a header. Standard input is no file to judge by. */
+bool has_private_source(const char *input)
+{
+    if (!input || access(input, F_OK) != 0 || mir_is_private(input))
+        return true;
+    for (unsigned i = 0; i < LINEMAPS_ORDINARY_USED(line_table); i++) {
+        const line_map_ordinary *map = LINEMAPS_ORDINARY_MAP_AT(line_table, i);
+        if (map->reason == LC_ENTER && map->to_file && mir_is_private(map->to_file))
+            return true;
+    }
+    return false;
+}
+
 } // namespace
 
 void deliver_finding(mir_unit *unit, mir_arena *scratch, mir_diagnostic *diagnostic)
@@ -100,10 +118,15 @@ void deliver_finding(mir_unit *unit, mir_arena *scratch, mir_diagnostic *diagnos
     where->pass = diagnostic->now->pass;
     where->target = unit->compile.target;
     where->source = unit->compile.source;
+    where->compiler = unit->compile.compiler;
+    where->package = unit->log.package;
     where->file = spelled.file;
     diagnostic->line = static_cast<uint32_t>(spelled.line);
     diagnostic->column = static_cast<uint32_t>(spelled.column);
     diagnostic->rtl = gcc_text_of(scratch, diagnostic->finding->insn);
+    mir_identify_diagnostic(scratch, diagnostic);
+    if (unit->settings.log && !unit->coverage.findings && !unit->coverage.suppressed)
+        unit->has_private_source = has_private_source(unit->invocation.input);
 
     const bool suppressed = mir_suppress(&unit->suppressions, where);
     ++(suppressed ? unit->coverage.suppressed : unit->coverage.findings);

@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -48,19 +49,46 @@ static bool write_once(int file, const char *bytes, size_t length)
     return written == (ssize_t)length;
 }
 
-bool mir_write_file(const char *path, mir_write_mode mode, const char *bytes, size_t length)
+bool mir_write_file(const char *path, unsigned mode, const char *bytes, size_t length)
 {
-    int how = mode == MIR_APPEND ? O_APPEND : O_TRUNC;
-    int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NONBLOCK | how, 0666);
+    int how = (mode & MIR_APPEND ? O_APPEND : O_TRUNC) | (mode & MIR_CREATE ? O_EXCL : 0);
+    int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NONBLOCK | how,
+                    mode & MIR_PRIVATE ? 0600 : 0666);
     if (file < 0)
         return false;
     int cause = write_once(file, bytes, length) ? 0 : errno;
     if (close(file) != 0 && !cause)
         cause = errno;
-    if (cause && mode == MIR_REPLACE)
+    if (cause && !(mode & MIR_APPEND))
         (void)unlink(path);
     errno = cause;
     return !cause;
+}
+
+bool mir_is_private(const char *path)
+{
+    char real[PATH_MAX];
+    if (!realpath(path, real))
+        return errno != ENOENT && errno != ENOTDIR;
+    mode_t needed = S_IROTH | S_IRGRP;
+    for (char *end = strchr(real, '\0'); end && end > real; end = strrchr(real, '/')) {
+        struct stat status;
+        *end = '\0';
+        if (stat(real, &status) != 0 || (status.st_mode & needed) != needed)
+            return true;
+        needed = S_IXOTH | S_IXGRP;
+    }
+    return false;
+}
+
+const char *mir_expand_home(mir_arena *arena, const char *path)
+{
+    if (*path != '~')
+        return path;
+    const char *home = getenv("HOME");
+    if (!home || !*home || (path[1] && path[1] != '/'))
+        return NULL;
+    return mir_format(arena, "%s%s", home, path + 1);
 }
 
 char *mir_read_file(mir_arena *arena, const char *path, size_t limit, size_t *length)

@@ -11,12 +11,22 @@
 /* Creates the folder and any missing parents. */
 bool mir_make_folders(const char *path);
 
-typedef enum mir_write_mode {
-    MIR_REPLACE, /* If it fails, no file is left. */
-    MIR_APPEND,  /* In one system call, so that writers do not interleave. */
-} mir_write_mode;
+enum {
+    MIR_REPLACE = 0,      /* If it fails, no file is left. */
+    MIR_APPEND = 1 << 0,  /* In one system call, so that writers do not interleave. */
+    MIR_PRIVATE = 1 << 1, /* If the file is new, only its owner can read it. */
+    MIR_CREATE = 1 << 2,  /* Fails if the name exists, even as a link. */
+};
 
-bool mir_write_file(const char *path, mir_write_mode mode, const char *bytes, size_t length);
+bool mir_write_file(const char *path, unsigned mode, const char *bytes, size_t length);
+
+/* Whether the file exists and, by its mode or that of a folder above it, not everyone can read it.
+ */
+bool mir_is_private(const char *path);
+
+/* With a leading ~ or ~/ replaced by $HOME: no shell does that after '=' in an option. Null for
+   ~USER, and if there is no $HOME. */
+const char *mir_expand_home(mir_arena *arena, const char *path);
 
 /* The contents, followed by a NUL. Null on failure, with EFBIG for more than `limit` bytes. */
 char *mir_read_file(mir_arena *arena, const char *path, size_t limit, size_t *length);

@@ -1,8 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/log/format.h"
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "core/support/map.h"
+
+uint32_t mir_function_hash(const char *symbol)
+{
+    return (uint32_t)mir_hash_text(symbol, strcspn(symbol, "."));
+}
 
 size_t mir_character_length(const char *text)
 {

@@ -5,15 +5,21 @@
 #define MIR_PLUGIN_LOG_FORMAT_H
 
 #include <stddef.h>
+#include <stdint.h>
 
-enum { MIR_LOG_VERSION = 1 };
+/* The version that is written. Every earlier one is read too. */
+enum { MIR_LOG_VERSION = 2 };
 /* The first key of every record. Its value is the version. */
 #define MIR_LOG_KEY "mirverify-log"
 #define MIR_LOG_SUFFIX ".jsonl"
-/* An empty file, which even a full disk has room for, that marks a log as incomplete. */
-#define MIR_LOG_LOSS_MARKER "records-lost"
+#define MIR_LOG_EVIDENCE "evidence"
 
 /* Records are UTF-8. This is the length of the character at `text`, or 0 if there is none. */
 size_t mir_character_length(const char *text);
+
+/* An `end` record lists the functions that were checked, as one string of these hashes. A clone,
+   such as f.isra.0, has the hash of its original. */
+enum { MIR_FUNCTION_HASH_DIGITS = 8 };
+uint32_t mir_function_hash(const char *symbol);
 
 #endif

@@ -16,21 +16,31 @@ static void put_text(mir_json *json, const char *text)
         put(json, *text++);
 }
 
+const char *mir_as_logged(mir_arena *arena, const char *text)
+{
+    mir_json valid = {.arena = arena};
+    while (*text) {
+        size_t length = mir_character_length(text);
+        if (!length)
+            put_text(&valid, mir_format(arena, "\\x%02x", (unsigned char)*text++));
+        for (; length; length--)
+            put(&valid, *text++);
+    }
+    put(&valid, '\0');
+    return valid.text.items;
+}
+
 static void put_string(mir_json *json, const char *text)
 {
     put(json, '"');
-    while (*text) {
-        unsigned char byte = (unsigned char)*text;
-        size_t length = mir_character_length(text);
-        if (!length || byte < ' ') {
-            put_text(json, mir_format(json->arena, length ? "\\u%04x" : "\\\\x%02x", byte));
-            text++;
+    for (text = mir_as_logged(json->arena, text); *text; text++) {
+        if ((unsigned char)*text < ' ') {
+            put_text(json, mir_format(json->arena, "\\u%04x", *text));
             continue;
         }
-        if (byte == '"' || byte == '\\')
+        if (*text == '"' || *text == '\\')
             put(json, '\\');
-        while (length--)
-            put(json, *text++);
+        put(json, *text);
     }
     put(json, '"');
 }

@@ -14,6 +14,9 @@ typedef struct mir_json {
     MIR_LIST(char) text;
 } mir_json;
 
+/* The string as a reader of the log will get it. */
+const char *mir_as_logged(mir_arena *arena, const char *text);
+
 /* `key` is null for an element of an array, and for the outermost value. */
 void mir_json_open(mir_json *json, const char *key, char bracket);
 /* A bracket, or the newline that ends the line. */

@@ -2,12 +2,14 @@
 #include "plugin/log/reader.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <fts.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "plugin/log/format.h"
-#include "tools/system.h"
+#include "plugin/log/loss.h"
 
 /* After so many complaints about one file, the rest are only counted. */
 enum { COMPLAINTS = 20 };
@@ -15,12 +17,13 @@ enum { COMPLAINTS = 20 };
 typedef struct log_file {
     log_reader *reader;
     record_address line_start;
-    uint64_t line, complaints;
+    uint64_t line, records, complaints;
+    char package[256]; /* Of the last record. */
 } log_file;
 
 const char *text_of(const cJSON *record, const char *key, const char *otherwise)
 {
-    const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(record, key));
+    const char *text = cJSON_GetStringValue(member(record, key));
     return text ? text : otherwise;
 }
 
@@ -35,12 +38,12 @@ bool count_in(const cJSON *item, uint64_t *count)
 uint64_t count_of(const cJSON *record, const char *key)
 {
     uint64_t count = 0;
-    return count_in(cJSON_GetObjectItemCaseSensitive(record, key), &count) ? count : 0;
+    return count_in(member(record, key), &count) ? count : 0;
 }
 
 bool flag_of(const cJSON *record, const char *key)
 {
-    return cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(record, key));
+    return cJSON_IsTrue(member(record, key));
 }
 
 static bool is_utf8(const char *text, const char *end)
@@ -56,12 +59,19 @@ static bool is_utf8(const char *text, const char *end)
     return true;
 }
 
+static void report_trouble(const log_reader *reader, log_trouble trouble, const char *path,
+                           const char *package)
+{
+    if (reader->visit_trouble)
+        reader->visit_trouble(reader->context, trouble, path, package);
+}
+
 static void report_damage(log_file *file, ptrdiff_t column, const char *problem)
 {
-    file->reader->damaged++;
-    if (++file->complaints <= COMPLAINTS)
-        (void)fprintf(stderr, "%s:%ju:%td: %s\n", file->line_start.path, (uintmax_t)file->line,
-                      column + 1, problem);
+    const char *path = file->line_start.path;
+    report_trouble(file->reader, LOG_DAMAGED, path, *file->package ? file->package : NULL);
+    if (++file->complaints <= COMPLAINTS && !file->reader->is_silent)
+        (void)fprintf(stderr, "%s:%ju:%td: %s\n", path, (uintmax_t)file->line, column + 1, problem);
 }
 
 static void deliver(log_file *file, const cJSON *record, ptrdiff_t column)
@@ -70,13 +80,17 @@ static void deliver(log_file *file, const cJSON *record, ptrdiff_t column)
     const char *problem = refusal;
     uint64_t version = count_of(record, MIR_LOG_KEY);
     record_address address = {file->line_start.path, file->line_start.offset + column};
-    if (version == MIR_LOG_VERSION)
-        problem = file->reader->visit(file->reader->context, record, address);
-    else if (version == 0)
+    const char *package = text_of(record, "package", "");
+    if (strlen(package) < sizeof file->package)
+        stpcpy(file->package, package);
+    file->records++;
+    if (version == 0)
         problem = "this is not a record of a mirverify log";
+    else if (version <= MIR_LOG_VERSION)
+        problem = file->reader->visit(file->reader->context, record, address);
     else
         (void)snprintf(refusal, sizeof refusal,
-                       "this record is in log format version %ju, and this release reads %d",
+                       "this record is in log format version %ju, and this release reads 1 to %d",
                        (uintmax_t)version, MIR_LOG_VERSION);
     if (problem)
         report_damage(file, column, problem);
@@ -89,7 +103,7 @@ static void read_line(log_file *file, const char *line, const char *end)
     static const char opening[] = "{\"" MIR_LOG_KEY "\":";
     for (const char *at = line; at && (at += strspn(at, " \t\r\n")) < end;) {
         const char *next = NULL;
-        mir_arena_mark mark = mir_arena_here(&json_arena);
+        mir_arena_mark mark = mir_arena_here(file->reader->json_arena);
         cJSON *record = cJSON_ParseWithLengthOpts(at, (size_t)(end - at), &next, false);
         if (cJSON_IsObject(record) && is_utf8(at, next)) {
             deliver(file, record, at - line);
@@ -97,22 +111,28 @@ static void read_line(log_file *file, const char *line, const char *end)
             report_damage(file, at - line, "a torn or damaged record");
             next = memmem(at + 1, (size_t)(end - at - 1), opening, strlen(opening));
         }
-        mir_arena_release(&json_arena, mark);
+        mir_arena_release(file->reader->json_arena, mark);
         at = next;
     }
 }
 
-static void report_unreadable(log_reader *reader, const char *path, int cause)
+static void complain_of(const log_reader *reader, const char *path, const char *problem)
 {
-    complain("%s: %s", path, strerror(cause));
-    reader->damaged++;
+    if (!reader->is_silent)
+        (void)fprintf(stderr, "mirverify: %s: %s\n", path, problem);
+}
+
+static void report_unreadable(const log_reader *reader, const char *path, const char *problem)
+{
+    complain_of(reader, path, problem);
+    report_trouble(reader, LOG_UNREADABLE, path, NULL);
 }
 
 static void read_file(log_reader *reader, const char *path)
 {
     FILE *stream = fopen(path, "rbe");
     if (!stream) {
-        report_unreadable(reader, path, errno);
+        report_unreadable(reader, path, strerror(errno));
         return;
     }
     log_file file = {.reader = reader, .line_start.path = path};
@@ -124,17 +144,15 @@ static void read_file(log_reader *reader, const char *path)
         file.line_start.offset += length;
     }
     if (!feof(stream))
-        report_unreadable(reader, path, errno);
+        report_unreadable(reader, path, strerror(errno));
+    else if (!file.records && !file.complaints)
+        report_trouble(reader, LOG_EMPTY, path, NULL);
     if (file.complaints > COMPLAINTS)
-        complain("%s: %ju more damaged records", path, (uintmax_t)(file.complaints - COMPLAINTS));
+        complain_of(reader, path,
+                    mir_format(reader->arena, "%ju more damaged records",
+                               (uintmax_t)(file.complaints - COMPLAINTS)));
     free(line);
     (void)fclose(stream);
-}
-
-static bool is_log_name(const char *name)
-{
-    const char *suffix = strrchr(name, '.');
-    return suffix && strcmp(suffix, MIR_LOG_SUFFIX) == 0;
 }
 
 static int by_name(const FTSENT **left, const FTSENT **right)
@@ -142,36 +160,101 @@ static int by_name(const FTSENT **left, const FTSENT **right)
     return strcmp((*left)->fts_name, (*right)->fts_name);
 }
 
-static void read_entry(log_reader *reader, const FTSENT *entry)
+static uint64_t folder_key(const struct stat *status)
 {
-    bool is_named = entry->fts_level == FTS_ROOTLEVEL || is_log_name(entry->fts_name);
-    if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS) {
-        report_unreadable(reader, entry->fts_path, entry->fts_errno);
-    } else if (strcmp(entry->fts_name, MIR_LOG_LOSS_MARKER) == 0) {
-        complain("%s: some records could not be written, so this log is incomplete",
-                 entry->fts_path);
-        reader->incomplete++;
-    } else if (is_named && entry->fts_info == FTS_F) {
+    return mir_mix(status->st_dev, status->st_ino);
+}
+
+bool has_read_folder(const log_reader *reader, const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && mir_map_get(&reader->folders, folder_key(&status)).number;
+}
+
+/* A folder's `fts_number` is the count of log files before it, and its `fts_pointer` is set once it
+   is known to have an entry. */
+static void enter_folder(log_reader *reader, FTSENT *folder)
+{
+    char mark[MIR_OUTSIDE_MARK_SIZE];
+    folder->fts_number = (long)reader->files;
+    mir_map_at(reader->arena, &reader->folders, folder_key(folder->fts_statp))->number = 1;
+    if (mir_find_outside_mark(folder->fts_path, mark))
+        report_trouble(reader, LOG_MARKED,
+                       mir_format(reader->arena, "%s, as %s marks", folder->fts_path, mark), NULL);
+}
+
+/* Logs are expected in a folder that is named, in an empty one just below it, which stands for a
+   package, and beside evidence. */
+static void leave_folder(const log_reader *reader, const FTSENT *folder)
+{
+    if ((long)reader->files != folder->fts_number)
+        return;
+    bool is_evidence = strcmp(folder->fts_name, MIR_LOG_EVIDENCE) == 0;
+    bool is_empty = !folder->fts_pointer && *folder->fts_name != '.' && !is_evidence;
+    struct stat status;
+    const char *evidence = mir_format(reader->json_arena, "%s/" MIR_LOG_EVIDENCE, folder->fts_path);
+    if (folder->fts_level == FTS_ROOTLEVEL ||
+        (folder->fts_level == FTS_ROOTLEVEL + 1 && is_empty) || stat(evidence, &status) == 0)
+        report_trouble(reader, LOG_EMPTY, folder->fts_path, NULL);
+}
+
+/* Evidence that another user keeps private hides no record. */
+static bool is_in_evidence(const FTSENT *entry)
+{
+    return entry->fts_level > FTS_ROOTLEVEL + 1 &&
+           strcmp(entry->fts_parent->fts_name, MIR_LOG_EVIDENCE) == 0;
+}
+
+static void read_entry(log_reader *reader, FTSENT *entry)
+{
+    const char *name = entry->fts_name;
+    int kind = entry->fts_info;
+    bool is_log = entry->fts_level == FTS_ROOTLEVEL || fnmatch("*" MIR_LOG_SUFFIX, name, 0) == 0;
+    entry->fts_parent->fts_pointer = entry->fts_parent;
+    if (kind == FTS_D) {
+        enter_folder(reader, entry);
+    } else if (kind == FTS_DP) {
+        leave_folder(reader, entry);
+    } else if (kind == FTS_DNR || kind == FTS_ERR || kind == FTS_NS) {
+        if (!is_in_evidence(entry))
+            report_unreadable(reader, entry->fts_path, strerror(entry->fts_errno));
+    } else if (kind == FTS_SLNONE) {
+        report_unreadable(reader, entry->fts_path, "a link that leads nowhere");
+    } else if (strcmp(name, MIR_LOSS_MARK) == 0) {
+        report_trouble(reader, LOG_MARKED, entry->fts_path, NULL);
+    } else if (fnmatch("*" MIR_LOG_SUFFIX ".@(gz|bz2|xz|zst)", name, FNM_EXTMATCH) == 0) {
+        report_unreadable(reader, entry->fts_path, "a compressed log; unpack it");
+    } else if (is_log && kind == FTS_F) {
+        reader->files++;
         read_file(reader, entry->fts_path);
-    } else if (is_named && (entry->fts_info == FTS_DEFAULT || entry->fts_info == FTS_SLNONE)) {
-        complain("%s: not a regular file", entry->fts_path);
-        reader->damaged++;
+    } else if (is_log && kind != FTS_DC) {
+        report_unreadable(reader, entry->fts_path, "not a regular file");
     }
 }
 
 bool read_logs(log_reader *reader, const char *path)
 {
     char *const roots[] = {(char *)path, NULL};
-    FTS *tree = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, by_name);
-    const FTSENT *entry = tree ? fts_read(tree) : NULL;
+    int links = reader->ignores_links ? FTS_PHYSICAL | FTS_COMFOLLOW : FTS_LOGICAL;
+    FTS *tree = fts_open(roots, links | FTS_NOCHDIR, by_name);
+    FTSENT *entry = tree ? fts_read(tree) : NULL;
     bool exists = entry && entry->fts_info != FTS_NS;
     if (!exists)
-        complain("%s: %s", path, strerror(entry ? entry->fts_errno : errno));
-    for (; exists && entry; entry = fts_read(tree))
+        complain_of(reader, path, strerror(entry ? entry->fts_errno : errno));
+    for (; exists && entry; entry = fts_read(tree)) {
+        mir_arena_mark mark = mir_arena_here(reader->json_arena);
         read_entry(reader, entry);
+        mir_arena_release(reader->json_arena, mark);
+    }
     if (tree)
         (void)fts_close(tree);
     return exists;
+}
+
+const char *folder_of(mir_arena *arena, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? mir_format(arena, "%.*s", (int)(slash - path), path) : ".";
 }
 
 cJSON *read_record_again(record_address address)

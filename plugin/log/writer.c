@@ -2,18 +2,21 @@
 #include "plugin/log/writer.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "plugin/log/format.h"
 #include "plugin/log/files.h"
+#include "plugin/log/format.h"
+#include "plugin/log/loss.h"
 
-/* The first word of the nearest debian/changelog at or above `directory`, or null. */
-static const char *debian_package(mir_arena *arena, const char *directory)
+const char *mir_find_package(mir_arena *arena, const char *directory)
 {
+    const char *rpm_package = getenv("RPM_PACKAGE_NAME");
+    if (rpm_package)
+        return rpm_package;
     char *folder = mir_format(arena, "%s", directory);
     for (char *end = folder + strlen(folder); end && end > folder; end = strrchr(folder, '/')) {
         *end = '\0';
@@ -29,13 +32,13 @@ static const char *debian_package(mir_arena *arena, const char *directory)
     return NULL;
 }
 
-static const char *find_package(mir_arena *arena, const mir_log *log)
+static const char *choose_package(mir_arena *arena, const mir_log *log)
 {
     const char *package = log->settings->package;
     if (!package)
-        package = getenv("RPM_PACKAGE_NAME");
-    if (!package)
-        package = debian_package(arena, log->directory);
+        package = mir_find_package(arena, log->directory);
+    if (!package && log->run)
+        package = mir_format(arena, "%.*s", (int)sizeof log->run->package, log->run->package);
     return package ? package : log->directory;
 }
 
@@ -52,13 +55,16 @@ void mir_open_log(mir_log *log, mir_arena *arena, const mir_settings *settings,
 
     *log = (mir_log){.settings = settings, .compile = *compile};
     /* A file for each host and user: appending is not atomic across a network, and one user may
-       not write another's file. */
-    log->path = mir_format(arena, "%s/%s-%u" MIR_LOG_SUFFIX, settings->log, system.nodename,
-                           (unsigned)geteuid());
+       not write another's file. The system call gives the real answer under fakeroot. */
+    log->file_stem = mir_format(arena, "%s-%u", system.nodename, (unsigned)syscall(SYS_geteuid));
     log->id = mir_format(arena, "%s-%llx%08lx-%ld", system.nodename, (long long)now.tv_sec,
                          (long)now.tv_nsec, (long)getpid());
     log->directory = mir_format(arena, "%s", getcwd(directory, sizeof directory) ? directory : ".");
-    log->package = find_package(arena, log);
+    const char *run_folder = getenv(MIR_RUN_VARIABLE);
+    log->run = run_folder ? mir_map_run_state(run_folder) : NULL;
+    if (log->run)
+        log->run_log = mir_format(arena, "%s/" MIR_RUN_LOG, run_folder);
+    log->package = choose_package(arena, log);
 }
 
 mir_json mir_begin_record(const mir_log *log, mir_arena *arena, const char *kind)
@@ -75,33 +81,74 @@ mir_json mir_begin_record(const mir_log *log, mir_arena *arena, const char *kind
     return record;
 }
 
+/* The value of a macro may be a key or a password, and a kept source has no need of it. */
+static void add_command_words(mir_json *record, const char *const *words)
+{
+    mir_json_open(record, "command", '[');
+    for (const char *previous = ""; *words; previous = *words++) {
+        const char *word = *words;
+        bool is_long = strncmp(word, "--define-macro=", strlen("--define-macro=")) == 0;
+        if (is_long)
+            word = mir_format(record->arena, "-D%s", strchr(word, '=') + 1);
+        if (strncmp(word, "-D", 2) == 0 || strcmp(previous, "-D") == 0 ||
+            strcmp(previous, "--define-macro") == 0)
+            word = mir_format(record->arena, "%.*s", (int)strcspn(word, "= \t"), word);
+        mir_json_string(record, NULL, word);
+    }
+    mir_json_close(record, ']');
+}
+
 void mir_add_command(const mir_log *log, mir_json *record)
 {
     mir_json_string(record, "directory", log->directory);
     mir_json_string(record, "driver", getenv("COLLECT_GCC"));
     if (log->compile.command)
-        mir_json_strings(record, "command", log->compile.command);
+        add_command_words(record, log->compile.command);
+    if (*log->settings->log != '/')
+        mir_json_string(record, "relative-log", log->settings->log);
 }
 
 static void tell_of_loss(const mir_settings *settings, mir_arena *arena, const char *cause)
 {
-    (void)mir_write_file(mir_format(arena, "%s/" MIR_LOG_LOSS_MARKER, settings->log), MIR_APPEND,
-                         "", 0);
+    bool marked = mir_mark_loss(settings->log);
     if (settings->log_failures) {
         const char *line = mir_format(arena, "%s\n", cause);
         (void)mir_write_file(settings->log_failures, MIR_APPEND, line, strlen(line));
     }
-    if (!settings->quiet)
+    if (!settings->quiet || !marked)
         (void)fprintf(stderr, "mirverify: cannot write the log in '%s': %s\n", settings->log,
                       cause);
 }
 
-void mir_append_record(mir_log *log, mir_json *record)
+static bool append_line(const mir_log *log, const char *folder, mir_json *record, bool is_private)
 {
     mir_json_close(record, '}');
     mir_json_close(record, '\n');
-    if (mir_make_folders(log->settings->log) &&
-        mir_write_file(log->path, MIR_APPEND, record->text.items, record->text.count))
+    const char *path = mir_format(record->arena, "%s/%s%s" MIR_LOG_SUFFIX, folder, log->file_stem,
+                                  is_private ? ".private" : "");
+    return mir_write_file(path, MIR_APPEND | (is_private ? MIR_PRIVATE : 0), record->text.items,
+                          record->text.count);
+}
+
+/* The run counts each record before it is written, and so knows of every one that is lost. */
+static void append_to_run(const mir_log *log, const mir_json *record, bool is_private)
+{
+    mir_json copy = *record;
+    mir_json_string(&copy, "run",
+                    mir_format(record->arena, "%.*s", (int)sizeof log->run->id, log->run->id));
+    __atomic_fetch_add(&log->run->records, 1, __ATOMIC_SEQ_CST);
+    if (!append_line(log, log->run_log, &copy, is_private))
+        log->run->write_error = errno;
+}
+
+void mir_append_record(mir_log *log, mir_json *record, bool is_private)
+{
+    const char *folder = log->settings->log;
+    if (log->run)
+        append_to_run(log, record, is_private);
+    if (log->run && strcmp(folder, log->run_log) == 0)
+        return;
+    if (mir_make_folders(folder) && append_line(log, folder, record, is_private))
         return;
     if (!log->failed)
         tell_of_loss(log->settings, record->arena,

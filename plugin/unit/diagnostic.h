@@ -11,7 +11,9 @@ typedef struct mir_diagnostic {
     const mir_function *before; /* Or null. */
     mir_finding_site site;
     uint32_t line, column;
-    const char *rtl; /* The insn as GCC prints it, or null. */
+    const char *rtl;    /* The insn as GCC prints it, or null. */
+    const char *origin; /* See origin.h. */
+    uint64_t bug;
 } mir_diagnostic;
 
 /* "pass 'NAME' does this". */
@@ -21,8 +23,7 @@ const char *mir_position(mir_arena *arena, const mir_diagnostic *diagnostic);
 const char *mir_remark_line(mir_arena *arena, const mir_diagnostic *diagnostic,
                             const mir_remark *remark);
 
-/* Appends the record at once, and keeps the captures and the source beside the log. */
-void mir_log_finding(mir_unit *unit, mir_arena *scratch, const mir_diagnostic *diagnostic,
-                     bool suppressed);
+/* Fills in the origin and the IDs, from the rest. */
+void mir_identify_diagnostic(mir_arena *arena, mir_diagnostic *diagnostic);
 
 #endif

@@ -8,11 +8,12 @@
 #include "core/text/print.h"
 #include "plugin/log/files.h"
 
-bool mir_write_capture(mir_arena *scratch, const char *path, const mir_function *function)
+bool mir_write_capture(mir_arena *scratch, const char *path, const mir_function *function,
+                       bool is_private)
 {
     mir_text text = {.arena = scratch};
     mir_print_function(&text, function);
-    return mir_write_file(path, MIR_REPLACE, text.bytes, text.length);
+    return mir_write_file(path, is_private ? MIR_PRIVATE : MIR_REPLACE, text.bytes, text.length);
 }
 
 static unsigned short_hash(const char *text)
@@ -49,7 +50,7 @@ void mir_dump_capture(mir_unit *unit, mir_arena *scratch, const mir_function *fu
     const char *path = mir_format(
         scratch, "%s/%s.%s.%02u.%s.mir", folder, source_part(scratch, unit->compile.source),
         file_name_part(scratch, function->name, 110), number, file_name_part(scratch, stage, 40));
-    if (mir_make_folders(folder) && mir_write_capture(scratch, path, function))
+    if (mir_make_folders(folder) && mir_write_capture(scratch, path, function, false))
         return;
     if (!unit->dump_failed)
         (void)fprintf(stderr, "mirverify: cannot write dumps in '%s': %s\n", folder,

@@ -6,7 +6,8 @@
 #include "plugin/unit/unit.h"
 
 /* False, with errno set, if it fails. */
-bool mir_write_capture(mir_arena *scratch, const char *path, const mir_function *function);
+bool mir_write_capture(mir_arena *scratch, const char *path, const mir_function *function,
+                       bool is_private);
 
 /* Writes DIR/SOURCE-HASH.FUNCTION.NUMBER.STAGE.mir, for `dump=DIR`. The first failure is told. */
 void mir_dump_capture(mir_unit *unit, mir_arena *scratch, const mir_function *function,

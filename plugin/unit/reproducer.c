@@ -11,10 +11,11 @@
 #include <unistd.h>
 
 #include "plugin/log/files.h"
-#include "plugin/unit/settings.h"
+#include "plugin/unit/command_line.h"
 
 enum { MAX_SOURCE_BYTES = 256 << 20 };
 
+/* Those that write a file or a message, and change neither the source nor the code. */
 static const char *const output_options[] = {
     "-o",
     "-M*",
@@ -30,6 +31,14 @@ static const char *const output_options[] = {
     "--output-pch*",
     "-fcompare-debug*",
     "-fresolution=*",
+    "-fdiagnostics-*",
+    "-fcallgraph-info*",
+    "-fstack-usage",
+    "-ftest-coverage",
+    "-fprofile-note=*",
+    "-fsave-optimization-record",
+    "-fmodule-mapper=*",
+    "-fc-prototypes*",
     NULL,
 };
 
@@ -51,7 +60,6 @@ static const char *const spent_options[] = {
     "-quiet",
     "-fintrinsic-modules-path*",
     "-fpre-include=*",
-    "-fdiagnostics-*",
     NULL,
 };
 
@@ -62,11 +70,6 @@ static bool matches_any(const char *const *globs, const char *word)
     return *globs != NULL;
 }
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static bool belongs(const mir_compiler_option *option, mir_command_kind kind)
 {
     const char *name = option->words[0];
@@ -75,7 +78,7 @@ static bool belongs(const mir_compiler_option *option, mir_command_kind kind)
     if (matches_any(output_options, name))
         return false;
     if (kind == MIR_PREPROCESSING_COMMAND)
-        return !starts_with(name, "-fplugin");
+        return !mir_starts_with(name, "-fplugin");
     return !option->is_input && !mir_is_own_option(name) && !matches_any(spent_options, name);
 }
 
@@ -114,8 +117,8 @@ static char *const *harmless_environment(mir_arena *arena)
 {
     MIR_LIST(char *) kept = {0};
     for (char **variable = environ; *variable; variable++)
-        if (!starts_with(*variable, "DEPENDENCIES_OUTPUT=") &&
-            !starts_with(*variable, "SUNPRO_DEPENDENCIES="))
+        if (!mir_starts_with(*variable, "DEPENDENCIES_OUTPUT=") &&
+            !mir_starts_with(*variable, "SUNPRO_DEPENDENCIES="))
             *MIR_PUSH(arena, &kept) = *variable;
     *MIR_PUSH(arena, &kept) = NULL;
     return kept.items;
@@ -137,24 +140,28 @@ static bool run_silently(char *const *command, char *const *environment)
     return status == 0;
 }
 
-static const char *preprocess(const mir_invocation *invocation, mir_arena *arena, const char *path)
+/* The file is made first, to set its mode. GCC names any further output that an option asks for
+   after -dumpbase, so that too goes beside it and not into the build tree. */
+static const char *preprocess(const mir_invocation *invocation, mir_arena *arena, const char *path,
+                              unsigned mode)
 {
     word_list words = list_words(invocation, arena, MIR_PREPROCESSING_COMMAND);
-    const char *const more[] = {"-E", "-o", path, NULL};
+    const char *const more[] = {"-E", "-dumpbase", path, "-o", path, NULL};
     for (size_t i = 0; i < sizeof more / sizeof *more; i++)
         *MIR_PUSH(arena, &words) = more[i];
-    if (run_silently((char *const *)words.items, harmless_environment(arena)))
+    if (mir_write_file(path, mode, "", 0) &&
+        run_silently((char *const *)words.items, harmless_environment(arena)))
         return NULL;
     (void)unlink(path);
     return "preprocessing the source again failed";
 }
 
-static const char *copy(const char *input, mir_arena *arena, const char *path)
+static const char *copy(const char *input, mir_arena *arena, const char *path, unsigned mode)
 {
     mir_arena_mark mark = mir_arena_here(arena);
     size_t length = 0;
     const char *bytes = mir_read_file(arena, input, MAX_SOURCE_BYTES, &length);
-    int cause = bytes && mir_write_file(path, MIR_REPLACE, bytes, length) ? 0 : errno;
+    int cause = bytes && mir_write_file(path, mode, bytes, length) ? 0 : errno;
     mir_arena_release(arena, mark);
     return cause ? mir_format(arena, "copying the source failed: %s", strerror(cause)) : NULL;
 }
@@ -168,7 +175,7 @@ static const char *preprocessed_suffix(const char *language)
                                               {"GNU COBOL", NULL},
                                               {"GNU C", ".i"}};
     for (size_t i = 0; i < sizeof suffixes / sizeof *suffixes; i++)
-        if (starts_with(language, suffixes[i][0]))
+        if (mir_starts_with(language, suffixes[i][0]))
             return suffixes[i][1];
     return NULL;
 }
@@ -190,12 +197,12 @@ static bool can_be_read_again(const char *input)
 {
     struct stat status;
     return input && strcmp(input, "-") != 0 && strcmp(input, "/dev/stdin") != 0 &&
-           !starts_with(input, "/dev/fd/") && !starts_with(input, "/proc/") &&
+           !mir_starts_with(input, "/dev/fd/") && !mir_starts_with(input, "/proc/") &&
            stat(input, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 mir_reproducer mir_keep_source(const mir_invocation *invocation, mir_arena *arena,
-                               const char *folder)
+                               const char *folder, bool is_private)
 {
     if (strcmp(invocation->language, "GNU GIMPLE") == 0 && !has_option(invocation, "-fltrans"))
         return (mir_reproducer){NULL, "an unpartitioned link has no single input"};
@@ -207,7 +214,8 @@ mir_reproducer mir_keep_source(const mir_invocation *invocation, mir_arena *aren
     const char *name =
         mir_format(arena, "source%s", suffix ? suffix : own_suffix(arena, invocation->input));
     const char *path = mir_format(arena, "%s/%s", folder, name);
-    const char *problem =
-        has_directives ? preprocess(invocation, arena, path) : copy(invocation->input, arena, path);
+    unsigned mode = is_private ? MIR_PRIVATE : MIR_REPLACE;
+    const char *problem = has_directives ? preprocess(invocation, arena, path, mode)
+                                         : copy(invocation->input, arena, path, mode);
     return (mir_reproducer){problem ? NULL : name, problem};
 }

@@ -37,6 +37,6 @@ typedef struct mir_reproducer {
 } mir_reproducer;
 
 mir_reproducer mir_keep_source(const mir_invocation *invocation, mir_arena *arena,
-                               const char *folder);
+                               const char *folder, bool is_private);
 
 #endif

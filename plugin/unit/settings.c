@@ -4,8 +4,9 @@
 #include <stdlib.h>
 
 #include "core/findings/words.h"
+#include "plugin/log/files.h"
 
-typedef enum setting_kind { FLAG, TEXT, LIST, ENABLE, DISABLE } setting_kind;
+typedef enum setting_kind { FLAG, TEXT, PATH, LIST, ENABLE, DISABLE } setting_kind;
 
 typedef struct setting {
     const char *key;
@@ -20,18 +21,18 @@ static const setting table[] = {
     {"help", "", FLAG, AT(help), "list the arguments and the checks"},
     {"enable", "=ID,...", ENABLE, 0, "switch on checks, groups of checks, or all"},
     {"disable", "=ID,...", DISABLE, 0, "switch them off"},
-    {"error", "", FLAG, AT(error), "make a finding fail the compile"},
+    {"error", "", FLAG, AT(error), "fail a compile that has a finding, or no part"},
     {"quiet", "", FLAG, AT(quiet), "print no findings"},
     {"stats", "", FLAG, AT(stats), "print how much was checked"},
     {"reasons", "", FLAG, AT(reasons), "print why each function is skipped or undecided"},
     {"function", "=GLOB", LIST, AT(functions), "look only at these functions"},
     {"skip", "=PASS|FIRST..LAST", LIST, AT(skips), "do not verify these passes, and count them"},
     {"lost-location", "=off|rewrites|all", TEXT, AT(lost_location), "the level of that check"},
-    {"dump", "=DIR", TEXT, AT(dump), "write each capture to a .mir file under DIR"},
-    {"log", "=DIR", TEXT, AT(log), "record findings and coverage under DIR"},
-    {"log-failures", "=FILE", TEXT, AT(log_failures), "note in FILE when the log fails"},
+    {"dump", "=DIR", PATH, AT(dump), "write each capture to a .mir file under DIR"},
+    {"log", "=DIR", PATH, AT(log), "record findings and coverage under DIR"},
+    {"log-failures", "=FILE", PATH, AT(log_failures), "note in FILE when the log fails"},
     {"package", "=NAME", TEXT, AT(package), "the package to name in the log"},
-    {"suppress", "=FILE", TEXT, AT(suppress), "known findings"},
+    {"suppress", "=FILE", PATH, AT(suppress), "known findings"},
 };
 enum { SETTING_COUNT = sizeof table / sizeof *table };
 
@@ -78,6 +79,10 @@ const char *mir_read_argument(mir_settings *settings, mir_arena *arena, const ch
                           row->value);
     } else if (row->kind == TEXT) {
         *(const char **)member = value;
+    } else if (row->kind == PATH) {
+        *(const char **)member = mir_expand_home(arena, value);
+        if (!*(const char **)member)
+            return mir_format(arena, "cannot expand the '~' in '%s'; give the full path", argument);
     } else if (row->kind == LIST) {
         add_to_list(arena, member, value);
     } else {
@@ -122,26 +127,6 @@ const char *mir_read_environment(mir_settings *settings, mir_arena *arena)
     settings->functions.from_environment = true;
     settings->skips.from_environment = true;
     return NULL;
-}
-
-static const char *after_prefix(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
-}
-
-const char *mir_plugin_argument(const char *option)
-{
-    return after_prefix(option, "-fplugin-arg-mirverify-");
-}
-
-bool mir_is_own_option(const char *option)
-{
-    const char *path = after_prefix(option, "-fplugin=");
-    if (!path)
-        return mir_plugin_argument(option) != NULL;
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
-    return strcmp(name, "mirverify") == 0 || strcmp(name, "mirverify.so") == 0;
 }
 
 void mir_print_settings(FILE *stream)

@@ -33,11 +33,6 @@ const char *mir_read_environment(mir_settings *settings, mir_arena *arena);
 /* `argument` is KEY or KEY=VALUE, and must outlive the settings. */
 const char *mir_read_argument(mir_settings *settings, mir_arena *arena, const char *argument);
 
-/* What follows "-fplugin-arg-mirverify-" in an option, or null if it is another option. */
-const char *mir_plugin_argument(const char *option);
-/* Whether a compiler option loads this plugin, or is an argument of it. */
-bool mir_is_own_option(const char *option);
-
 void mir_print_settings(FILE *stream);
 
 #endif

@@ -6,6 +6,7 @@
 #include <inttypes.h>
 
 #include "plugin/log/files.h"
+#include "plugin/unit/command_line.h"
 
 static bool starts_group(const mir_check *check)
 {
@@ -75,6 +76,12 @@ static const char *read_suppressions(mir_unit *unit)
     return mir_parse_suppressions(&unit->suppressions, &unit->arena, path, text, length);
 }
 
+static bool is_enabled(const mir_options *options, mir_check_id check)
+{
+    return check == MIR_CHECK_LOST_LOCATION ? options->lost_location != MIR_LOCATIONS_OFF
+                                            : mir_check_in(&options->enabled, check);
+}
+
 static void print_help(const mir_unit *unit)
 {
     (void)fputs("mirverify " MIR_VERSION " verifies RTL from register allocation to emission.\n\n"
@@ -83,9 +90,7 @@ static void print_help(const mir_unit *unit)
     mir_print_settings(stderr);
     (void)fputs("\nChecks, with their groups:\n", stderr);
     for (const mir_check *check = mir_checks; check < mir_checks + MIR_CHECK_COUNT; check++) {
-        bool on = check->id == MIR_CHECK_LOST_LOCATION
-                      ? unit->options.lost_location != MIR_LOCATIONS_OFF
-                      : mir_check_in(&unit->options.enabled, check->id);
+        bool on = is_enabled(&unit->options, check->id);
         (void)fprintf(stderr, "  %-20s%-10s%-5s%s\n", mir_check_name(check->id), check->group,
                       on ? "on" : "off", check->meaning);
     }
@@ -113,6 +118,9 @@ const char *mir_configure_unit(mir_unit *unit)
         if (problem)
             return problem;
     }
+    unit->checks_nothing = true;
+    for (int check = 0; check < MIR_CHECK_COUNT; check++)
+        unit->checks_nothing &= !is_enabled(&unit->options, (mir_check_id)check);
     if (unit->settings.help)
         print_help(unit);
     return NULL;
@@ -120,13 +128,15 @@ const char *mir_configure_unit(mir_unit *unit)
 
 void mir_begin_unit(mir_unit *unit)
 {
-    if (!unit->settings.log)
+    if (!unit->settings.log && !unit->settings.suppress)
         return;
     unit->compile.command = mir_command_words(&unit->invocation, &unit->arena, MIR_WHOLE_COMMAND);
     mir_open_log(&unit->log, &unit->arena, &unit->settings, &unit->compile);
+    if (!unit->settings.log)
+        return;
     mir_json record = mir_begin_record(&unit->log, &unit->arena, "start");
     mir_add_command(&unit->log, &record);
-    mir_append_record(&unit->log, &record);
+    mir_append_record(&unit->log, &record, false);
 }
 
 bool mir_unit_wants(const mir_unit *unit, const char *function, const char *symbol)
@@ -139,40 +149,12 @@ bool mir_unit_wants(const mir_unit *unit, const char *function, const char *symb
     return globs->values.count == 0;
 }
 
-void mir_add_count(mir_unit *unit, mir_counts *counts, const char *name, uint64_t count)
-{
-    for (unsigned i = 0; i < counts->count; i++) {
-        if (strcmp(counts->items[i].name, name) == 0) {
-            counts->items[i].count += count;
-            return;
-        }
-    }
-    mir_count first = {mir_format(&unit->arena, "%s", name), count};
-    *MIR_PUSH(&unit->arena, counts) = first;
-}
-
-static uint64_t total(const mir_counts *counts)
-{
-    uint64_t sum = 0;
-    for (unsigned i = 0; i < counts->count; i++)
-        sum += counts->items[i].count;
-    return sum;
-}
-
 void mir_print_stats(const mir_unit *unit)
 {
-    const mir_coverage *coverage = &unit->coverage;
-    (void)fprintf(stderr,
-                  "mirverify: %" PRIu64 " functions checked, %" PRIu64 " skipped; %" PRIu64
-                  " pass runs compared, %" PRIu64 " undecided, %" PRIu64 " only tested\n",
-                  coverage->checked, total(&coverage->skipped), coverage->compared,
-                  total(&coverage->undecided), coverage->tested);
-    for (unsigned i = 0; i < coverage->lost_locations.count; i++)
-        (void)fprintf(stderr, "mirverify: pass '%s' lost %" PRIu64 " source locations\n",
-                      coverage->lost_locations.items[i].name,
-                      coverage->lost_locations.items[i].count);
+    mir_print_coverage(&unit->coverage);
     if (unit->settings.suppress)
-        (void)fprintf(stderr, "mirverify: %" PRIu64 " findings suppressed\n", coverage->suppressed);
+        (void)fprintf(stderr, "mirverify: %" PRIu64 " findings suppressed\n",
+                      unit->coverage.suppressed);
     for (unsigned i = 0; i < unit->suppressions.count; i++) {
         const mir_suppression *entry = &unit->suppressions.items[i];
         if (!entry->uses)
@@ -181,29 +163,54 @@ void mir_print_stats(const mir_unit *unit)
     }
 }
 
-static void add_counts(mir_json *record, const char *key, const mir_counts *counts)
+/* Returns whether any of them is on by default. */
+static bool log_disabled_checks(mir_json *record, const mir_options *options)
 {
-    mir_json_open(record, key, '{');
-    for (unsigned i = 0; i < counts->count; i++)
-        mir_json_number(record, counts->items[i].name, counts->items[i].count);
-    mir_json_close(record, '}');
+    bool lacks_default = false;
+    mir_json_open(record, "disabled", '[');
+    for (const mir_check *check = mir_checks; check < mir_checks + MIR_CHECK_COUNT; check++) {
+        if (!is_enabled(options, check->id)) {
+            mir_json_string(record, NULL, mir_check_name(check->id));
+            lacks_default |= check->on_by_default;
+        }
+    }
+    mir_json_close(record, ']');
+    return lacks_default;
+}
+
+static void log_setting(mir_json *record, const char *key, const char *value)
+{
+    mir_json_string(record, NULL, mir_format(record->arena, "%s=%s", key, value));
+}
+
+/* The settings that make the compile check less than it does by default. */
+static void log_narrowing(mir_json *record, const mir_unit *unit)
+{
+    const mir_settings *settings = &unit->settings;
+    bool lacks_default = log_disabled_checks(record, &unit->options);
+    mir_json_open(record, "narrowed", '[');
+    for (unsigned i = 0; lacks_default && i < settings->switches.count; i++)
+        log_setting(record, settings->switches.items[i].on ? "enable" : "disable",
+                    settings->switches.items[i].names);
+    for (unsigned i = 0; i < settings->functions.values.count; i++)
+        log_setting(record, "function", settings->functions.values.items[i]);
+    for (unsigned i = 0; i < settings->skips.values.count; i++)
+        log_setting(record, "skip", settings->skips.values.items[i]);
+    mir_json_close(record, ']');
 }
 
 void mir_end_unit(mir_unit *unit, bool failed)
 {
-    if (!unit->log.path)
+    if (!unit->settings.log || !unit->log.id)
         return;
-    const mir_coverage *coverage = &unit->coverage;
     mir_json record = mir_begin_record(&unit->log, &unit->arena, "end");
     if (failed)
         mir_json_true(&record, "failed");
     if (unit->log.failed)
         mir_json_true(&record, "records-lost");
-    mir_json_number(&record, "checked", coverage->checked);
-    add_counts(&record, "skipped", &coverage->skipped);
-    mir_json_number(&record, "compared", coverage->compared);
-    add_counts(&record, "undecided", &coverage->undecided);
-    if (coverage->lost_locations.count)
-        add_counts(&record, "lost-locations", &coverage->lost_locations);
-    mir_append_record(&unit->log, &record);
+    if (unit->checks_nothing)
+        mir_json_true(&record, "checks-nothing");
+    mir_log_coverage(&record, &unit->coverage);
+    log_narrowing(&record, unit);
+    mir_append_record(&unit->log, &record, false);
 }

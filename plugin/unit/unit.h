@@ -7,21 +7,8 @@
 #include "core/findings/suppression.h"
 #include "core/verify/verify.h"
 #include "plugin/log/writer.h"
+#include "plugin/unit/coverage.h"
 #include "plugin/unit/reproducer.h"
-
-typedef struct mir_count {
-    const char *name;
-    uint64_t count;
-} mir_count;
-
-typedef MIR_LIST(mir_count) mir_counts;
-
-typedef struct mir_coverage {
-    uint64_t checked, compared, tested;
-    uint64_t findings, suppressed; /* `findings` leaves out the suppressed. */
-    mir_counts skipped, undecided; /* Functions and pass runs, by reason. */
-    mir_counts lost_locations;     /* By pass. */
-} mir_coverage;
 
 typedef struct mir_unit {
     mir_arena arena;
@@ -30,9 +17,12 @@ typedef struct mir_unit {
     mir_suppressions suppressions;
     mir_invocation invocation;
     mir_compile compile;
-    mir_log log; /* If `settings.log` is set, and the unit has begun. */
+    mir_log log; /* Open once the unit has begun, if there is a log or are suppressions. */
     mir_reproducer reproducer;
     mir_coverage coverage;
+    mir_map bugs;            /* The logged findings of each, by its ID. */
+    bool has_private_source; /* Not everyone can read it. Known from the first finding on. */
+    bool checks_nothing;     /* Every check is switched off. */
     bool dump_failed;
 } mir_unit;
 
@@ -44,9 +34,6 @@ const char *mir_configure_unit(mir_unit *unit);
 void mir_begin_unit(mir_unit *unit);
 
 bool mir_unit_wants(const mir_unit *unit, const char *function, const char *symbol);
-
-/* `name` is copied. */
-void mir_add_count(mir_unit *unit, mir_counts *counts, const char *name, uint64_t count);
 
 void mir_print_stats(const mir_unit *unit);
 

@@ -22,7 +22,7 @@ RESULTS = ("config.h", "libtool", ".config", "*.deb", "gcc.sum")
 # CMake compiles this in a folder with a random name, so two plain builds differ in it too.
 UNREPEATABLE = "CMakeDetermineCompilerABI_*.bin"
 CODE_SIGNATURES = (b"\x7fELF", b"!<arch>")
-COLUMNS = ("compiles", "checked", "skipped", "compared", "undecided")
+COLUMNS = ("compiles", "checked", "skipped", "compared", "undecided", "tested")
 KEPT_VARIABLES = ("PATH", "HOME", "TMPDIR")
 REPEATABLE = {
     "LC_ALL": "C",

@@ -1,12 +1,9 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-3.0-or-later
 # `mirverify report`, mostly on a sample in format version 1, which every release must read.
-. "$TESTSUITE/lib/compiles.sh"
+. "$TESTSUITE/lib/rebuilds.sh"
 
 sample=$HERE/inputs/version-1.jsonl
-report() {
-    "$MIRVERIFY_TOOL" report "$@"
-}
 
 # edited NAME SED-SCRIPT: a log folder with the sample in it, changed.
 edited() {
@@ -14,9 +11,9 @@ edited() {
 }
 
 edited all ''
-expect "findings" 1 '^2 bugs in 4 findings$' report all
+expect "findings" 1 '^2 bugs in 4 findings; ' report all
 cp output expected
-check "coverage" grep -q '^2 compiles, 1 more unfinished, 1 more unchecked; 7 functions checked, 1 skipped; 50 pass runs compared, 2 undecided$' output
+check "coverage" grep -q '^2 compiles, 1 more unfinished, 1 more unchecked; 7 functions checked, 1 skipped; 50 pass runs compared, 2 undecided, 0 only tested$' output
 for line in '2  too many paths' '1  out of memory' '1  banana: crash.c' '1  GCC 11.3.0' '3  split2'; do
     check "it shows $line" grep -qF "  $line" output
 done
@@ -37,14 +34,18 @@ check "logs given twice" same_report builders all
 check "records in any order" same_report reversed
 check "BOM, CRLF and blank lines" same_report windows
 
-edited clean /finding/d
+edited clean '/finding/d; /b-[23]/d'
 edited old '/"ce3"/d; s/x86_64-linux-gnu/x86_64-other-linux/'
-expect "clean" 0 '^no findings$' report clean
+expect "clean" 0 '^no findings; 1 function skipped, 2 pass runs undecided$' report clean
+for compile in b-2:unchecked b-3:unfinished; do
+    edited partial "/finding/d; /${compile%:*}/d"
+    expect "an ${compile#*:} compile" 2 "^  banana: 1 ${compile#*:} compile" report partial
+done
 expect "new since the baseline" 1 "^new bug .*'ce3'" report --baseline=old all
 check "and known" grep -q "^known bug .*'postreload'" output
 expect "gone since the baseline" 1 "^gone bug .*'ce3'" report --baseline=all old
 edited apples /banana/d
-expect "gone, but not rebuilt" 1 'no package of those names was rebuilt' report --baseline=all apples
+expect "not gone, if not rebuilt" 1 "^not-rechecked bug .*'ce3'" report --baseline=all apples
 echo pass=ce3 >known
 check "suppressed is not gone" holds 'not r["gone"]' --baseline=all --suppress=known all
 
@@ -60,9 +61,9 @@ edited torn '1{N;s/"source".*\n//}'
 expect "a torn record is named" 1 '^torn/builder.jsonl:1:1: a torn' report torn
 check "and the next is read" grep -q '^2 bugs in 4 findings; the logs are incomplete' output
 head -c -20 clean/builder.jsonl >empty/cut.jsonl
-expect "a log that is cut short is not clean" 2 '^empty/cut.jsonl:5:1: ' report empty
-edited newer '3s/:1,/:2,/'
-expect "a newer format" 1 ':3:1: .*log format version 2' report newer
+expect "a log that is cut short is not clean" 2 '^empty/cut.jsonl:3:1: ' report empty
+edited newer '3s/:1,/:99,/'
+expect "a newer format" 1 ':3:1: .*log format version 99' report newer
 edited negative '/finding/d; s/"checked":5/"checked":-5/'
 expect "a count that is none" 2 ':2:1: .*not counts' report negative
 edited latin '/finding/d; s/apple/\xe9/'

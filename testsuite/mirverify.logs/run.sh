@@ -1,12 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-3.0-or-later
-# `mirverify run` reaches every compile, and changes none.
-. "$TESTSUITE/lib/compiles.sh"
-
-run() {
-    rm -rf log
-    "$MIRVERIFY_TOOL" run --log=log -- "$@"
-}
+# `mirverify run` in ordinary builds, and its options.
+. "$TESTSUITE/lib/rebuilds.sh"
 
 if [ ${#DRIVER[@]} -gt 1 ]; then
     expect "a driver in its build tree" 0 ' 2 functions checked' run "${DRIVER[@]}" -S two.c
@@ -48,7 +43,7 @@ if "$GCC" -O2 -flto -c two.c main.c 2>/dev/null && "$GCC" -O2 -flto two.o main.o
     run "$GCC" -O2 -flto two.o main.o -o linked "${in_main[@]}" >output 2>&1
     check "a link-time finding keeps its input" test -s log/*/evidence/*/source.o
     expect "which cannot be reduced" 2 'from a link-time compile' "$MIRVERIFY_TOOL" reduce log \
-        "$("$MIRVERIFY_TOOL" report log | sed -n 's/^bug \([0-9a-f]*\):.*/\1/p')"
+        "$(bug_in log)"
 else
     unsupported "an LTO link"
 fi
@@ -57,13 +52,6 @@ for other in "$GXX" "$GFORTRAN"; do
     echo "$text" >"$name"
     [ -z "$other" ] || expect "$name" 0 ' [12] functions checked' run "$other" -S "$name"
 done
-
-mkdir imitation && printf '#!/bin/sh\ncase $* in *-fplugin*) exit 1 ;; esac\n' >imitation/cc1
-chmod +x imitation/cc1
-if [ "$(COMPILER_PATH=imitation "$GCC" -print-prog-name=cc1)" = imitation/cc1 ]; then
-    COMPILER_PATH=$PWD/imitation expect "a compiler without plugins" 0 '1 more unchecked' run "$GCC" -S two.c
-    expect "is listed" 2 'imitation/cc1: it cannot load the plugin' "$MIRVERIFY_TOOL" report log
-fi
 
 expect "the command's status" 7 'nothing was checked' run sh -c 'exit 7'
 expect "a signal" 137 '' run sh -c 'kill -KILL $$'
@@ -75,7 +63,17 @@ expect "no command" 2 'no command' run
 echo nonsense >known
 expect "bad suppressions stop it early" 2 '^known:1:1: ' "$MIRVERIFY_TOOL" run --log=log --suppress=known touch made
 check "before the build" test ! -e made
-expect "an unwritable log" 0 'nothing was checked.*cannot write the log in two.c/log' \
-    "$MIRVERIFY_TOOL" run --log=two.c/log -- "$GCC" -S two.c
+MIRVERIFY=lod=x expect "so do bad settings" 2 "unknown argument 'lod'" run true
+echo function=second >known
+expect "the build may remove the suppressions" 0 'no findings, 1 suppressed' \
+    tool run --log=log --suppress=known -- sh -c "rm known; $GCC -O2 -S two.c ${FAULT[*]}"
+mkdir temporary
+TMPDIR=$PWD/temporary expect "an unwritable log" 0 'incomplete.*cannot write the log in two.c/log' \
+    tool run --log=two.c/log -- "$GCC" -S two.c
+report . >output 2>&1
+remove_marks
+for command in run:--package report:--strict reduce:--run; do
+    expect "${command%:*} --help lists its options" 0 "^  ${command#*:}" tool "${command%:*}" --help
+done
 printf 'all:\n\t%s -S two.c\n\tulimit -f 0; %s -S two.c -o /dev/null\n' "\$(CC)" "\$(CC)" >Makefile
 expect "a log that fills up" 0 'logs are incomplete.*cannot write the log' run make -s CC="$path"

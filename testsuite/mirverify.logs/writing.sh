@@ -1,21 +1,17 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-3.0-or-later
 # What a log holds, and that no trouble with it fails a compile or passes for a clean run.
-. "$TESTSUITE/lib/compiles.sh"
-
-report() {
-    "$MIRVERIFY_TOOL" report "$@"
-}
+. "$TESTSUITE/lib/rebuilds.sh"
 
 mkdir -p debian && echo 'fruit (1.0-1) unstable; urgency=low' >debian/changelog
 for i in {1..16}; do
-    compile log=parallel "-DNUMBER=$i" &
+    compile log=parallel "-DNUMBER_$i" &
 done
 wait
 check "parallel compiles tear nothing" python3 -c '
 import glob, json
 records = [json.loads(line) for path in glob.glob("parallel/*.jsonl") for line in open(path)]
-assert len(records) == 32 and all(r["mirverify-log"] == 1 and r["package"] == "fruit" for r in records)
+assert len(records) == 32 and all(r["mirverify-log"] == 2 and r["package"] == "fruit" for r in records)
 assert len({tuple(r["command"]) for r in records if r["record"] == "start"}) == 16'
 check "coverage adds up" holds 'r["coverage"]["compiles"] == 16 and r["coverage"]["checked"] == 32' parallel
 check "the compiler is named" holds "'$TARGET' in list(r['coverage']['compilers'])[0]" parallel
@@ -64,6 +60,8 @@ check "so is one that crashes" stopped_by SEGV
 expect "an unwritable log" 0 "cannot write the log in 'two.c/log': Not a directory" compile log=two.c/log
 check "is silent when quiet" silent compile quiet log=two.c/log log-failures=failures
 check "but is noted" grep -q 'Not a directory' failures
+expect "and marked" 1 'could not be written' report .
+remove_marks
 
 fill_disk() (
     ulimit -f "$(($(cat full/*.jsonl | wc -c) / 1024 + 1))"

@@ -15,10 +15,14 @@ MIRVERIFY_PLUGIN=./mirverify.so expect "a link leads to the parts" 0 '2 function
 
 mkdir alone && cp "$MIRVERIFY_PLUGIN" alone
 MIRVERIFY_PLUGIN=$PWD/alone/mirverify.so
-expect "no part" 0 '^mirverify: GCC [0-9.]+ .* is not checked: no part' compile -g error
+expect "no part" 0 '^mirverify: GCC [0-9.]+ .* is not checked: no part' compile -g
 check "it is said once" test "$(wc -l <output)" = 1
 "$GCC" -O2 -g -S two.c -o plain.s
 check "the assembly is the same" cmp two.s plain.s
+"$GCC" -O2 -flto -frandom-seed=1 -S two.c -o plain.s 2>/dev/null &&
+    compile quiet -flto -frandom-seed=1 && check "so is an LTO object" cmp two.s plain.s
+expect "error fails such a compile" 1 'error: GCC .* is not checked: no part' compile error quiet
+check "but not preprocessing" silent compile error -E
 expect "standard input is still read" 0 '^second:' "$GCC" "-fplugin=$MIRVERIFY_PLUGIN" -S -o - -xc - <two.c
 check "quiet" silent compile quiet log=log
 expect "the report lists the compiler" 2 '1  GCC [0-9.]+ .*: no part' "$MIRVERIFY_TOOL" report log

@@ -3,91 +3,94 @@
 #include "tools/report/report.h"
 
 #include <getopt.h>
-#include <stdio.h>
 
 #include "tools/command.h"
+#include "tools/report/strays.h"
 #include "tools/system.h"
 
-typedef void report_printer(mir_arena *arena, const cJSON *report);
+typedef struct report_format {
+    const char *name;
+    void (*print)(const report *whole);
+} report_format;
 
-static void print_json_report(mir_arena *arena, const cJSON *report)
-{
-    char *text = cJSON_Print(report);
-    if (!text)
-        mir_arena_exhausted(arena);
-    puts(text);
-}
-
-static report_printer *printer_named(const char *format)
-{
-    if (strcmp(format, "text") == 0)
-        return print_text_report;
-    if (strcmp(format, "json") == 0)
-        return print_json_report;
-    return strcmp(format, "html") == 0 ? print_html_report : NULL;
-}
+static const report_format formats[] = {
+    {"text", print_text_report}, {"json", print_json_report}, {"html", print_html_report}, {0}};
 
 typedef struct report_request {
-    report_printer *print;
+    const report_format *format;
     MIR_LIST(char *) baselines;
     mir_suppressions suppressions;
+    report_rules rules;
+    bool is_strict;
 } report_request;
+
+static int read_option(mir_arena *arena, report_request *request, int option, char **argv)
+{
+    const char *path = NULL;
+    if ((option == 'b' || option == 's') && !read_path_option(arena, &path))
+        return STATUS_BAD_INPUT;
+    switch (option) {
+    case 'b':
+        *MIR_PUSH(arena, &request->baselines) = (char *)path;
+        return STATUS_CLEAN;
+    case 's':
+        return load_suppressions(arena, path, &request->suppressions) ? STATUS_CLEAN
+                                                                      : STATUS_BAD_INPUT;
+    case 'f':
+        for (request->format = formats; request->format->name; request->format++)
+            if (strcmp(request->format->name, optarg) == 0)
+                return STATUS_CLEAN;
+        return usage_error("unknown format '%s'; there are text, json and html", optarg);
+    case 'F':
+        request->rules.fails_only_on_new = strcmp(optarg, "new") == 0;
+        if (!request->rules.fails_only_on_new && strcmp(optarg, "any") != 0)
+            return usage_error("--fail-on takes 'any' or 'new', not '%s'", optarg);
+        return STATUS_CLEAN;
+    case 'S':
+        request->is_strict = true;
+        return STATUS_CLEAN;
+    default:
+        return option_error(option, argv);
+    }
+}
 
 static int read_options(mir_arena *arena, report_request *request, int argc, char **argv)
 {
-    static const struct option options[] = {{"format", required_argument, NULL, 'f'},
-                                            {"baseline", required_argument, NULL, 'b'},
-                                            {"suppress", required_argument, NULL, 's'},
-                                            {0}};
-    for (int option; (option = getopt_long(argc, argv, ":", options, NULL)) != -1;) {
-        if (option == 'b') {
-            *MIR_PUSH(arena, &request->baselines) = optarg;
-        } else if (option == 's') {
-            if (!load_suppressions(arena, optarg, &request->suppressions))
-                return STATUS_BAD_INPUT;
-        } else if (option == 'f') {
-            request->print = printer_named(optarg);
-            if (!request->print)
-                return usage_error("unknown format '%s'; there are text, json and html", optarg);
-        } else {
-            return option_error(option, argv);
-        }
-    }
+    static const struct option options[] = {
+        {"format", required_argument, NULL, 'f'},   {"baseline", required_argument, NULL, 'b'},
+        {"suppress", required_argument, NULL, 's'}, {"fail-on", required_argument, NULL, 'F'},
+        {"strict", no_argument, NULL, 'S'},         {0}};
+    for (int option; (option = getopt_long(argc, argv, ":", options, NULL)) != -1;)
+        if (read_option(arena, request, option, argv) != STATUS_CLEAN)
+            return STATUS_BAD_INPUT;
     return optind < argc ? STATUS_CLEAN : usage_error("no log folder was given");
 }
 
-/* With its own copy of the suppressions: an entry that only the baseline needs is unused. */
-static bool read_baseline(const report_request *request, summary *baseline)
+static int report_logs(mir_arena *arena, int argc, char **argv)
 {
-    for (unsigned i = 0; i < request->suppressions.count; i++)
-        *MIR_PUSH(baseline->arena, &baseline->suppressions) = request->suppressions.items[i];
-    if (!summarise_logs(baseline, request->baselines.items, (int)request->baselines.count))
-        return false;
-    if (baseline->checked || baseline->findings || baseline->suppressed)
-        return true;
-    complain("nothing was checked in the baseline");
-    return false;
-}
-
-static int report(mir_arena *arena, int argc, char **argv)
-{
-    report_request request = {.print = print_text_report};
+    report_request request = {.format = formats};
     if (read_options(arena, &request, argc, argv) != STATUS_CLEAN)
         return STATUS_BAD_INPUT;
-    summary baseline = {.arena = arena};
-    summary sum = {.arena = arena, .suppressions = request.suppressions};
-    if ((request.baselines.count && !read_baseline(&request, &baseline)) ||
+    baseline earlier = {.logs.arena = arena};
+    baseline *old = request.baselines.count ? &earlier : NULL;
+    /* The baseline has its own copy: an entry that only it needs is unused. */
+    for (unsigned i = 0; old && i < request.suppressions.count; i++)
+        *MIR_PUSH(arena, &old->logs.suppressions) = request.suppressions.items[i];
+    summary sum = {.arena = arena, .suppressions = request.suppressions, .baseline = old};
+    if ((old && !read_baseline(old, request.baselines.items, (int)request.baselines.count)) ||
         !summarise_logs(&sum, argv + optind, argc - optind))
         return STATUS_BAD_INPUT;
-    cJSON *document = make_report(&sum, request.baselines.count ? &baseline : NULL);
-    request.print(arena, document);
-    bool clean = strcmp(text_of(document, "verdict", ""), "clean") == 0;
-    if (sum.findings)
-        return STATUS_FINDINGS;
-    return clean ? STATUS_CLEAN : STATUS_BAD_INPUT;
+    if (old)
+        conclude_baseline(old);
+    find_stray_logs(&sum, old ? &old->logs : NULL);
+    if (request.is_strict)
+        add_strict_problems(&sum);
+    report whole = make_report(&sum, old, request.rules);
+    request.format->print(&whole);
+    return whole.exit_status;
 }
 
 int report_command(int argc, char **argv)
 {
-    return with_arena(report, argc, argv);
+    return with_arena(report_logs, argc, argv);
 }

@@ -1,42 +1,70 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* A report is one JSON document, which docs/logs.md describes. The text and the HTML page are
-   drawn from it, so the three cannot disagree. */
+/* A report is one JSON document, which docs/logs.md describes. The text and the HTML page are drawn
+   from it, so they cannot disagree. Its bugs and places may be too many to hold as JSON, so each is
+   made when it is printed, in `json_arena`, and the printer releases it. */
 #ifndef MIR_TOOLS_REPORT_REPORT_H
 #define MIR_TOOLS_REPORT_REPORT_H
 
-#include "tools/report/summary.h"
+#include "tools/report/baseline.h"
 
-/* `baseline` may be null. */
-cJSON *make_report(const summary *sum, const summary *baseline);
+typedef struct report_rules {
+    bool fails_only_on_new;
+} report_rules;
 
-void print_text_report(mir_arena *arena, const cJSON *report);
-void print_html_report(mir_arena *arena, const cJSON *report);
+typedef enum bug_section {
+    SECTION_BUGS,
+    SECTION_GONE,
+    SECTION_NOT_RECHECKED,
+    SECTION_COUNT
+} bug_section;
 
-/* The wording that both share. */
+typedef struct report {
+    const cJSON *head; /* The document without its lists of bugs. */
+    MIR_LIST(const bug *) sections[SECTION_COUNT];
+    bool has_baseline;
+    int exit_status;
+} report;
+
+/* `old` may be null. */
+report make_report(const summary *sum, const baseline *old, report_rules rules);
+
+/* With its first places, at most `place_limit`. */
+cJSON *make_bug(const report *whole, bug_section section, const bug *found, uint32_t place_limit);
+cJSON *make_place(const place *where);
+
+void print_text_report(const report *whole);
+void print_html_report(const report *whole);
+void print_json_report(const report *whole);
+
+/* The wording that the text, the page and the last line of `run` share. */
 
 typedef struct report_table {
     const char *key, *title;
 } report_table;
 
-/* The members of "coverage" that count by name. It ends with a null key. */
-extern const report_table report_tables[];
+typedef struct gap_table {
+    const char *key, *title, *count_key;
+} gap_table;
 
-/* "1 bug", "2 bugs". */
-const char *counted(mir_arena *arena, uint64_t count, const char *noun);
+/* Members of "coverage": those that count by name, the counts that each package has, and the lists
+   of gaps. Each ends with a null key. */
+extern const report_table report_tables[], package_columns[];
+extern const gap_table gap_tables[];
+
 /* What was found, and whether that can be trusted. */
-const char *verdict_line(mir_arena *arena, const cJSON *report);
-const char *coverage_line(mir_arena *arena, const cJSON *report);
+const char *verdict_line(mir_arena *arena, const cJSON *head, bool with_gaps);
+const char *coverage_line(mir_arena *arena, const cJSON *head);
+/* A member of "incomplete", without the advice. */
+const char *problem_line(mir_arena *arena, const cJSON *row);
+const char *gap_line(mir_arena *arena, const cJSON *row);
+/* With the ID that `explain` takes, if the text is that of a reason. */
+const char *reason_line(mir_arena *arena, const char *text);
 /* How often and where a bug struck. */
 const char *spread_line(mir_arena *arena, const cJSON *found);
+/* The flags that a bug's compiles share, as shell text. Null if they are not known. */
+const char *flags_line(mir_arena *arena, const cJSON *found);
 /* The first few names of an object's members. */
 const char *first_names(mir_arena *arena, const cJSON *counts);
-/* With control characters spelled \xNN. */
-const char *printable(mir_arena *arena, const char *text);
-
-static inline const cJSON *member(const cJSON *object, const char *key)
-{
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
 
 static inline uint64_t number_in(const cJSON *item)
 {

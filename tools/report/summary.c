@@ -1,68 +1,54 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "tools/report/summary.h"
 
-#include <inttypes.h>
-#include <search.h>
-#include <stdio.h>
 #include <stdlib.h>
 
+#include "plugin/log/format.h"
+#include "tools/report/baseline.h"
+#include "tools/report/strays.h"
 #include "tools/system.h"
 
-typedef struct running_compile {
-    uint64_t id;
-    char name[];
-} running_compile;
+const char *const counter_keys[COUNTER_COUNT] = {"compiles", "failed",  "unfinished", "unchecked",
+                                                 "checked",  "skipped", "compared",   "undecided",
+                                                 "tested",   "findings"};
 
-static int by_compile(const void *left, const void *right)
+const char *intern(summary *sum, const char *text)
 {
-    uint64_t first = ((const running_compile *)left)->id;
-    uint64_t second = ((const running_compile *)right)->id;
-    return (first > second) - (first < second);
+    if (!text)
+        return NULL;
+    mir_map_value *known = mir_map_at(sum->arena, &sum->names, mir_mix_text(0, text));
+    if (!known->constant)
+        known->constant = MIR_COPY(sum->arena, char, text, strlen(text) + 1);
+    return known->constant;
 }
 
-static const char *package_of(const cJSON *record)
+package *package_of(summary *sum, const cJSON *record)
 {
-    return text_of(record, "package", "unknown package");
+    const char *name = text_of(record, "package", "unknown package");
+    mir_map_value *known = mir_map_at(sum->arena, &sum->package_names, mir_mix_text(0, name));
+    if (!known->pointer) {
+        package *first = MIR_NEW(sum->arena, package, 1);
+        first->name = intern(sum, name);
+        known->pointer = *MIR_PUSH(sum->arena, &sum->packages) = first;
+    }
+    return known->pointer;
 }
 
-/* It lasts as long as the record. This runs for every compile, and printf would be slow. */
-static const char *compiler_of(const cJSON *record)
+/* This runs for every record, and printf would be slow. */
+const char *compiler_of(summary *sum, const cJSON *record)
 {
     const char *version = text_of(record, "compiler", "?");
     const char *target = text_of(record, "target", "");
     size_t size = sizeof "GCC  for " + strlen(version) + strlen(target);
     char *name = MIR_NEW_RAW(&json_arena, char, size);
     stpcpy(stpcpy(stpcpy(stpcpy(name, "GCC "), version), *target ? " for " : ""), target);
-    return name;
+    return intern(sum, name);
 }
 
-static const char *visit_start(summary *sum, const cJSON *record, uint64_t id)
+void add_to_counter(summary *sum, package *owner, counter which, uint64_t count)
 {
-    running_compile key = {id};
-    if (set_has(&sum->seen, id) || tfind(&key, &sum->running, by_compile))
-        return NULL;
-    const char *package = package_of(record);
-    const char *source = text_of(record, "source", "?");
-    size_t size = strlen(package) + strlen(source) + sizeof ": ";
-    running_compile *compile = malloc(sizeof *compile + size);
-    if (!compile)
-        mir_arena_exhausted(sum->arena);
-    compile->id = id;
-    (void)snprintf(compile->name, size, "%s: %s", package, source);
-    if (!tsearch(compile, &sum->running, by_compile))
-        mir_arena_exhausted(sum->arena);
-    return NULL;
-}
-
-static void stop_running(summary *sum, uint64_t id)
-{
-    running_compile key = {id};
-    running_compile **node = tfind(&key, &sum->running, by_compile);
-    if (!node)
-        return;
-    running_compile *compile = *node;
-    (void)tdelete(&key, &sum->running, by_compile);
-    free(compile);
+    sum->total.of[which] += count;
+    owner->counts.of[which] += count;
 }
 
 static bool holds_counts(const cJSON *counts)
@@ -77,8 +63,21 @@ static bool holds_counts(const cJSON *counts)
     return cJSON_IsObject(counts);
 }
 
-static void add_counts(summary *sum, tally *totals, const cJSON *counts)
+static const char *end_fault(const cJSON *record)
 {
+    uint64_t count = 0;
+    bool is_sound = count_in(member(record, "checked"), &count) &&
+                    count_in(member(record, "compared"), &count) &&
+                    holds_counts(member(record, "skipped")) &&
+                    holds_counts(member(record, "undecided")) &&
+                    (!member(record, "tested") || count_in(member(record, "tested"), &count));
+    return is_sound ? NULL : "this record's counts are missing or are not counts";
+}
+
+/* Returns their sum. */
+static uint64_t add_counts(summary *sum, tally *totals, const cJSON *counts)
+{
+    uint64_t before = totals->total;
     uint64_t count = 0;
     const cJSON *item = NULL;
     cJSON_ArrayForEach(item, counts)
@@ -86,248 +85,177 @@ static void add_counts(summary *sum, tally *totals, const cJSON *counts)
         if (item->string && count_in(item, &count))
             add_to_tally(sum->arena, totals, item->string, count);
     }
+    return totals->total - before;
 }
 
-static const char *visit_end(summary *sum, const cJSON *record, uint64_t id)
+static void keep_gaps(summary *sum, gap_list *kept, const cJSON *record, const char *key)
 {
-    uint64_t checked = 0;
-    uint64_t compared = 0;
-    const cJSON *skipped = cJSON_GetObjectItemCaseSensitive(record, "skipped");
-    const cJSON *undecided = cJSON_GetObjectItemCaseSensitive(record, "undecided");
-    if (!count_in(cJSON_GetObjectItemCaseSensitive(record, "checked"), &checked) ||
-        !count_in(cJSON_GetObjectItemCaseSensitive(record, "compared"), &compared) ||
-        !holds_counts(skipped) || !holds_counts(undecided))
-        return "this record's counts are missing or are not counts";
-    if (!add_to_set(sum->arena, &sum->seen, id))
-        return NULL;
-    stop_running(sum, id);
-    sum->failed += flag_of(record, "failed");
-    sum->checked += checked;
-    sum->compared += compared;
-    add_counts(sum, &sum->skipped, skipped);
-    add_counts(sum, &sum->undecided, undecided);
-    add_counts(sum, &sum->lost_locations,
-               cJSON_GetObjectItemCaseSensitive(record, "lost-locations"));
-    add_to_tally(sum->arena, &sum->packages, package_of(record), 1);
-    add_to_tally(sum->arena, &sum->compilers, compiler_of(record), 1);
-    return flag_of(record, "records-lost") ? "this compile could not write all its records" : NULL;
-}
-
-static const char *visit_unchecked(summary *sum, const cJSON *record, uint64_t id)
-{
-    if (!add_to_set(sum->arena, &sum->seen, id))
-        return NULL;
-    const char *name =
-        mir_format(&json_arena, "%s: %s", compiler_of(record), text_of(record, "reason", "?"));
-    add_to_tally(sum->arena, &sum->unchecked, name, 1);
-    return NULL;
-}
-
-static mir_finding_site site_of(const cJSON *finding)
-{
-    return (mir_finding_site){.check = text_of(finding, "check", NULL),
-                              .pass = text_of(finding, "pass", NULL),
-                              .target = text_of(finding, "target", NULL),
-                              .function = text_of(finding, "function", NULL),
-                              .symbol = text_of(finding, "symbol", NULL),
-                              .file = text_of(finding, "file", NULL),
-                              .source = text_of(finding, "source", NULL)};
-}
-
-static uint64_t kind_of(const mir_finding_site *where)
-{
-    uint64_t architecture = mir_hash_text(where->target, strcspn(where->target, "-"));
-    return mix_text(mix_text(architecture, where->check), where->pass ? where->pass : "");
-}
-
-static uint64_t place_id(uint64_t kind, const cJSON *finding)
-{
-    const char *file = text_of(finding, "file", text_of(finding, "symbol", ""));
-    const char *slash = strrchr(file, '/');
-    uint64_t id = mix_text(kind, slash ? slash + 1 : file);
-    return mir_mix(mir_mix(id, count_of(finding, "line")), count_of(finding, "column"));
-}
-
-static place *find_place(summary *sum, uint64_t kind, uint64_t id)
-{
-    mir_map_value *known = mir_map_at(sum->arena, &sum->place_ids, id);
-    if (!known->pointer) {
-        place *first = MIR_NEW(sum->arena, place, 1);
-        *first = (place){.id = id, .kind = kind};
-        known->pointer = first;
-        *MIR_PUSH(sum->arena, &sum->places) = first;
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach(item, member(record, key))
+    {
+        if (kept->count == GAPS_KEPT)
+            return;
+        gap each = {package_of(sum, record)->name, intern(sum, text_of(record, "source", NULL)),
+                    intern(sum, text_of(item, "function", NULL)),
+                    intern(sum, text_of(item, "pass", NULL)),
+                    intern(sum, text_of(item, "reason", NULL))};
+        *MIR_PUSH(sum->arena, kept) = each;
     }
-    return known->pointer;
 }
 
-/* The least pattern is taken, whatever the order of the logs, so that a bug's ID repeats. */
-static void choose_example(summary *sum, place *where, const cJSON *finding, record_address address)
+static void count_unchecked(summary *sum, const cJSON *record, const char *reason,
+                            const char *advice, uint64_t times)
 {
-    const char *pattern = text_of(finding, "pattern", "");
-    bool has_reproducer = text_of(finding, "reproducer", NULL) != NULL;
-    int order = where->pattern ? strcmp(pattern, where->pattern) : -1;
-    if (order < 0)
-        where->pattern = mir_format(sum->arena, "%s", pattern);
-    if (where->example.path &&
-        (has_reproducer == where->has_reproducer ? order >= 0 : !has_reproducer))
-        return;
-    where->has_reproducer = has_reproducer;
-    where->example = (record_address){mir_format(sum->arena, "%s", address.path), address.offset};
-    where->function = mir_format(sum->arena, "%s", text_of(finding, "function", "?"));
-    where->position =
-        mir_format(sum->arena, "%s:%" PRIu64 ":%" PRIu64, text_of(finding, "file", "?"),
-                   count_of(finding, "line"), count_of(finding, "column"));
+    package *owner = package_of(sum, record);
+    const char *program = text_of(record, "program", NULL);
+    const char *detail =
+        mir_format(&json_arena, "%s: %s", program ? program : compiler_of(sum, record), reason);
+    add_to_counter(sum, owner, COUNT_UNCHECKED, times);
+    add_to_tally(sum->arena, &sum->unchecked, detail, times);
+    add_problem(sum, (problem){PROBLEM_UNCHECKED, owner->name, detail, advice, times});
 }
 
-static const char *visit_finding(summary *sum, const cJSON *finding, uint64_t compile,
-                                 record_address address)
+static void read_unchecked(summary *sum, const cJSON *record)
 {
-    mir_finding_site site = site_of(finding);
-    if (!site.check || !site.target || !text_of(finding, "message", NULL))
+    uint64_t times = count_of(record, "times");
+    count_unchecked(sum, record, text_of(record, "reason", "?"), text_of(record, "advice", NULL),
+                    times ? times : 1);
+}
+
+static void read_end(summary *sum, const cJSON *record)
+{
+    package *owner = package_of(sum, record);
+    if (flag_of(record, "checks-nothing")) {
+        count_unchecked(sum, record, "every check is switched off",
+                        "take disable=all out of the settings", 1);
+    } else {
+        add_to_counter(sum, owner, COUNT_COMPILES, 1);
+        add_to_counter(sum, owner, COUNT_FAILED, flag_of(record, "failed"));
+        add_to_tally(sum->arena, &sum->compilers, compiler_of(sum, record), 1);
+    }
+    add_to_counter(sum, owner, COUNT_CHECKED, count_of(record, "checked"));
+    add_to_counter(sum, owner, COUNT_COMPARED, count_of(record, "compared"));
+    add_to_counter(sum, owner, COUNT_TESTED, count_of(record, "tested"));
+    add_to_counter(sum, owner, COUNT_SKIPPED,
+                   add_counts(sum, &sum->skipped, member(record, "skipped")));
+    add_to_counter(sum, owner, COUNT_UNDECIDED,
+                   add_counts(sum, &sum->undecided, member(record, "undecided")));
+    add_counts(sum, &sum->lost_locations, member(record, "lost-locations"));
+    keep_gaps(sum, &sum->skipped_functions, record, "skipped-functions");
+    keep_gaps(sum, &sum->undecided_runs, record, "undecided-runs");
+    owner->has_uncounted_tests |= !member(record, "tested") && count_of(record, "compared");
+    const cJSON *setting = NULL;
+    cJSON_ArrayForEach(setting, member(record, "narrowed"))
+    {
+        owner->is_narrowed = true;
+        add_to_tally(sum->arena, &sum->narrowed,
+                     cJSON_IsString(setting) ? setting->valuestring : "?", 1);
+    }
+    if (sum->baseline)
+        note_rechecked(sum->baseline, record);
+}
+
+typedef enum record_kind { START, END, FINDING, UNCHECKED, RUN_START, RUN, KIND_COUNT } record_kind;
+
+static record_kind kind_of(const cJSON *record)
+{
+    static const char *const names[] = {"start", "end", "finding", "unchecked", "run-start", "run"};
+    const char *name = text_of(record, "record", "");
+    int kind = 0;
+    while (kind < KIND_COUNT && strcmp(name, names[kind]) != 0)
+        kind++;
+    return (record_kind)kind;
+}
+
+static const char *record_fault(const cJSON *record, record_kind kind)
+{
+    uint64_t count = 0;
+    if (kind == KIND_COUNT)
+        return "this record is of an unknown kind";
+    if (kind == RUN_START || kind == RUN) {
+        bool is_sound = kind == RUN_START || (count_in(member(record, "status"), &count) &&
+                                              count_in(member(record, "records"), &count));
+        return is_sound && text_of(record, "run", NULL) ? NULL
+                                                        : "this run has no name, status or count";
+    }
+    if (!text_of(record, "compile", NULL))
+        return "this record names no compile";
+    if (kind == FINDING && !(text_of(record, "check", NULL) && text_of(record, "target", NULL) &&
+                             text_of(record, "message", NULL)))
         return "this finding has no check, target or message";
-    if (!add_to_set(sum->arena, &sum->seen, mir_mix(compile, count_of(finding, "number"))))
-        return NULL;
-    uint64_t kind = kind_of(&site);
-    uint64_t id = place_id(kind, finding);
-    add_to_set(sum->arena, &sum->struck, id);
-    add_to_set(sum->arena, &sum->struck, mix_text(kind, text_of(finding, "pattern", "")));
-    if (mir_suppress(&sum->suppressions, &site) || flag_of(finding, "suppressed")) {
-        sum->suppressed++;
-        return NULL;
+    return kind == END ? end_fault(record) : NULL;
+}
+
+static void read_compile_record(summary *sum, const cJSON *record, record_kind kind,
+                                record_address address)
+{
+    uint64_t compile = mir_mix_text(0, text_of(record, "compile", ""));
+    uint64_t key = mir_mix(mir_mix(compile, kind), count_of(record, "number"));
+    const char *run = text_of(record, "run", NULL);
+    /* The copy in a log of the build's own names no run. */
+    if (run && add_to_set(sum->arena, &sum->seen, mir_mix_text(key, run)))
+        note_record_of_run(sum, record, address);
+    if (!add_to_set(sum->arena, &sum->seen, key))
+        return;
+    note_relative_log(sum, record);
+    if (kind == UNCHECKED) {
+        read_unchecked(sum, record);
+    } else if (kind == END) {
+        note_compile_end(sum, record, compile);
+        read_end(sum, record);
+    } else {
+        note_compile_activity(sum, record, compile, kind == FINDING);
     }
-    place *where = find_place(sum, kind, id);
-    sum->findings++;
-    where->findings++;
-    add_to_tally(sum->arena, &where->packages, package_of(finding), 1);
-    add_to_tally(sum->arena, &where->compilers, compiler_of(finding), 1);
-    choose_example(sum, where, finding, address);
-    return NULL;
+    if (kind == FINDING)
+        add_finding(sum, record, address);
 }
 
 static const char *visit(void *context, const cJSON *record, record_address address)
 {
-    const char *kind = text_of(record, "record", "");
-    const char *compile = text_of(record, "compile", NULL);
-    if (!compile)
-        return "this record names no compile";
-    uint64_t id = mix_text(0, compile);
-    if (strcmp(kind, "start") == 0)
-        return visit_start(context, record, id);
-    if (strcmp(kind, "end") == 0)
-        return visit_end(context, record, id);
-    if (strcmp(kind, "finding") == 0)
-        return visit_finding(context, record, id, address);
-    if (strcmp(kind, "unchecked") == 0)
-        return visit_unchecked(context, record, id);
-    return "this record is of an unknown kind";
+    record_kind kind = kind_of(record);
+    const char *fault = record_fault(record, kind);
+    if (fault)
+        return fault;
+    if (kind == RUN_START || kind == RUN)
+        note_run(context, record, address, kind == RUN);
+    else
+        read_compile_record(context, record, kind, address);
+    return NULL;
 }
 
-static void count_unfinished(summary *sum)
+static void visit_trouble(void *context, log_trouble trouble, const char *path, const char *owner)
 {
-    while (sum->running) {
-        const running_compile *compile = *(running_compile **)sum->running;
-        add_to_tally(sum->arena, &sum->unfinished, compile->name, 1);
-        stop_running(sum, compile->id);
-    }
+    static const problem_kind kinds[] = {[LOG_DAMAGED] = PROBLEM_DAMAGED,
+                                         [LOG_UNREADABLE] = PROBLEM_UNREADABLE,
+                                         [LOG_MARKED] = PROBLEM_LOSS_MARK,
+                                         [LOG_EMPTY] = PROBLEM_NO_LOGS};
+    add_problem(context, (problem){kinds[trouble], owner, path, NULL, 1});
 }
 
-static int best_example_first(const void *left, const void *right)
+static int by_name(const void *left, const void *right)
 {
-    const place *first = *(place *const *)left;
-    const place *second = *(place *const *)right;
-    if (first->has_reproducer != second->has_reproducer)
-        return first->has_reproducer ? -1 : 1;
-    if (first->findings != second->findings)
-        return first->findings > second->findings ? -1 : 1;
-    return strverscmp(first->position, second->position);
-}
-
-static int most_widespread_first(const void *left, const void *right)
-{
-    const bug *first = left;
-    const bug *second = right;
-    if (first->packages.rows.count != second->packages.rows.count)
-        return first->packages.rows.count > second->packages.rows.count ? -1 : 1;
-    if (first->findings != second->findings)
-        return first->findings > second->findings ? -1 : 1;
-    return (first->id > second->id) - (first->id < second->id);
-}
-
-static void merge_tally(summary *sum, tally *into, tally *from)
-{
-    sort_tally(from);
-    for (unsigned i = 0; i < from->rows.count; i++)
-        add_to_tally(sum->arena, into, from->rows.items[i].name, from->rows.items[i].count);
-}
-
-static void group_places(summary *sum)
-{
-    if (!sum->places.count)
-        return;
-    qsort((void *)sum->places.items, sum->places.count, sizeof(place *), best_example_first);
-    mir_map numbers = {0};
-    for (unsigned i = 0; i < sum->places.count; i++) {
-        place *where = sum->places.items[i];
-        uint64_t id = mix_text(where->kind, where->pattern);
-        mir_map_value *number = mir_map_at(sum->arena, &numbers, id);
-        if (!number->number) {
-            *MIR_PUSH(sum->arena, &sum->bugs) = (bug){.id = id};
-            number->number = sum->bugs.count;
-        }
-        bug *owner = &sum->bugs.items[number->number - 1];
-        *MIR_PUSH(sum->arena, &owner->places) = where;
-        owner->findings += where->findings;
-        merge_tally(sum, &owner->packages, &where->packages);
-        merge_tally(sum, &owner->compilers, &where->compilers);
-    }
-    for (bug *each = sum->bugs.items; each < sum->bugs.items + sum->bugs.count; each++) {
-        sort_tally(&each->packages);
-        sort_tally(&each->compilers);
-    }
-    qsort(sum->bugs.items, sum->bugs.count, sizeof(bug), most_widespread_first);
+    return strcmp((*(package *const *)left)->name, (*(package *const *)right)->name);
 }
 
 bool summarise_logs(summary *sum, char *const *paths, int count)
 {
-    sum->reader = (log_reader){.visit = visit, .context = sum};
+    sum->reader.arena = sum->arena;
+    sum->reader.json_arena = &json_arena;
+    sum->reader.visit = visit;
+    sum->reader.visit_trouble = visit_trouble;
+    sum->reader.context = sum;
     bool found = true;
     for (int i = 0; i < count && found; i++)
         found = read_logs(&sum->reader, paths[i]);
-    count_unfinished(sum);
+    discard_set(sum->arena, &sum->seen);
+    close_ledger(sum);
     group_places(sum);
-    tally *const tallies[] = {&sum->compilers,      &sum->skipped,   &sum->undecided,
-                              &sum->lost_locations, &sum->unchecked, &sum->unfinished};
+    if (sum->packages.count)
+        qsort((void *)sum->packages.items, sum->packages.count, sizeof(package *), by_name);
+    tally *const tallies[] = {&sum->compilers,     &sum->skipped,   &sum->undecided,
+                              &sum->narrowed,      &sum->unchecked, &sum->unfinished,
+                              &sum->lost_locations};
     for (size_t i = 0; i < sizeof tallies / sizeof(tally *); i++)
         sort_tally(tallies[i]);
     return found;
-}
-
-bool has_struck(const summary *sum, const bug *other)
-{
-    for (unsigned i = 0; i < other->places.count; i++)
-        if (set_has(&sum->struck, other->places.items[i]->id))
-            return true;
-    return set_has(&sum->struck, other->id);
-}
-
-bool is_incomplete(const summary *sum)
-{
-    return sum->reader.damaged || sum->reader.incomplete;
-}
-
-const char *id_text(mir_arena *arena, uint64_t id)
-{
-    return mir_format(arena, "%010" PRIx64, id >> 24);
-}
-
-const char *evidence_path(mir_arena *arena, const place *where, const cJSON *finding,
-                          const char *key)
-{
-    const char *name = text_of(finding, key, NULL);
-    const char *log = where->example.path;
-    const char *slash = strrchr(log, '/');
-    /* A log from elsewhere may name only files of its own. */
-    if (!name || strncmp(name, "../", 3) == 0 || strstr(name, "/../"))
-        return NULL;
-    return mir_format(arena, "%.*s/%s", slash ? (int)(slash - log) : 1, slash ? log : ".", name);
 }

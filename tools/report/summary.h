@@ -1,70 +1,92 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What a set of logs adds up to. Records may come in any order, and more than once.
-
-   Findings are merged in two steps. A *place* is one check failing after one pass, on one
-   architecture, at one position of a file of one name: inlined copies, a header that many packages
-   include, and a file compiled twice all come to one place. A *bug* is the places of one check,
-   pass and architecture whose insns match the same pattern of the machine description. */
+/* What a set of logs adds up to. Records may come in any order, and more than once. */
 #ifndef MIR_TOOLS_REPORT_SUMMARY_H
 #define MIR_TOOLS_REPORT_SUMMARY_H
 
 #include "core/findings/suppression.h"
 #include "plugin/log/reader.h"
-#include "tools/report/tally.h"
+#include "tools/report/bugs.h"
+#include "tools/report/problems.h"
 
-typedef struct place {
-    uint64_t id, kind; /* `kind` stands for the check, the pass and the architecture. */
-    uint64_t findings;
-    tally packages, compilers;
-    /* The finding that stands for the others. */
-    record_address example;
-    const char *position, *function, *pattern;
-    bool has_reproducer;
-} place;
+typedef enum counter {
+    COUNT_COMPILES, /* That ended with the plugin at work. */
+    COUNT_FAILED,   /* Those of them that had errors. */
+    COUNT_UNFINISHED,
+    COUNT_UNCHECKED,
+    COUNT_CHECKED, /* Functions. */
+    COUNT_SKIPPED,
+    COUNT_COMPARED, /* Pass runs. */
+    COUNT_UNDECIDED,
+    COUNT_TESTED,
+    COUNT_FINDINGS, /* Without the suppressed. */
+    COUNTER_COUNT,
+} counter;
 
-typedef struct bug {
-    uint64_t id;
-    uint64_t findings;
-    MIR_LIST(place *) places; /* The first is the best example. */
-    tally packages, compilers;
-} bug;
+/* As JSON spells them. */
+extern const char *const counter_keys[COUNTER_COUNT];
+
+typedef struct coverage {
+    uint64_t of[COUNTER_COUNT];
+} coverage;
+
+typedef struct package {
+    const char *name;
+    coverage counts;
+    bool has_uncounted_tests; /* A log in format 1 does not tell proved from only tested. */
+    bool is_narrowed;
+} package;
+
+static inline bool has_no_function(const package *each)
+{
+    const uint64_t *counts = each->counts.of;
+    return !counts[COUNT_CHECKED] && !counts[COUNT_SKIPPED] && !counts[COUNT_FINDINGS] &&
+           !counts[COUNT_UNCHECKED] && !counts[COUNT_UNFINISHED];
+}
+
+/* A skipped function or an undecided pass run. Any member but `package` may be null. */
+typedef struct gap {
+    const char *package, *source, *function, *pass, *reason;
+} gap;
+
+enum { GAPS_KEPT = 1000 };
+typedef MIR_LIST(gap) gap_list; /* The first GAPS_KEPT. */
 
 typedef struct summary {
     mir_arena *arena;
     mir_suppressions suppressions;
+    /* Learns of these logs as its own, or as the new ones to compare with. Either may be null. */
+    struct baseline *as_baseline, *baseline;
     log_reader reader;
 
-    uint64_t failed;  /* Compiles that ended with errors. */
-    uint64_t checked; /* Functions. */
-    uint64_t compared, findings, suppressed;
-    tally packages, compilers; /* Finished compiles, by each. */
-    tally skipped, undecided, lost_locations;
-    tally unchecked;  /* Compiles, by compiler and reason. */
-    tally unfinished; /* Compiles, by package and source. */
-    MIR_LIST(place *) places;
-    MIR_LIST(bug) bugs; /* The most widespread first. */
+    coverage total;
+    uint64_t suppressed;
+    MIR_LIST(package *) packages; /* By name, at the end. */
+    tally compilers;              /* Of COUNT_COMPILES. */
+    tally skipped, undecided;     /* By reason. */
+    tally lost_locations;         /* By pass. */
+    tally unchecked;              /* Compiles, by compiler and reason. */
+    tally unfinished;             /* Compiles, by package and source. */
+    tally narrowed;               /* Compiles, by setting. */
+    gap_list skipped_functions, undecided_runs;
+    bug_table bugs;
+    ledger ledger;
 
-    hash_set seen;   /* Finished compiles, and findings. */
-    hash_set struck; /* The IDs of places and bugs, suppressed ones too. */
-    mir_map place_ids;
-    void *running; /* A search tree of the compiles that have started and not ended. */
+    mir_map names, package_names;
+    hash_set seen; /* Records. */
 } summary;
 
-/* The caller sets `arena` and any suppressions, and zeroes the rest. False, with a message, if a
-   path does not exist. */
+/* The caller sets the members above `total` that it needs, and zeroes the rest. False, with a
+   message, if a path does not exist. */
 bool summarise_logs(summary *sum, char *const *paths, int count);
 
-/* Whether the logs show this bug, from other logs, or any of its places. */
-bool has_struck(const summary *sum, const bug *other);
+/* One lasting copy of each text. Null stays null. */
+const char *intern(summary *sum, const char *text);
 
-/* Whether records are known to be missing. */
-bool is_incomplete(const summary *sum);
+/* The package that a record names. */
+package *package_of(summary *sum, const cJSON *record);
+/* "GCC VERSION for TARGET", which lasts. */
+const char *compiler_of(summary *sum, const cJSON *record);
 
-/* How reports spell an ID. */
-const char *id_text(mir_arena *arena, uint64_t id);
-
-/* The path of a file that a finding names under `key`, or null. */
-const char *evidence_path(mir_arena *arena, const place *where, const cJSON *finding,
-                          const char *key);
+void add_to_counter(summary *sum, package *owner, counter which, uint64_t count);
 
 #endif

@@ -3,14 +3,9 @@
 
 #include <stdlib.h>
 
-uint64_t mix_text(uint64_t hash, const char *text)
-{
-    return mir_mix(hash, mir_hash_text(text, strlen(text)));
-}
-
 void add_to_tally(mir_arena *arena, tally *counts, const char *name, uint64_t count)
 {
-    mir_map_value *place = mir_map_at(arena, &counts->places, mix_text(0, name));
+    mir_map_value *place = mir_map_at(arena, &counts->places, mir_mix_text(0, name));
     if (!place->number) {
         tally_row row = {mir_format(arena, "%s", name), 0};
         *MIR_PUSH(arena, &counts->rows) = row;
@@ -18,11 +13,6 @@ void add_to_tally(mir_arena *arena, tally *counts, const char *name, uint64_t co
     }
     counts->rows.items[place->number - 1].count += count;
     counts->total += count;
-}
-
-bool tally_has(const tally *counts, const char *name)
-{
-    return mir_map_get(&counts->places, mix_text(0, name)).number != 0;
 }
 
 static int by_count(const void *left, const void *right)
@@ -54,6 +44,12 @@ bool set_has(const hash_set *set, uint64_t hash)
     return set->count && *slot_for(set, hash | 1);
 }
 
+void discard_set(mir_arena *arena, hash_set *set)
+{
+    mir_discard(arena, set->slots, set->capacity * sizeof *set->slots);
+    *set = (hash_set){0};
+}
+
 bool add_to_set(mir_arena *arena, hash_set *set, uint64_t hash)
 {
     if (set_has(set, hash))
@@ -64,6 +60,7 @@ bool add_to_set(mir_arena *arena, hash_set *set, uint64_t hash)
         for (size_t i = 0; i < set->capacity; i++)
             if (set->slots[i])
                 *slot_for(&larger, set->slots[i]) = set->slots[i];
+        discard_set(arena, set);
         *set = larger;
     }
     *slot_for(set, hash | 1) = hash | 1;

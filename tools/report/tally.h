@@ -4,6 +4,7 @@
 #define MIR_TOOLS_REPORT_TALLY_H
 
 #include "core/support/map.h"
+#include "plugin/log/ids.h"
 
 typedef struct tally_row {
     const char *name;
@@ -16,11 +17,8 @@ typedef struct tally {
     uint64_t total;
 } tally;
 
-uint64_t mix_text(uint64_t hash, const char *text);
-
 /* `name` is copied. */
 void add_to_tally(mir_arena *arena, tally *counts, const char *name, uint64_t count);
-bool tally_has(const tally *counts, const char *name);
 /* Largest first. Nothing may be added afterwards. */
 void sort_tally(tally *counts);
 
@@ -32,6 +30,8 @@ typedef struct hash_set {
 
 /* Whether it was new. */
 bool add_to_set(mir_arena *arena, hash_set *set, uint64_t hash);
+/* Gives back its memory, and leaves it empty. */
+void discard_set(mir_arena *arena, hash_set *set);
 bool set_has(const hash_set *set, uint64_t hash);
 
 #endif

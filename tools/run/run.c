@@ -1,28 +1,35 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* `mirverify run`. The plugin gets into each compiler through launcher.sh, and gets its settings
-   through MIRVERIFY. Each run logs to a folder of its own, so that its last line is about it alone.
- */
+/* `mirverify run`. A preloaded library gets the plugin into each compiler: see preload/watch.h.
+   Each run logs to a folder of its own, so that its last line is about it alone. */
+#include <dirent.h>
+#include <dlfcn.h>
 #include <errno.h>
-#include <fts.h>
 #include <getopt.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
+#include <sys/prctl.h>
+#include <sys/random.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "plugin/log/format.h"
+#include "plugin/log/loss.h"
+#include "plugin/log/writer.h"
 #include "tools/command.h"
-#include "tools/run/drivers.h"
 #include "tools/report/report.h"
-#include "tools/system.h"
+#include "tools/run/bypasses.h"
+#include "tools/run/preload_list.h"
+#include "tools/run/run_records.h"
+#include "tools/run/spool.h"
 
 typedef struct build {
     mir_arena *arena;
-    const char *log, *suppress, *package;
-    char *folder;        /* This run's, under `log`. Null if it cannot be made. */
-    const char *notes;   /* A temporary folder for word from the compilers, or null. */
+    const char *log, *suppress, *package; /* As given. */
+    const char *folder;                   /* This run's, under `log`. It is absolute. */
+    bool has_earlier_logs, has_started_log;
+    run_facts facts;
+    spool spool;
     const char *failure; /* Why records were lost, or null. */
 } build;
 
@@ -33,65 +40,33 @@ static int read_options(build *self, int argc, char **argv)
                                             {"package", required_argument, NULL, 'p'},
                                             {0}};
     for (int option; (option = getopt_long(argc, argv, "+:", options, NULL)) != -1;) {
-        if (option == 'l')
-            self->log = optarg;
-        else if (option == 's')
-            self->suppress = optarg;
-        else if (option == 'p')
+        if (option == 'p')
             self->package = *optarg ? optarg : NULL;
-        else
+        else if (option != 'l' && option != 's')
             return option_error(option, argv);
+        else if (!read_path_option(self->arena, option == 'l' ? &self->log : &self->suppress))
+            return STATUS_BAD_INPUT;
     }
     if (!*self->log)
         return usage_error("--log=DIR is needed");
-    if (optind == argc)
-        return usage_error("no command was given");
+    return optind == argc ? usage_error("no command was given") : STATUS_CLEAN;
+}
+
+/* A mistake here would otherwise fail every compile of the build. */
+static int read_settings(build *self)
+{
+    mir_settings settings = {0};
     mir_suppressions entries = {0};
+    const char *problem = mir_read_environment(&settings, self->arena);
+    if (problem)
+        return complain("%s", problem);
+    if (!self->suppress)
+        self->suppress = settings.suppress;
+    if (!self->package)
+        self->package = settings.package;
     if (self->suppress && !load_suppressions(self->arena, self->suppress, &entries))
         return STATUS_BAD_INPUT;
     return STATUS_CLEAN;
-}
-
-static char *absolute(mir_arena *arena, const char *path)
-{
-    char real[PATH_MAX];
-    return realpath(path, real) ? mir_format(arena, "%s", real) : NULL;
-}
-
-/* It is as open as its parent, since parts of a build may run as another user. */
-static char *make_unique_folder(mir_arena *arena, const char *parent, const char *stem)
-{
-    struct stat status;
-    char *path = mir_format(arena, "%s/%s-XXXXXX", parent, stem);
-    if (stat(parent, &status) != 0 || !mkdtemp(path))
-        return NULL;
-    (void)chmod(path, (status.st_mode & 07777) | S_IRWXU);
-    return absolute(arena, path);
-}
-
-static void mark_loss(const build *self, const char *folder)
-{
-    (void)mir_write_file(mir_format(self->arena, "%s/" MIR_LOG_LOSS_MARKER, folder), MIR_APPEND, "",
-                         0);
-}
-
-static void make_folders(build *self)
-{
-    char stem[sizeof "run-YYYYMMDD-HHMMSS"] = "run";
-    time_t now = time(NULL);
-    struct tm parts;
-    if (gmtime_r(&now, &parts))
-        (void)strftime(stem, sizeof stem, "run-%Y%m%d-%H%M%S", &parts);
-    if (mir_make_folders(self->log))
-        self->folder = make_unique_folder(self->arena, self->log, stem);
-    if (!self->folder) {
-        self->failure = mir_format(self->arena, "%s", strerror(errno));
-        mark_loss(self, self->log);
-        return;
-    }
-    const char *temporary = getenv("TMPDIR");
-    char *notes = mir_format(self->arena, "%s/mirverify-XXXXXX", temporary ? temporary : "/tmp");
-    self->notes = mkdtemp(notes) ? absolute(self->arena, notes) : NULL;
 }
 
 static const char *setting(mir_arena *arena, const char *key, const char *value)
@@ -99,117 +74,209 @@ static const char *setting(mir_arena *arena, const char *key, const char *value)
     return value ? mir_format(arena, " %s=%s", key, quoted(arena, value)) : "";
 }
 
-static const char *failures_file(const build *self)
+static void describe_run(build *self, const char *program)
 {
-    return self->notes ? mir_format(self->arena, "%s/failures", self->notes) : NULL;
-}
-
-static void set_environment(const build *self, const char *launchers)
-{
-    /* A cache would replay a compile without the plugin, and another machine would not have it. */
-    static const char *const bypasses[][2] = {{"CCACHE_DISABLE", "1"},
-                                              {"SCCACHE_RECACHE", "1"},
-                                              {"DISTCC_HOSTS", "localhost"},
-                                              {"ICECC", "no"}};
     mir_arena *arena = self->arena;
-    for (size_t i = 0; i < sizeof bypasses / sizeof *bypasses; i++)
-        (void)setenv(bypasses[i][0], bypasses[i][1], 1);
+    char stem[sizeof "run-YYYYMMDD-HHMMSS"] = "run";
+    time_t now = time(NULL);
+    struct tm parts;
+    if (gmtime_r(&now, &parts))
+        (void)strftime(stem, sizeof stem, "run-%Y%m%d-%H%M%S", &parts);
+    unsigned long long nonce = (unsigned long long)getpid();
+    (void)!getrandom(&nonce, sizeof nonce, 0);
     const char *given = getenv("MIRVERIFY");
-    const char *suppress = self->suppress ? absolute(arena, self->suppress) : NULL;
-    (void)setenv("MIRVERIFY",
-                 mir_format(arena, "%s quiet%s%s%s%s", given ? given : "",
-                            setting(arena, "log", self->folder),
-                            setting(arena, "log-failures", failures_file(self)),
-                            setting(arena, "suppress", suppress),
-                            setting(arena, "package", self->package)),
-                 1);
-    (void)setenv("MIRVERIFY_RUN", self->notes ? self->notes : "/nonexistent", 1);
-    const char *others = getenv("COMPILER_PATH");
-    (void)setenv("COMPILER_PATH",
-                 others ? mir_format(arena, "%s:%s", launchers, others) : launchers, 1);
+    const char *directory = absolute_path(arena, ".");
+    const char *package = self->package ? self->package : mir_find_package(arena, directory);
+    self->facts = (run_facts){
+        .arena = arena,
+        .id = mir_format(arena, "%s-%012llx", stem, nonce & 0xffffffffffffULL),
+        .package = package ? package : directory,
+        .directory = directory,
+        .settings = mir_format(arena, "%s%squiet%s", given ? given : "", given ? " " : "",
+                               setting(arena, "suppress", self->suppress)),
+        .program = program,
+    };
+    self->folder = mir_format(arena, "%s/%s", absolute_path(arena, self->log), self->facts.id);
 }
 
-static void log_refusal(build *self, const char *compiler)
-{
-    cJSON *record = cJSON_CreateObject();
-    const char *name = printable(self->arena, compiler);
-    const char *run = printable(self->arena, strrchr(self->folder, '/') + 1);
-    cJSON_AddNumberToObject(record, MIR_LOG_KEY, MIR_LOG_VERSION);
-    cJSON_AddStringToObject(record, "record", "unchecked");
-    cJSON_AddStringToObject(record, "compile", mir_format(self->arena, "%s%s", run, name));
-    cJSON_AddStringToObject(record, "compiler", name);
-    cJSON_AddStringToObject(record, "reason", "it cannot load the plugin (counted once a run)");
-    const char *line = mir_format(self->arena, "%s\n", cJSON_PrintUnformatted(record));
-    const char *path = mir_format(self->arena, "%s/run" MIR_LOG_SUFFIX, self->folder);
-    if (!mir_write_file(path, MIR_APPEND, line, strlen(line)))
-        self->failure = mir_format(self->arena, "%s", strerror(errno));
-}
-
-/* Reads what the plugin and the launchers left in the temporary folder, and removes it. */
-static void collect_notes(build *self)
-{
-    size_t length = 0;
-    char *failures = mir_read_file(self->arena, failures_file(self), 64 << 20, &length);
-    if (failures)
-        self->failure = *failures ? strsep(&failures, "\n") : "no space is left";
-    size_t prefix = strlen(self->notes) + strlen("/compilers");
-    char *const roots[] = {(char *)self->notes, NULL};
-    FTS *tree = fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
-    for (const FTSENT *entry; tree && (entry = fts_read(tree));) {
-        const char *suffix = strrchr(entry->fts_path, '.');
-        if (entry->fts_info == FTS_F && suffix && suffix > entry->fts_path + prefix &&
-            strcmp(suffix, ".refuses") == 0) {
-            const char *name = entry->fts_path + prefix;
-            log_refusal(self, mir_format(self->arena, "%.*s", (int)(suffix - name), name));
-        }
-        if (entry->fts_info != FTS_D)
-            (void)remove(entry->fts_path);
-    }
-    if (tree)
-        (void)fts_close(tree);
-}
-
-static void print_last_line(build *self)
+/* The suppressions are copied, since the build may remove them or be unable to read them. */
+static bool fill_spool(build *self)
 {
     mir_arena *arena = self->arena;
-    summary sum = {.arena = arena};
-    if (self->folder && self->failure)
-        mark_loss(self, self->folder);
-    if (self->folder && !summarise_logs(&sum, &self->folder, 1))
-        self->failure = "the folder is gone";
-    sum.reader.incomplete += self->failure != NULL;
-    cJSON *report = make_report(&sum, NULL);
-    const char *where = printable(arena, self->log);
-    complain("%s; %s; %s", verdict_line(arena, report), coverage_line(arena, report),
-             self->failure
-                 ? mir_format(arena, "cannot write the log in %s: %s", where, self->failure)
-                 : mir_format(arena, "log in %s", where));
+    mir_run_state *state = self->spool.state;
+    (void)snprintf(state->id, sizeof state->id, "%s", self->facts.id);
+    (void)snprintf(state->package, sizeof state->package, "%s", self->facts.package);
+    const char *suppress = NULL;
+    if (self->suppress) {
+        size_t length = 0;
+        char *text = mir_read_file(arena, self->suppress, MIR_SUPPRESSIONS_MAX_BYTES, &length);
+        suppress = text ? add_to_spool(&self->spool, "suppressions", text, length) : NULL;
+        if (!suppress)
+            return false;
+    }
+    const char *settings =
+        mir_format(arena, "%s%s%s%s", self->facts.settings, setting(arena, "log", self->spool.log),
+                   setting(arena, "suppress", suppress), setting(arena, "package", self->package));
+    return add_to_spool(&self->spool, MIR_RUN_SETTINGS, settings, strlen(settings)) != NULL;
+}
+
+static bool append_lines(mir_arena *arena, const char *folder, const char *lines)
+{
+    const char *path = mir_format(arena, "%s/run" MIR_LOG_SUFFIX, folder);
+    return mir_make_folders(folder) && mir_write_file(path, MIR_APPEND, lines, strlen(lines));
+}
+
+static bool has_entries(const char *folder)
+{
+    DIR *stream = opendir(folder);
+    int count = 0;
+    while (stream && count <= 2 && readdir(stream))
+        count++;
+    if (stream)
+        (void)closedir(stream);
+    return count > 2;
+}
+
+/* Until the last record joins the first, the log says that this run has not ended. */
+static void start_log(build *self)
+{
+    self->has_earlier_logs = has_entries(self->log);
+    self->has_started_log = append_lines(self->arena, self->folder, run_start_record(&self->facts));
+    if (!self->has_started_log)
+        mir_mark_loss(self->folder);
+}
+
+/* The folder of a run whose build this process is part of, or null. */
+static const char *leave_outer_run(void)
+{
+    const char *(*leave)(void) = (const char *(*)(void))dlsym(RTLD_DEFAULT, "mirverify_leave_run");
+    const char *folder = leave ? leave() : NULL;
+    return folder && *folder ? folder : NULL;
+}
+
+static void set_environment(const build *self)
+{
+    for (const bypass *each = bypasses; each < bypasses + BYPASS_COUNT; each++)
+        (void)setenv(each->variable, each->value, 1);
+    const char *given = getenv("LD_PRELOAD");
+    char *others = mir_format(self->arena, "%s", given ? given : "");
+    copy_other_libraries(others, others);
+    (void)setenv("LD_PRELOAD",
+                 mir_format(self->arena, "%s%s%s/" MIR_RUN_PRELOAD, others, *others ? ":" : "",
+                            self->spool.folder),
+                 1);
+}
+
+/* The command may be a program that must not get LD_PRELOAD, such as a 32-bit one. The library
+   knows which, so the command is started by a second `mirverify run`, which has the library loaded
+   and only calls exec. */
+static const char start_option[] = "--start-command";
+
+static char **through_second_process(mir_arena *arena, char **command, int count)
+{
+    char **words = MIR_NEW(arena, char *, (size_t)count + 4);
+    words[0] = "/proc/self/exe";
+    words[1] = "run";
+    words[2] = (char *)start_option;
+    memcpy((void *)(words + 3), (void *)command, (size_t)count * sizeof *command);
+    return words;
+}
+
+static bool has_processes_left(void)
+{
+    pid_t child = 0;
+    while ((child = waitpid(-1, NULL, WNOHANG)) > 0)
+        continue;
+    return child == 0;
+}
+
+static summary *summarise_quietly(mir_arena *arena, const char *folder)
+{
+    summary *sum = MIR_NEW(arena, summary, 1);
+    *sum = (summary){.arena = arena, .reader.is_silent = true};
+    summarise_logs(sum, (char *const *)&folder, 1);
+    return sum;
+}
+
+/* Returns the folder that now has the records. If that is the spool, it is kept. */
+static const char *deliver_records(build *self)
+{
+    mir_arena *arena = self->arena;
+    self->facts.removed_earlier_logs =
+        self->has_started_log && self->has_earlier_logs && access(self->folder, F_OK) != 0;
+    if (self->spool.state->write_error)
+        self->failure = mir_format(arena, "cannot write the log in %s: %s", self->spool.top,
+                                   strerror(self->spool.state->write_error));
+    const char *lines = run_end_records(&self->facts, self->spool.state,
+                                        &summarise_quietly(arena, self->spool.log)->total);
+    bool is_there = access(self->spool.log, F_OK) == 0;
+    if ((!is_there || copy_logs(arena, self->spool.log, self->folder)) &&
+        append_lines(arena, self->folder, lines))
+        return self->folder;
+    self->failure = mir_format(arena, "cannot write the log in %s: %s; the records are in %s",
+                               self->log, strerror(errno), self->spool.log);
+    mir_mark_loss(self->folder);
+    append_lines(arena, self->spool.log, lines);
+    return self->spool.log;
+}
+
+static void print_last_line(const build *self, const char *folder)
+{
+    mir_arena *arena = self->arena;
+    summary *sum = summarise_quietly(arena, folder);
+    if (folder != self->folder)
+        add_problem(sum, (problem){.kind = PROBLEM_LOSS_MARK, .detail = self->log, .count = 1});
+    const cJSON *head = make_report(sum, NULL, (report_rules){0}).head;
+    const char *end = self->failure ? self->failure : mir_format(arena, "log in %s", self->log);
+    complain("%s; %s; %s", verdict_line(arena, head, false), coverage_line(arena, head),
+             printable(arena, end));
+}
+
+/* What the build left running may still compile, and then needs the spool. */
+static void finish_log(build *self, const char *outer_run)
+{
+    bool is_in_use = has_processes_left();
+    self->facts.records = self->spool.state->records;
+    is_in_use = is_in_use && redirect_spool(&self->spool, self->folder);
+    const char *folder = deliver_records(self);
+    if (outer_run) {
+        const char *copy =
+            mir_format(self->arena, "%s/" MIR_RUN_LOG "/%s", outer_run, self->facts.id);
+        if (!copy_logs(self->arena, folder, copy))
+            mir_mark_loss(copy);
+    }
+    print_last_line(self, folder);
+    if (folder == self->folder)
+        remove_tree(is_in_use ? self->spool.log : self->spool.top);
 }
 
 static int run(mir_arena *arena, int argc, char **argv)
 {
     build self = {.arena = arena, .log = ""};
-    if (read_options(&self, argc, argv) != STATUS_CLEAN)
+    if (read_options(&self, argc, argv) != STATUS_CLEAN || read_settings(&self) != STATUS_CLEAN)
         return STATUS_BAD_INPUT;
-    const char *launchers = installed_file(arena, "launchers");
-    if (!launchers || !installed_file(arena, "mirverify.so"))
+    const char *library = installed_file(arena, "mirverify-preload.so");
+    if (!library || !installed_file(arena, "mirverify.so"))
         return STATUS_BAD_INPUT;
-    if (strchr(launchers, ':'))
-        return complain("COMPILER_PATH cannot hold the ':' in %s; install elsewhere", launchers);
     char **command = argv + optind;
-    make_folders(&self);
-    if (self.folder) {
-        set_environment(&self, launchers);
-        wrap_moved_drivers(arena, launchers, mir_format(arena, "%s/drivers", self.folder), command);
-    }
-    ending end = run_program(command, 0);
-    if (self.notes)
-        collect_notes(&self);
-    print_last_line(&self);
-    return end.status;
+    describe_run(&self, command[0]);
+    start_log(&self);
+    if (!create_spool(&self.spool, arena, library) || !fill_spool(&self))
+        return complain("cannot make a temporary folder: %s; set TMPDIR", strerror(errno));
+    const char *outer_run = leave_outer_run();
+    if (outer_run)
+        append_lines(arena, mir_format(arena, "%s/" MIR_RUN_LOG "/%s", outer_run, self.facts.id),
+                     run_start_record(&self.facts));
+    set_environment(&self);
+    (void)prctl(PR_SET_CHILD_SUBREAPER, 1);
+    self.facts.end = run_program(through_second_process(arena, command, argc - optind), 0);
+    finish_log(&self, outer_run);
+    return self.facts.end.status;
 }
 
 int run_command(int argc, char **argv)
 {
+    if (argc > 2 && strcmp(argv[1], start_option) == 0)
+        return exec_program(argv + 2);
     return with_arena(run, argc, argv);
 }

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Logs a finding, and keeps the captures and the source beside the log. */
+#ifndef MIR_PLUGIN_UNIT_EVIDENCE_H
+#define MIR_PLUGIN_UNIT_EVIDENCE_H
+
+#include "plugin/unit/diagnostic.h"
+
+/* The record is appended at once, since GCC may not survive the fault. */
+void mir_log_finding(mir_unit *unit, mir_arena *scratch, const mir_diagnostic *diagnostic,
+                     bool suppressed);
+
+#endif
