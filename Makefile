@@ -38,8 +38,7 @@ objects = $(patsubst %.c,$(COMMON)/%.o,$(1))
 
 # The reference passes and the parser serve the tool alone.
 TOOL_ONLY_SOURCES := $(wildcard core/passes/*.c core/text/parse*.c)
-TERM_SOURCES := $(wildcard core/terms/*.c core/decide/*.c)
-CORE_SOURCES := $(filter-out $(TOOL_ONLY_SOURCES) $(TERM_SOURCES),$(wildcard core/*/*.c targets/*.c))
+CORE_SOURCES := $(filter-out $(TOOL_ONLY_SOURCES),$(wildcard core/*/*.c targets/*.c))
 CORE_OBJECTS := $(call objects,$(CORE_SOURCES))
 
 .PHONY: all clean dist print-build

@@ -45,8 +45,4 @@ rtx_insn *import_find_insn(uint32_t uid);
 /* Prints an insn as GCC does. False if it is too damaged for that. */
 bool import_print_insn(FILE *stream, const rtx_insn *insn);
 
-/* Answers from what GCC knows of the objects accessed, not from their addresses. The first insn
-   is the one that came first before the pass. Valid only in the hook that called import_capture. */
-const mir_alias_oracle *import_alias_oracle();
-
 #endif

@@ -139,8 +139,27 @@ static const mir_inverse_pair inverses[] = {{"UNSPEC_PACIASP", "UNSPEC_AUTIASP",
                                             {"UNSPEC_PACIBSP", "RETA", false},
                                             {0}};
 
+/* A scalar shift takes its count modulo the width. */
+static unsigned shift_count_bits(const mir_function *function, const mir_mode *mode)
+{
+    (void)function;
+    if (mode->kind != MIR_MODE_INT || (mode->size != 4 && mode->size != 8))
+        return 0;
+    return mode->size == 8 ? 6 : 5;
+}
+
+static const char *const markers[] = {"UNSPECV_BTI_NOARG",      "UNSPECV_BTI_C",
+                                      "UNSPECV_BTI_J",          "UNSPECV_BTI_JC",
+                                      "UNSPECV_PATCHABLE_AREA", NULL};
+
 static const mir_meaning_hooks meaning = {
-    .unspec = unspec_meaning, .insn = insn_meaning, .inverses = inverses};
+    .unspec = unspec_meaning,
+    .insn = insn_meaning,
+    .inverses = inverses,
+    .shift_count_bits = shift_count_bits,
+    .markers = markers,
+    .has_no_save_area = true,
+};
 
 const mir_target mir_aarch64_target = {
     .name = "aarch64",

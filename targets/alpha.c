@@ -31,7 +31,13 @@ static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function
     return mir_finish_effects(&effects);
 }
 
-static const mir_meaning_hooks meaning = {.unspec = unspec_meaning, .insn = insn_meaning};
+static const char *const markers[] = {"UNSPECV_REALIGN", "UNSPECV_TRAPB", NULL};
+
+static const mir_meaning_hooks meaning = {
+    .unspec = unspec_meaning,
+    .insn = insn_meaning,
+    .markers = markers,
+};
 
 const mir_target mir_alpha_target = {
     .name = "alpha",

@@ -92,7 +92,22 @@ static bool is_whole_epilogue(const mir_function *function, const mir_insn *insn
 }
 
 static const mir_frame_hooks frame = {.is_whole_epilogue = is_whole_epilogue};
-static const mir_meaning_hooks meaning = {.unspec = unspec_meaning, .insn = insn_meaning};
+/* A shift by a register reads its low byte. */
+static unsigned shift_count_bits(const mir_function *function, const mir_mode *mode)
+{
+    (void)function;
+    return mode->kind == MIR_MODE_INT && mode->size == 4 ? 8 : 0;
+}
+
+static const char *const markers[] = {"VUNSPEC_ALIGN", "VUNSPEC_ALIGN8", "VUNSPEC_POOL_END", NULL};
+
+static const mir_meaning_hooks meaning = {
+    .unspec = unspec_meaning,
+    .insn = insn_meaning,
+    .shift_count_bits = shift_count_bits,
+    .markers = markers,
+    .has_no_save_area = true,
+};
 
 const mir_target mir_arm_target = {
     .name = "arm",

@@ -64,8 +64,14 @@ static bool high_part_first(const mir_machine *machine, const mir_expr *reg)
     return machine->registers_big_endian && !(name[0] == 'f' && name[1] >= '0' && name[1] <= '9');
 }
 
+static const char *const markers[] = {"UNSPEC_ALIGN", "UNSPEC_INSN_PSEUDO", NULL};
+
 static const mir_meaning_hooks meaning = {
-    .unspec = unspec_meaning, .insn = insn_meaning, .high_part_first = high_part_first};
+    .unspec = unspec_meaning,
+    .insn = insn_meaning,
+    .high_part_first = high_part_first,
+    .markers = markers,
+};
 
 const mir_target mir_mips_target = {
     .name = "mips",

@@ -136,10 +136,25 @@ static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function
 static const mir_inverse_pair inverses[] = {{"UNSPEC_MOVESI_FROM_CR", "UNSPEC_MOVESI_TO_CR", true},
                                             {0}};
 
-static const mir_meaning_hooks meaning = {.unspec = unspec_meaning,
-                                          .insn = insn_meaning,
-                                          .inverses = inverses,
-                                          .own_register_layout = true};
+/* A scalar shift reads one bit more than it needs. A vector shift reads just enough. */
+static unsigned shift_count_bits(const mir_function *function, const mir_mode *mode)
+{
+    if (mode->kind == MIR_MODE_VECTOR)
+        return mode->element && mode->element->size
+                   ? (unsigned)__builtin_ctz(mode->element->size * 8)
+                   : 0;
+    if (mode->size < 4 || mode->size > function->machine->word_size)
+        return 0;
+    return mode->size == 8 ? 7 : 6;
+}
+
+static const mir_meaning_hooks meaning = {
+    .unspec = unspec_meaning,
+    .insn = insn_meaning,
+    .inverses = inverses,
+    .shift_count_bits = shift_count_bits,
+    .depends_on_layout = mir_names_wide_register,
+};
 
 const mir_target mir_powerpc_target = {
     .name = "powerpc",

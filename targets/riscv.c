@@ -70,7 +70,10 @@ static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function
     return shift_meaning(pool, function, insn);
 }
 
-static const mir_meaning_hooks meaning = {.insn = insn_meaning};
+static const mir_meaning_hooks meaning = {
+    .insn = insn_meaning,
+    .has_no_save_area = true,
+};
 
 const mir_target mir_riscv_target = {
     .name = "riscv",

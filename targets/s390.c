@@ -71,8 +71,35 @@ static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function
     return with_size(pool, mir_intern_expr(pool, &effects), length);
 }
 
+/* Every scalar shift reads six bits. */
+static unsigned shift_count_bits(const mir_function *function, const mir_mode *mode)
+{
+    (void)function;
+    return mode->kind == MIR_MODE_INT && (mode->size == 4 || mode->size == 8) ? 6 : 0;
+}
+
+/* A scalar lies at the top of a vector register, and a copy of the condition codes has bits that
+   RTL does not describe. */
+static bool depends_on_layout(const mir_machine *machine, const mir_insn *insn)
+{
+    enum { FIRST_FLOAT_REGISTER = 16 };
+    for (const mir_ref *ref = insn->refs; ref < insn->refs + insn->ref_count; ref++)
+        if (ref->expr->mode->kind == MIR_MODE_CC && ref->reg < FIRST_FLOAT_REGISTER)
+            return true;
+    return mir_names_wide_register(machine, insn);
+}
+
+static const char *const markers[] = {
+    "UNSPECV_NOP_2_BYTE", "UNSPECV_NOP_4_BYTE", "UNSPECV_NOP_6_BYTE", "UNSPECV_NOP_LR_0",
+    "UNSPECV_NOP_LR_1",   "UNSPECV_OSC_BREAK",  "UNSPECV_POOL_ALIGN", NULL};
+
 static const mir_meaning_hooks meaning = {
-    .unspec = unspec_meaning, .insn = insn_meaning, .own_register_layout = true};
+    .unspec = unspec_meaning,
+    .insn = insn_meaning,
+    .shift_count_bits = shift_count_bits,
+    .markers = markers,
+    .depends_on_layout = depends_on_layout,
+};
 
 const mir_target mir_s390_target = {
     .name = "s390",

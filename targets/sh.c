@@ -35,8 +35,14 @@ static bool high_part_first(const mir_machine *machine, const mir_expr *reg)
             strncmp(machine->registers[reg->number].name, "fr", 2) == 0);
 }
 
-static const mir_meaning_hooks meaning = {.unspec = unspec_meaning,
-                                          .high_part_first = high_part_first};
+static const char *const markers[] = {"UNSPECV_ALIGN", "UNSPECV_CONST_END", "UNSPECV_WINDOW_END",
+                                      NULL};
+
+static const mir_meaning_hooks meaning = {
+    .unspec = unspec_meaning,
+    .high_part_first = high_part_first,
+    .markers = markers,
+};
 
 const mir_target mir_sh_target = {
     .name = "sh",

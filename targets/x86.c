@@ -305,7 +305,27 @@ static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function
 }
 
 static const mir_frame_hooks frame = {.stack_motion = stack_motion};
-static const mir_meaning_hooks meaning = {.unspec = unspec_meaning, .insn = insn_meaning};
+/* A scalar shift reads five bits of its count, or six. A vector shift reads them all. */
+static unsigned shift_count_bits(const mir_function *function, const mir_mode *mode)
+{
+    if (mode->kind == MIR_MODE_VECTOR)
+        return 64;
+    if (mode->size > function->machine->word_size)
+        return 0;
+    return mode->size == 8 ? 6 : 5;
+}
+
+static const char *const markers[] = {
+    "UNSPECV_NOP_ENDBR",  "UNSPECV_PATCHABLE_AREA", "UNSPECV_ALIGN", "UNSPECV_NOPS",
+    "UNSPECV_VZEROUPPER", "UNSPECV_PROLOGUE_USE",   "UNSPECV_CLD",   NULL};
+
+static const mir_meaning_hooks meaning = {
+    .unspec = unspec_meaning,
+    .insn = insn_meaning,
+    .shift_count_bits = shift_count_bits,
+    .markers = markers,
+    .has_no_save_area = true,
+};
 
 const mir_target mir_x86_target = {
     .name = "x86",

@@ -24,20 +24,12 @@ $(PART_BUILD)/testsuite/injector/main.o: override CXXFLAGS = -O0 -g1 $(addprefix
 
 UNIT_TESTS := $(patsubst %.c,$(COMMON)/%,$(wildcard testsuite/mirverify.unit/*.c))
 UNIT_LIBRARY_OBJECTS := $(call objects,testsuite/lib/unit.c \
-	$(wildcard testsuite/mirverify.unit/support/*.c testsuite/interpreter/*.c) \
+	$(wildcard testsuite/mirverify.unit/*/*.c testsuite/interpreter/*.c) \
 	$(TOOL_ONLY_SOURCES)) $(CORE_OBJECTS)
 
 unit-tests: $(UNIT_TESTS)
 
-# The tests of core/terms and core/decide are those that include their shared header.
-TERM_TESTS := $(patsubst %.c,$(COMMON)/%,\
-	$(shell grep -l 'mirverify.unit/terms/' testsuite/mirverify.unit/*.c))
-TERM_TEST_OBJECTS := $(call objects,testsuite/lib/unit.c $(wildcard core/support/*.c \
-	core/terms/*.c core/decide/*.c testsuite/mirverify.unit/terms/*.c))
-
-$(filter-out $(TERM_TESTS),$(UNIT_TESTS)): $(UNIT_LIBRARY_OBJECTS)
-$(TERM_TESTS): $(TERM_TEST_OBJECTS)
-$(UNIT_TESTS): %: %.o
+$(UNIT_TESTS): %: %.o $(UNIT_LIBRARY_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@
 
 SANITIZED_BUILD := $(if $(filter yes,$(SANITIZE)),$(COMMON)/sanitized)

@@ -1,25 +1,19 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Takes the walk past branches, forking it where a branch can go more than one way. */
+/* Takes conditional branches in a proof: both ways, unless the path rules one out. */
 #ifndef MIR_COMPARE_BRANCH_H
 #define MIR_COMPARE_BRANCH_H
 
 #include "core/compare/walk.h"
 
-/* One cursor or both are at MIR_AT_BRANCH. */
-void mir_take_branch(mir_walk *walk);
+/* Answers the question of one version, or of both. `involved` says which are at a branch. */
+void mir_take_branch(mir_walk *walk, const bool *involved);
 
-/* Whether the old version is at a branch that the pass removed. It is best taken before the new
-   version runs, which then knows what each conditional move or predicate does. */
+/* True if the old version is at a jump that the pass has deleted or turned into predicates. It is
+   taken before the new version runs on. */
 bool mir_at_removed_branch(mir_walk *walk);
 
-/* Takes a branch of a new prologue, if the new version is at one. The
-   old one must wait for it, wherever that is. */
-bool mir_take_frame_branch(mir_walk *walk);
-
-/* One cursor or both are at MIR_AT_SWITCH. */
-void mir_take_switch(mir_walk *walk);
-
-/* Both cursors are at insns that may not come back the normal way. Forks for the other ways. */
-void mir_fork_exceptions(mir_walk *walk);
+/* For one jump in both versions: whether where it goes shows that its sense is reversed. Open if
+   they are not at one jump, or that cannot be told. */
+mir_truth mir_jump_is_reversed(const mir_walk *walk);
 
 #endif

@@ -1,19 +1,21 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/compare/compare.h"
 
-#include "core/compare/altered.h"
 #include "core/compare/anchors.h"
 #include "core/compare/entry.h"
 #include "core/compare/explain.h"
+#include "core/compare/fixed_point.h"
 #include "core/compare/identity.h"
-#include "core/compare/literals.h"
-#include "core/compare/redirect.h"
-#include "core/compare/refute.h"
+#include "core/compare/rewrites.h"
+#include "core/compare/same_code.h"
+#include "core/compare/witness.h"
 
-enum { BASE_STEPS = 200000, STEPS_FOR_EACH_ITEM = 200, ATTEMPTS = 4, LAST_STEPS = 50000 };
+enum { BASE_STEPS = 200000, STEPS_FOR_EACH_ITEM = 200, ATTEMPTS = 4 };
 
-/* What the first tier supposes cannot be true across a change of any of these. */
-static const uint32_t stages = MIR_NO_VREGS | MIR_FRAME_LAID_OUT | MIR_REGISTER_STACKED;
+static mir_comparison undecided(mir_reason_id reason)
+{
+    return (mir_comparison){MIR_UNDECIDED, .reason = mir_reasons[reason].text};
+}
 
 static bool same_machine(const mir_machine *a, const mir_machine *b)
 {
@@ -27,40 +29,6 @@ static bool same_machine(const mir_machine *a, const mir_machine *b)
         if (a->registers[i].size != b->registers[i].size)
             return false;
     return true;
-}
-
-static void prepare(mir_walk *walk)
-{
-    mir_world *world = &walk->world;
-    const mir_machine *machine = world->functions[MIR_BEFORE]->machine;
-    world->terms.arena = world->arena;
-    world->terms.big_endian = machine->big_endian;
-    world->bench.terms = &world->terms;
-    world->constant_memory = mir_intern_term(
-        &world->terms, &(mir_term){.op = MIR_TERM_VARIABLE, .width = 64, .invariant = true});
-    world->step_limit = BASE_STEPS;
-    for (int side = MIR_BEFORE; side <= MIR_AFTER; side++) {
-        world->step_limit += (uint64_t)STEPS_FOR_EACH_ITEM * world->functions[side]->item_count;
-        mir_start_state(&walk->states[side], world, side);
-    }
-    for (uint32_t i = 0; i < machine->register_count; i++)
-        walk->has_globals |= (machine->registers[i].flags & MIR_REGISTER_GLOBAL) != 0;
-    world->constant_pic = !(world->functions[MIR_BEFORE]->properties & MIR_FRAME_LAID_OUT);
-    walk->changes.world = world;
-    world->pass = mir_pass_oracle_of(&walk->changes);
-    mir_find_anchors(walk);
-}
-
-static mir_comparison same_unless_doubted(const mir_walk *walk)
-{
-    return (mir_comparison){walk->doubt ? MIR_UNDECIDED : MIR_SAME, walk->doubt};
-}
-
-static mir_comparison differs(mir_walk *walk, mir_findings *findings)
-{
-    if (mir_explain_failure(walk, findings))
-        return (mir_comparison){MIR_DIFFERS, NULL};
-    return (mir_comparison){MIR_UNDECIDED, "the check for the difference is switched off"};
 }
 
 static bool uses_register_stack(const mir_function *function)
@@ -78,112 +46,139 @@ static bool uses_register_stack(const mir_function *function)
     return false;
 }
 
-/* Whether registers and frame mean the same in both versions, but for the properties in `gained`.
- */
-static bool at_one_stage(const mir_world *world, uint32_t gained)
+/* Whether the registers, the frame and the pool mean the same in both versions. A new prologue may
+   differ, if the frame checks have matched it with its epilogues. */
+static bool may_be_alike(mir_walk *walk)
 {
-    uint32_t before = world->functions[MIR_BEFORE]->properties;
-    uint32_t after = world->functions[MIR_AFTER]->properties;
-    uint32_t crossed = ((before | (after & gained)) ^ after) & stages;
-    return (before & MIR_NO_VREGS) && (before & after & MIR_NO_PHIS) &&
-           (!crossed || (crossed == MIR_REGISTER_STACKED &&
-                         !uses_register_stack(world->functions[MIR_BEFORE]) &&
-                         !uses_register_stack(world->functions[MIR_AFTER])));
+    const mir_function *old = walk->functions[MIR_OLD];
+    const mir_function *new = walk->functions[MIR_NEW];
+    uint32_t changed = old->properties ^ new->properties;
+    return (old->properties & new->properties &MIR_NO_VREGS) &&
+           (old->properties & new->properties &MIR_NO_PHIS) &&
+           (!(changed & MIR_FRAME_LAID_OUT) ||
+            (walk->frame_is_checked && mir_pass_gains(walk, MIR_FRAME_LAID_OUT))) &&
+           (!(changed & MIR_REGISTER_STACKED) ||
+            (!uses_register_stack(old) && !uses_register_stack(new))) &&
+           mir_keeps_pool(walk->arena, old, new);
 }
 
-/* Returns whether that is news. */
-static bool learn_constant_pic(mir_walk *walk)
+static void refill_budget(mir_walk *walk)
 {
-    if (!mir_pic_is_news(walk))
-        return false;
-    return walk->world.constant_pic = true;
+    uint64_t items = walk->functions[MIR_OLD]->item_count + walk->functions[MIR_NEW]->item_count;
+    walk->environment.budget.steps = 0;
+    walk->environment.budget.limit = BASE_STEPS + STEPS_FOR_EACH_ITEM * items;
+}
+
+static mir_reason_id reason_for_abandoning(const mir_walk *walk)
+{
+    switch (walk->environment.budget.cause) {
+    case MIR_CODE_IS_MALFORMED:
+        return MIR_REASON_MALFORMED;
+    case MIR_VALUE_TOO_WIDE:
+        return MIR_REASON_TOO_WIDE;
+    case MIR_PACKET_NOT_MODELLED:
+        return MIR_REASON_NEW_VALUE;
+    default:
+        return MIR_REASON_BUDGET;
+    }
+}
+
+/* Walks the whole function from its entry. An attempt that fails is made again if it has learnt
+   something that an earlier step needed, or if keeping the paths through a join apart may help. */
+static bool prove_from_entry(mir_walk *walk, mir_region *region)
+{
+    mir_environment *environment = &walk->environment;
+    mir_reserve_terms(&environment->terms, walk->functions[MIR_NEW]->item_count);
+    for (int attempt = 1;; attempt++) {
+        uint32_t known = environment->space.knowledge;
+        mir_map opened = region->open_joins;
+        walk->tested = 0;
+        mir_roll_back(environment, &region->base);
+        mir_start_at_entry(walk);
+        if (mir_same_at_fixed_point(walk, region))
+            return true;
+        if (attempt == 1)
+            mir_learn_commuting(environment);
+        if (attempt == ATTEMPTS ||
+            (environment->space.knowledge == known && region->open_joins.count == opened.count))
+            return false;
+    }
+}
+
+/* Returns MIR_REASON_COUNT if every obligation is met. Otherwise the walk lists some that are not.
+ */
+static __attribute__((noinline)) mir_reason_id prove(mir_walk *walk, mir_region *region)
+{
+    mir_environment *environment = &walk->environment;
+    if (may_be_alike(walk)) {
+        refill_budget(walk);
+        if (setjmp(*environment->budget.escape) == 0 && mir_same_by_identity(walk))
+            return MIR_REASON_COUNT;
+        mir_roll_back(environment, &region->base);
+    }
+    refill_budget(walk);
+    environment->space.knows_frame = true;
+    mir_lay_out_frame(walk);
+    region->base = mir_checkpoint_here(environment);
+    if (setjmp(*environment->budget.escape))
+        return reason_for_abandoning(walk);
+    if (prove_from_entry(walk, region))
+        return MIR_REASON_COUNT;
+    const mir_failure *first = walk->failures.items;
+    if (first->reason != MIR_REASON_COUNT)
+        return first->reason;
+    return first->origin ? MIR_REASON_RELATION_LOST : MIR_REASON_NO_WITNESS;
 }
 
 static mir_comparison decide(mir_walk *walk, mir_findings *findings)
 {
-    mir_world *world = &walk->world;
-    prepare(walk);
-    walk->from_entry = true;
-    if (!mir_observe_literals(walk))
-        return differs(walk, findings);
-    /* The first tier leaves it to the frame checks to match a new epilogue with its prologue. */
-    uint32_t vouched_for = findings->doubts.count ? 0 : MIR_FRAME_LAID_OUT;
-    do {
-        if (at_one_stage(world, vouched_for) && mir_same_by_identity(walk))
-            return same_unless_doubted(walk);
-        mir_undo(world, 0);
-    } while (learn_constant_pic(walk));
-    mir_lay_out_frame(walk);
-    mir_reserve_terms(&world->terms, world->functions[MIR_AFTER]->item_count);
-    /* What a walk learns on its way may have been needed earlier on it. */
-    for (int attempt = 1;; attempt++) {
-        uint32_t known = mir_knowledge(world);
-        mir_graph graph = {.walk = walk};
-        walk->doubt = NULL;
-        if (mir_same_at_fixed_point(&graph))
-            return same_unless_doubted(walk);
-        mir_learn_commuting(&walk->changes);
-        if (attempt == ATTEMPTS || mir_knowledge(world) == known) {
-            if (walk->failure.definite)
-                walk->suspect = walk->failure.check;
-            const char *reason = mir_refute(&graph);
-            if (reason)
-                mir_give_up(world, reason);
-            return differs(walk, findings);
-        }
-        mir_unload(&graph);
-    }
+    mir_region region = {.collects = true};
+    mir_reason_id reason = prove(walk, &region);
+    if (reason == MIR_REASON_COUNT)
+        return (mir_comparison){walk->tested ? MIR_TESTED : MIR_SAME, .reason = NULL};
+    /* With no failure to make for, any way through the function may show one. */
+    mir_trace entry = {NULL, 0};
+    if (walk->failures.count == 0)
+        *MIR_PUSH(walk->arena, &walk->failures) =
+            (mir_failure){.trace = walk->at.trace ? walk->at.trace : &entry};
+    mir_comparison differs = {MIR_DIFFERS, .reason = NULL};
+    reason = mir_find_witness(walk, &region.base, reason, &differs.witness);
+    if (reason != MIR_REASON_COUNT)
+        return undecided(reason);
+    return mir_explain_failure(walk, findings) ? differs : undecided(MIR_REASON_SWITCHED_OFF);
 }
 
-/* Drops all that the walk was doing when it gave up. */
-static void start_afresh(mir_walk *walk)
+static bool frame_is_checked(const mir_findings *findings)
 {
-    mir_world *world = &walk->world;
-    world->step_limit = world->steps + world->bench.work / 16 + LAST_STEPS;
-    world->trail.count = 0;
-    world->entry_memory = NULL;
-    for (int side = MIR_BEFORE; side <= MIR_AFTER; side++) {
-        mir_start_state(&walk->states[side], world, side);
-        walk->states[side].journalling = true;
-    }
-}
-
-static mir_comparison last_resort(mir_walk *walk, mir_findings *findings)
-{
-    mir_comparison undecided = {MIR_UNDECIDED, walk->world.reason};
-    if (!walk->anchors || !at_one_stage(&walk->world, 0))
-        return undecided;
-    if (setjmp(*walk->world.escape))
-        return undecided;
-    start_afresh(walk);
-    if ((walk->suspect != MIR_CHECK_COUNT && mir_refute_alterations(walk, walk->suspect)) ||
-        mir_refute_redirections(walk))
-        return differs(walk, findings);
-    return undecided;
+    return findings->doubts.count == 0 && mir_wanted(findings, MIR_CHECK_SP_BALANCE) &&
+           mir_wanted(findings, MIR_CHECK_CALLEE_SAVED);
 }
 
 mir_comparison mir_compare(mir_pool *pool, mir_subject *before, mir_subject *after,
-                           const mir_alias_oracle *oracle, mir_arena *scratch,
-                           mir_findings *findings)
+                           mir_arena *scratch, mir_findings *findings)
 {
-    if (!same_machine(before->function->machine, after->function->machine))
-        return (mir_comparison){MIR_UNDECIDED, "the register files differ"};
-    if (mir_same_code(before->function, after->function))
-        return (mir_comparison){MIR_UNCHANGED, NULL};
-    if (before->function->block_count == 0 || after->function->block_count == 0)
-        return (mir_comparison){MIR_UNDECIDED, "there is no code"};
+    const mir_function *old = before->function;
+    const mir_function *new = after->function;
+    if (!same_machine(old->machine, new->machine))
+        return undecided(MIR_REASON_MACHINES_DIFFER);
+    if (mir_same_code(scratch, old, new))
+        return (mir_comparison){MIR_UNCHANGED, .reason = NULL};
+    if (old->block_count == 0 || new->block_count == 0)
+        return undecided(MIR_REASON_MALFORMED);
     jmp_buf escape;
     mir_walk *walk = MIR_NEW(scratch, mir_walk, 1);
-    walk->world.arena = scratch;
-    walk->world.pool = pool;
-    walk->world.escape = &escape;
-    walk->world.functions[MIR_BEFORE] = before->function;
-    walk->world.functions[MIR_AFTER] = after->function;
-    walk->subjects[MIR_BEFORE] = before;
-    walk->subjects[MIR_AFTER] = after;
-    walk->oracle = oracle;
-    walk->suspect = MIR_CHECK_COUNT;
-    if (setjmp(escape))
-        return last_resort(walk, findings);
+    mir_open_environment(&walk->environment, scratch, pool, old, new, &escape);
+    walk->arena = scratch;
+    walk->changes = (mir_changes){.arena = scratch, .functions = {old, new}};
+    walk->subjects[MIR_OLD] = before;
+    walk->subjects[MIR_NEW] = after;
+    walk->frame_is_checked = frame_is_checked(findings);
+    for (int side = MIR_OLD; side <= MIR_NEW; side++) {
+        walk->functions[side] = walk->subjects[side]->function;
+        mir_start_state(&walk->states[side], &walk->environment, side);
+    }
+    for (uint32_t i = 0; i < old->machine->register_count; i++)
+        walk->has_globals |= (old->machine->registers[i].flags & MIR_REGISTER_GLOBAL) != 0;
+    mir_find_anchors(walk);
     return decide(walk, findings);
 }

@@ -38,23 +38,8 @@ typedef struct mir_comparison {
     mir_witness witness; /* If they differ. */
 } mir_comparison;
 
-/* The loads, or the stores, of an insn that both captures hold. */
-typedef struct mir_accesses {
-    uint32_t uid;
-    bool writes;
-} mir_accesses;
-
-/* Answers whether the language's rules keep two of those apart. The plugin asks the compiler, and
-   records the UIDs of each yes in the later capture's `apart`, which is all that a replay has. */
-typedef struct mir_alias_oracle {
-    bool (*apart)(void *host, mir_accesses first, mir_accesses second);
-    void *host;
-} mir_alias_oracle;
-
-/* Both captures come from `pool`. `oracle` may be null. Working memory comes from `scratch`, and
-   the caller releases it. */
+/* Both captures come from `pool`. Working memory, and the witness, come from `scratch`. */
 mir_comparison mir_compare(mir_pool *pool, mir_subject *before, mir_subject *after,
-                           const mir_alias_oracle *oracle, mir_arena *scratch,
-                           mir_findings *findings);
+                           mir_arena *scratch, mir_findings *findings);
 
 #endif

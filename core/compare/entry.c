@@ -1,126 +1,179 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/compare/entry.h"
 
+#include "core/analysis/liveness.h"
+#include "core/compare/stores.h"
 #include "core/ir/meaning.h"
 #include "core/ir/notes.h"
-#include "core/values/evaluate.h"
-#include "core/values/execute.h"
-#include "core/values/memory.h"
+#include "core/semantics/evaluate.h"
+#include "core/semantics/execute.h"
 
 static bool is_laid_out(const mir_function *function)
 {
     return function->properties & MIR_FRAME_LAID_OUT;
 }
 
-static const mir_term *entry_pointer(mir_state *state, uint32_t number)
+static mir_value frame_pointer(mir_state *state, uint32_t number)
 {
-    unsigned size = state->function->machine->pointer_size;
-    return mir_piece(&state->world->terms, mir_entry_value(state, number), 0,
-                     size && size < 8 ? size * 8 : 64);
+    return mir_initial_value(state, number, MIR_SOURCE_FRAME, MIR_TRAIT_FRAME);
 }
 
 /* Until there is a prologue, the code takes the stack and frame pointers to be as it will leave
    them. So those are the entry values, and elimination says what the soft registers are. */
-static const mir_term *frame_register(mir_state *state, uint32_t number)
+static const mir_term *frame_register(mir_walk *walk, uint32_t number)
 {
-    const mir_abi *abi = &state->world->functions[MIR_AFTER]->abi;
+    mir_state *new = &walk->states[MIR_NEW];
+    const mir_abi *abi = &new->function->abi;
     for (uint32_t i = 0; i < abi->elimination_count; i++)
         if (abi->eliminations[i].from == number)
-            return mir_offset(&state->world->terms, entry_pointer(state, abi->eliminations[i].to),
+            return mir_offset(new->terms, frame_pointer(new, abi->eliminations[i].to).word,
                               abi->eliminations[i].offset);
-    return entry_pointer(state, number);
+    return frame_pointer(new, number).word;
+}
+
+static void find_new_slots(mir_walk *walk)
+{
+    const mir_note *start = mir_function_note(walk->functions[MIR_NEW], MIR_NOTE_SPILLS_START);
+    const mir_note *size = mir_function_note(walk->functions[MIR_NEW], MIR_NOTE_SPILLS_SIZE);
+    if (!mir_pass_gains(walk, MIR_NO_VREGS) || !start || !start->value || !size || !size->value ||
+        start->value->code != MIR_PLUS || start->value->args[0]->code != MIR_REG ||
+        start->value->args[0]->span != 1 || size->value->number <= 0)
+        return;
+    const mir_term *base = frame_register(walk, (uint32_t)start->value->args[0]->number);
+    walk->environment.space.new_slots =
+        mir_extent_at(mir_offset(&walk->environment.terms, base, start->value->args[1]->number),
+                      (uint64_t)size->value->number);
 }
 
 void mir_lay_out_frame(mir_walk *walk)
 {
-    mir_world *world = &walk->world;
-    mir_state *new = &walk->states[MIR_AFTER];
-    const mir_abi *abi = &new->function->abi;
-    const mir_machine *machine = new->function->machine;
+    mir_space *space = &walk->environment.space;
+    const mir_function *new = walk->functions[MIR_NEW];
+    const mir_machine *machine = new->machine;
     if (machine->stack_pointer == MIR_NONE)
         return;
-    const mir_term *top = entry_pointer(new, machine->stack_pointer);
-    mir_note_frame(world, top);
-    for (uint32_t number = 0; number < machine->register_count; number++) {
-        bool soft = machine->registers[number].flags & MIR_REGISTER_SOFT;
-        if (!soft &&
-            (number != machine->frame_pointer || !(abi->flags & MIR_FUNCTION_FRAME_POINTER)))
-            continue;
-        /* With a prologue, the frame pointer on entry is the caller's. */
-        if (is_laid_out(new->function) &&
-            !mir_function_note(new->function, MIR_NOTE_REGISTER_WINDOW))
-            continue;
-        mir_note_frame(world, frame_register(new, number));
-        for (int side = MIR_BEFORE; soft && side <= MIR_AFTER; side++)
+    for (uint32_t number = 0; !is_laid_out(new) && number < machine->register_count; number++)
+        for (int side = MIR_OLD; (machine->registers[number].flags & MIR_REGISTER_SOFT) && side < 2;
+             side++)
             mir_assign_register(&walk->states[side], number,
-                                mir_scalar(frame_register(new, number)));
-    }
-    if (is_laid_out(new->function))
-        top = mir_offset(&world->terms, top, abi->stack_bias);
-    else
-        top = abi->argument_pointer == MIR_NONE ? NULL : frame_register(new, abi->argument_pointer);
-    if (top) {
-        world->arguments = top;
-        mir_note_frame(world, top);
-    }
+                                mir_scalar(frame_register(walk, number)));
+    if (is_laid_out(new))
+        space->arguments = mir_offset(space->terms, frame_register(walk, machine->stack_pointer),
+                                      new->abi.stack_bias);
+    else if (new->abi.argument_pointer != MIR_NONE)
+        space->arguments = frame_register(walk, new->abi.argument_pointer);
+    find_new_slots(walk);
 }
 
-static void define_reg(mir_state *state, const mir_expr *reg)
+static void define_reg(mir_state *state, const mir_expr *reg, mir_source source)
 {
     if (!reg || reg->code != MIR_REG)
         return;
-    mir_terms *terms = &state->world->terms;
     uint32_t bits = mir_mode_bits(state, reg->mode);
+    unsigned traits = source == MIR_SOURCE_ARGUMENT ? MIR_TRAIT_VARYING : 0;
     for (uint32_t i = 0; i < reg->span; i++) {
         uint32_t number = (uint32_t)reg->number + i;
-        mir_value value = mir_entry_value(state, number);
-        if ((state->function->machine->registers[number].flags & MIR_REGISTER_FLOAT) && bits)
-            value = mir_slice(terms, value, 0, bits / reg->span);
+        mir_value value = mir_initial_value(state, number, source, traits);
+        if ((mir_register_flags(state, number) & MIR_REGISTER_FLOAT) && bits)
+            value = mir_slice(state->terms, value, 0, bits / reg->span);
         mir_assign_register(state, number, value);
     }
+    mir_term pseudo = {.op = MIR_TERM_VARIABLE,
+                       .width = (uint8_t)bits,
+                       .traits = MIR_TRAIT_VARYING,
+                       .number = (uint64_t)reg->number,
+                       .source = source,
+                       .detail = (uint32_t)reg->number};
     if (reg->span == 0 && bits && bits <= 64)
-        mir_assign_register(state, (uint32_t)reg->number,
-                            mir_scalar(mir_variable(terms, bits, (uint64_t)reg->number,
-                                                    MIR_SOURCE_ENTRY, (uint32_t)reg->number)));
+        mir_assign_register(state, pseudo.detail,
+                            mir_scalar(mir_intern_term(state->terms, &pseudo)));
 }
 
-static void define_registers(mir_walk *walk, int side)
+static void define_frame_pointers(mir_walk *walk, mir_state *state)
 {
-    mir_state *state = &walk->states[side];
+    const mir_machine *machine = state->function->machine;
+    const mir_function *new = walk->functions[MIR_NEW];
+    bool has_pseudos = !(state->function->properties & MIR_NO_VREGS);
+    if (machine->stack_pointer == MIR_NONE)
+        return;
+    mir_assign_register(state, machine->stack_pointer,
+                        frame_pointer(state, machine->stack_pointer));
+    /* With a prologue, the frame pointer on entry is the caller's. */
+    if (machine->frame_pointer != MIR_NONE && (new->abi.flags &MIR_FUNCTION_FRAME_POINTER) &&
+        (!is_laid_out(new) || mir_function_note(new, MIR_NOTE_REGISTER_WINDOW)))
+        mir_assign_register(state, machine->frame_pointer,
+                            frame_pointer(state, machine->frame_pointer));
+    else if (machine->frame_pointer != MIR_NONE && has_pseudos && (new->properties &MIR_NO_VREGS))
+        mir_assign_register(state, machine->frame_pointer,
+                            mir_scalar(mir_undefined(state->terms, 64)));
+    /* An eliminable register may also be a real one, which allocation then puts to other use. */
+    for (uint32_t i = 0; has_pseudos && i < new->abi.elimination_count; i++)
+        mir_assign_register(state, new->abi.eliminations[i].from,
+                            mir_scalar(frame_register(walk, new->abi.eliminations[i].from)));
+}
+
+static void define_registers(mir_walk *walk, mir_state *state)
+{
     const mir_function *function = state->function;
     const mir_machine *machine = function->machine;
-    const mir_abi *abi = &walk->world.functions[MIR_BEFORE]->abi;
+    const mir_abi *abi = &walk->functions[MIR_OLD]->abi;
+    const mir_lanes *involved[] = {mir_liveness_of(walk->subjects[MIR_OLD])->involved,
+                                   mir_liveness_of(walk->subjects[MIR_NEW])->involved};
     /* Without a prologue, what a callee-saved register holds is as undefined as any other's. */
     for (uint32_t number = 0; is_laid_out(function) && number < machine->register_count; number++)
         if (abi->convention->preserved[number] &&
+            (involved[MIR_OLD][number] || involved[MIR_NEW][number]) &&
             !(machine->registers[number].flags & (MIR_REGISTER_SOFT | MIR_REGISTER_FIXED)))
-            mir_assign_register(state, number, mir_entry_value(state, number));
+            mir_assign_register(state, number,
+                                mir_initial_value(state, number, MIR_SOURCE_REGISTER, 0));
     for (uint32_t i = 0; i < abi->arguments.count; i++)
-        define_reg(state, abi->arguments.items[i]);
-    define_reg(state, abi->return_address);
+        define_reg(state, abi->arguments.items[i], MIR_SOURCE_ARGUMENT);
+    define_reg(state, abi->return_address, MIR_SOURCE_REGISTER);
     const mir_expr *pic = mir_register_note(function, MIR_NOTE_PIC_PSEUDO);
     if (pic && pic->mode->size)
         mir_write_reg(state, pic,
-                      mir_evaluate(state, mir_offset_table(walk->world.pool, pic->mode),
+                      mir_evaluate(state, mir_offset_table(walk->environment.pool, pic->mode),
                                    mir_mode_bits(state, pic->mode)));
-    const mir_abi *after = &walk->world.functions[MIR_AFTER]->abi;
-    mir_state *new = &walk->states[MIR_AFTER];
-    if (machine->stack_pointer != MIR_NONE)
-        mir_assign_register(state, machine->stack_pointer,
-                            mir_scalar(entry_pointer(new, machine->stack_pointer)));
-    if (machine->frame_pointer != MIR_NONE && (after->flags & MIR_FUNCTION_FRAME_POINTER))
-        mir_assign_register(state, machine->frame_pointer,
-                            mir_scalar(entry_pointer(new, machine->frame_pointer)));
-    else if (machine->frame_pointer != MIR_NONE && !(function->properties & MIR_NO_VREGS) &&
-             (walk->world.functions[MIR_AFTER]->properties & MIR_NO_VREGS))
-        mir_assign_register(
-            state, machine->frame_pointer,
-            mir_scalar(mir_undefined(&walk->world.terms, 64))); /* Eliminated too. */
-    /* An eliminable register may also be a real one, which allocation then puts to other use. */
-    for (uint32_t i = 0; !(function->properties & MIR_NO_VREGS) && i < after->elimination_count;
-         i++)
-        mir_assign_register(state, after->eliminations[i].from,
-                            mir_scalar(frame_register(new, after->eliminations[i].from)));
+    define_frame_pointers(walk, state);
+}
+
+/* The allocator may leave a parameter in the slot that it came in, and load it again at any time.
+   So each such slot that has not escaped starts as a cell. */
+static void keep_parameter(mir_walk *walk, const mir_expr *expr)
+{
+    mir_state *old = &walk->states[MIR_OLD];
+    for (unsigned i = expr->code == MIR_SET; expr->code != MIR_MEM && i < expr->count; i++)
+        if (expr->args[i]->has & MIR_HAS_MEM)
+            keep_parameter(walk, expr->args[i]);
+    if (expr->code != MIR_MEM || !expr->mode->size || (expr->has & MIR_HAS_VOLATILE) ||
+        (expr->access->object && !(expr->access->flags & MIR_ACCESS_LOCAL)))
+        return;
+    const mir_expr *base = expr->args[0];
+    if (base->code == MIR_PLUS && base->args[1]->code == MIR_CONST)
+        base = base->args[0];
+    if (base->code != MIR_REG || base->number != old->function->abi.argument_pointer)
+        return;
+    mir_extent slot = mir_extent_at(mir_evaluate_address(old, expr), expr->mode->size);
+    mir_make_private(&walk->environment.space, slot);
+    for (uint32_t low = 0; low / 8 < slot.range.size; low += 64) {
+        mir_extent word = mir_word_extent(old->terms, slot, low);
+        mir_cell cell = {word, mir_peek(&old->memory, (mir_footprint){word, NULL}), NULL};
+        for (mir_state *state = walk->states; state < walk->states + 2; state++)
+            mir_set_cell(state->terms, state->memory.trail, &state->memory.cells, cell);
+    }
+}
+
+static void keep_parameters(mir_walk *walk)
+{
+    const mir_function *old = walk->functions[MIR_OLD];
+    uint32_t pointer = old->abi.argument_pointer;
+    if (!walk->environment.space.arguments ||
+        !mir_liveness_of(walk->subjects[MIR_OLD])->involved[pointer])
+        return;
+    for (const mir_block *block = old->blocks; block < old->blocks + old->block_count; block++)
+        for (const mir_item *item = block->items; item < block->items + block->item_count; item++)
+            if (item->insn->kind == MIR_INSN_PLAIN && (item->insn->has & MIR_HAS_MEM))
+                keep_parameter(walk, item->insn->effects[0]);
 }
 
 static bool is_argument(const mir_abi *abi, uint32_t number)
@@ -164,32 +217,34 @@ static void forget_contested(mir_state *state, const mir_insn *insn, uint32_t bl
     }
 }
 
-static bool loops(const mir_function *function, uint32_t index)
+/* Whether a jump of the prologue goes back to the start of its own block. */
+static bool repeats_block(mir_state *state, const mir_block *block, const mir_insn *jump)
 {
-    const mir_block *block = &function->blocks[index];
-    for (uint32_t s = 0; block->successor_count > 1 && s < block->successor_count; s++)
-        if (block->successors[s].block <= index)
-            return true;
-    return false;
+    const mir_expr *target = mir_jump_target(jump);
+    if (!target || target->code != MIR_IF_THEN_ELSE || target->args[1]->code != MIR_LABEL ||
+        target->args[1]->number != block->label)
+        return false;
+    const mir_term *condition = mir_evaluate_condition(state, target->args[0]);
+    return mir_is_constant(condition) && condition->number;
 }
 
 /* Runs the new version's prologue alone, in layout order. Its branches skip checks and calls that
    leave the frame as it is, and its separately wrapped parts only save registers. */
 static void run_prologue(mir_walk *walk)
 {
-    mir_state *state = &walk->states[MIR_AFTER];
-    uint32_t *set_in =
-        MIR_NEW(walk->world.arena, uint32_t, state->function->machine->register_count);
+    mir_state *state = &walk->states[MIR_NEW];
+    uint32_t *set_in = MIR_NEW(walk->arena, uint32_t, state->function->machine->register_count);
     for (uint32_t b = 0; b < state->function->block_count; b++) {
         const mir_block *block = &state->function->blocks[b];
         for (uint32_t i = 0; i < block->item_count; i++) {
             const mir_insn *insn = block->items[i].insn;
-            if (!(insn->flags & MIR_INSN_PROLOGUE) || !mir_insn_runs(insn))
+            if (!(insn->flags & MIR_INSN_PROLOGUE) || !mir_insn_runs(insn) || insn->predicate)
                 continue;
-            if (insn->kind == MIR_INSN_JUMP && loops(state->function, b))
-                mir_give_up(&walk->world, "the prologue has a loop");
-            if (insn->kind == MIR_INSN_JUMP || insn->predicate)
+            mir_spend(&walk->environment.budget, 1);
+            if (insn->kind == MIR_INSN_JUMP) {
+                i = repeats_block(state, block, insn) ? UINT32_MAX : i;
                 continue;
+            }
             mir_issue(state, insn, NULL);
             mir_commit(state);
             forget_contested(state, insn, b, set_in);
@@ -201,47 +256,49 @@ static void run_prologue(mir_walk *walk)
 static bool points_into_frame(const mir_state *state, uint32_t number, mir_value value)
 {
     const mir_machine *machine = state->function->machine;
-    const mir_term *root = value.bits ? mir_word(value, 0)->root : NULL;
     return number == machine->frame_pointer || number == machine->stack_pointer ||
            ((state->function->abi.flags & (MIR_FUNCTION_REALIGNS | MIR_FUNCTION_SPLIT_STACK)) &&
-            (!root || root->source == MIR_SOURCE_FRAME));
+            (!value.bits || (mir_word(value, 0)->traits & MIR_TRAIT_FRAME)));
 }
 
-/* The old version starts where the new prologue ends, but with the arguments untouched. */
-static void borrow_prologue(mir_walk *walk)
+/* The old version takes the frame to be as a prologue will leave it. So it starts in the state in
+   which the new prologue ends, but with the arguments untouched. */
+static void start_after_prologue(mir_walk *walk)
 {
-    mir_world *world = &walk->world;
-    mir_state *old = &walk->states[MIR_BEFORE];
-    mir_state *new = &walk->states[MIR_AFTER];
-    const mir_machine *machine = new->function->machine;
-    uint32_t count = machine->register_count;
-    mir_value *entry = MIR_COPY(world->arena, mir_value, new->registers, count);
-    unsigned start = world->trail.count;
-    mir_start_walk(walk, (mir_site){0, 0}, (mir_site){0, 0}, 0);
+    mir_environment *environment = &walk->environment;
+    mir_state *old = &walk->states[MIR_OLD];
+    mir_state *new = &walk->states[MIR_NEW];
+    uint32_t count = new->function->machine->register_count;
+    mir_checkpoint entry = mir_checkpoint_here(environment);
+    const mir_chain *chain = new->memory.chain;
     run_prologue(walk);
-    mir_value *after = MIR_COPY(world->arena, mir_value, new->registers, count);
-    mir_cells cells = new->cells;
-    cells.items = MIR_COPY(world->arena, mir_cell, cells.items, cells.count);
-    mir_undo(world, start);
-    for (unsigned i = 0; i < new->written.count; i++) {
-        uint32_t number = new->written.items[i];
-        if (!mir_identical(entry[number], after[number]) &&
+    mir_value *after = MIR_COPY(walk->arena, mir_value, new->registers, count);
+    mir_cells cells = new->memory.cells;
+    cells.items = MIR_COPY(walk->arena, mir_cell, cells.items, cells.count);
+    mir_roll_back(environment, &entry);
+    new->memory.chain = chain;
+    for (unsigned i = 0; i < new->used.count; i++) {
+        uint32_t number = new->used.items[i];
+        if (!mir_identical(new->registers[number], after[number]) &&
             (points_into_frame(new, number, after[number]) ||
              !is_argument(&old->function->abi, number)))
             mir_assign_register(old, number, after[number]);
     }
     for (unsigned i = 0; i < cells.count; i++)
-        mir_insert_cell(old, i, cells.items[i]);
+        mir_set_cell(old->terms, old->memory.trail, &old->memory.cells, cells.items[i]);
 }
 
-void mir_set_entry_state(mir_walk *walk)
+void mir_start_at_entry(mir_walk *walk)
 {
-    walk->world.entry_memory = mir_variable(&walk->world.terms, 64, 0, MIR_SOURCE_MEMORY, 0);
-    for (int side = MIR_BEFORE; side <= MIR_AFTER; side++) {
-        walk->states[side].epoch = walk->world.entry_memory;
-        define_registers(walk, side);
+    const mir_term *memory = mir_memory_variable(&walk->environment.space, 0, 0);
+    mir_start_walk(walk, (mir_site){0, 0}, (mir_site){0, 0}, 0);
+    for (int side = MIR_OLD; side <= MIR_NEW; side++)
+        define_registers(walk, &walk->states[side]);
+    mir_replace_memory(walk, memory, !is_laid_out(walk->functions[MIR_OLD]));
+    if (mir_pass_gains(walk, MIR_NO_VREGS))
+        keep_parameters(walk);
+    if (mir_pass_gains(walk, MIR_FRAME_LAID_OUT)) {
+        start_after_prologue(walk);
+        mir_replace_memory(walk, memory, true);
     }
-    if (is_laid_out(walk->world.functions[MIR_AFTER]) &&
-        !is_laid_out(walk->world.functions[MIR_BEFORE]))
-        borrow_prologue(walk);
 }

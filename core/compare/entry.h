@@ -5,11 +5,11 @@
 
 #include "core/compare/walk.h"
 
-/* Gives the soft registers their values, which never change, and tells the world where the frame
-   and the stack arguments are. */
+/* Gives the soft registers their values, which never change, and says where the incoming arguments
+   and the pass's new slots are. */
 void mir_lay_out_frame(mir_walk *walk);
 
-/* Sets the other registers, and memory, as they are on entry. */
-void mir_set_entry_state(mir_walk *walk);
+/* Sets the other registers, and memory, as they are on entry, and starts the walk there. */
+void mir_start_at_entry(mir_walk *walk);
 
 #endif

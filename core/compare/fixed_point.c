@@ -1,19 +1,55 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/compare/fixed_point.h"
 
-#include "core/compare/entry.h"
-#include "core/compare/order.h"
-#include "core/compare/stores.h"
+#include "core/compare/explore.h"
+#include "core/compare/join.h"
+
+/* A path may put off a meeting for this many joins. */
+enum { JOINS_WALKED_THROUGH = 3 };
+
+typedef struct meeting meeting;
+
+/* One path from a meeting to another. */
+typedef struct arc {
+    meeting *to;
+    mir_snapshot state;
+    struct arc *next_out;
+    bool stale; /* Its source has been walked again since. */
+} arc;
+
+struct meeting {
+    mir_point point;
+    mir_snapshot state;
+    MIR_LIST(arc *) in;
+    arc *out;
+    uint32_t rank;
+    uint32_t priority; /* While it is queued. */
+    bool walked;
+};
+
+/* The graph of the points at which the versions meet. */
+typedef struct product {
+    mir_walk *walk;
+    mir_region *region;
+    mir_map nodes;
+    mir_live_registers live; /* Working space. */
+    MIR_LIST(uint64_t) queue;
+    MIR_LIST(meeting *) by_id;
+    MIR_LIST(const mir_snapshot *) incoming;
+    const uint32_t *loop_ends;
+    mir_joiner joiner;
+    meeting *current;
+} product;
 
 /* The queue is a heap of priorities, each over a node's id. The lowest goes first. */
 
-static void enqueue(mir_graph *graph, mir_node *node, uint32_t priority)
+static void enqueue(product *graph, meeting *node, uint32_t priority)
 {
     if (node->priority && node->priority <= priority)
         return;
     node->priority = priority;
     uint64_t key = (uint64_t)priority << 32 | (node->point.id - 1);
-    (void)MIR_PUSH(graph->walk->world.arena, &graph->queue);
+    (void)MIR_PUSH(graph->walk->arena, &graph->queue);
     uint64_t *heap = graph->queue.items;
     unsigned at = graph->queue.count - 1;
     for (; at && heap[(at - 1) / 2] > key; at = (at - 1) / 2)
@@ -21,7 +57,7 @@ static void enqueue(mir_graph *graph, mir_node *node, uint32_t priority)
     heap[at] = key;
 }
 
-static mir_node *dequeue(mir_graph *graph)
+static meeting *dequeue(product *graph)
 {
     uint64_t *heap = graph->queue.items;
     while (graph->queue.count) {
@@ -35,7 +71,7 @@ static mir_node *dequeue(mir_graph *graph)
             heap[at] = heap[child];
         }
         heap[at] = heap[count];
-        mir_node *node = graph->by_id.items[(uint32_t)key];
+        meeting *node = graph->by_id.items[(uint32_t)key];
         if (node->priority == key >> 32) {
             node->priority = 0;
             return node;
@@ -47,11 +83,11 @@ static mir_node *dequeue(mir_graph *graph)
 /* For each rank, the last one in the outermost loop round it. */
 static const uint32_t *find_loop_ends(mir_walk *walk)
 {
-    const mir_order *order = mir_order_of(walk->subjects[MIR_BEFORE]);
-    uint32_t *ends = MIR_NEW_RAW(walk->world.arena, uint32_t, order->count);
+    const mir_order *order = mir_order_of(walk->subjects[MIR_OLD]);
+    uint32_t *ends = MIR_NEW_RAW(walk->arena, uint32_t, order->count);
     uint32_t end = 0;
     for (uint32_t rank = 0, start = 0; rank < order->count; rank++) {
-        const mir_block *block = &walk->world.functions[MIR_BEFORE]->blocks[order->blocks[rank]];
+        const mir_block *block = &walk->functions[MIR_OLD]->blocks[order->blocks[rank]];
         for (uint32_t p = 0; p < block->predecessor_count; p++) {
             uint32_t other = order->rank[block->predecessors[p].block];
             if (other != MIR_NONE && other > end)
@@ -65,7 +101,7 @@ static const uint32_t *find_loop_ends(mir_walk *walk)
 
 /* Nodes go in the old version's reverse postorder. A loop header waits for the end of the whole
    nest, or each case of a switch and each inner loop would send it round again. */
-static void revisit(mir_graph *graph, mir_node *node)
+static void revisit(product *graph, meeting *node)
 {
     if (node->rank > graph->current->rank || !node->walked) {
         enqueue(graph, node, node->rank * 2 + 1);
@@ -76,129 +112,86 @@ static void revisit(mir_graph *graph, mir_node *node)
     enqueue(graph, node, graph->loop_ends[graph->current->rank] * 2 + 2);
 }
 
-static mir_node *new_node(mir_graph *graph, mir_site old, uint32_t new)
+static meeting *new_meeting(product *graph, mir_site old, uint32_t new)
 {
     mir_walk *walk = graph->walk;
-    mir_node *node = MIR_NEW(walk->world.arena, mir_node, 1);
-    *MIR_PUSH(walk->world.arena, &graph->by_id) = node;
+    meeting *node = MIR_NEW(walk->arena, meeting, 1);
+    *MIR_PUSH(walk->arena, &graph->by_id) = node;
     node->point = (mir_point){.old = old, .new = new, .id = graph->by_id.count};
-    node->rank = mir_order_of(walk->subjects[MIR_BEFORE])->rank[old.block];
+    node->rank = mir_order_of(walk->subjects[MIR_OLD])->rank[old.block];
     if (node->rank == MIR_NONE)
-        mir_give_up(&walk->world, "a jump has no edge");
-    for (int side = MIR_BEFORE; side <= MIR_AFTER; side++) {
-        mir_list_live(walk, side, side == MIR_BEFORE ? old : (mir_site){new, 0}, &graph->live);
+        mir_abandon(&walk->environment.budget, MIR_CODE_IS_MALFORMED);
+    for (int side = MIR_OLD; graph->current && side <= MIR_NEW; side++) {
+        mir_list_live(walk, side, side == MIR_OLD ? old : (mir_site){new, 0}, &graph->live);
         node->point.live[side] = graph->live;
         node->point.live[side].items =
-            MIR_COPY(walk->world.arena, mir_live_register, graph->live.items, graph->live.count);
+            MIR_COPY(walk->arena, mir_live_register, graph->live.items, graph->live.count);
     }
     return node;
+}
+
+/* An access that one version makes before a join and the other after it keeps the path going. */
+static bool can_meet_here(mir_walk *walk)
+{
+    mir_progress at = walk->at;
+    bool collects = walk->plan.collects;
+    walk->plan.collects = false;
+    bool can = mir_prepare_snapshot(walk);
+    walk->plan.collects = collects;
+    if (!can) {
+        walk->at = at;
+        walk->failed = false;
+    }
+    return can;
 }
 
 static bool arrive(mir_walk *walk, bool required)
 {
     (void)required;
-    mir_graph *graph = walk->plan.context;
-    mir_arena *arena = walk->world.arena;
-    if ((graph->ends_path && graph->ends_path(graph->context)) || !mir_observe_order(walk))
+    product *graph = walk->plan.context;
+    const mir_region *region = graph->region;
+    if (region->ends_path && region->ends_path(region->context))
         return true;
-    mir_site old = {walk->at.cursors[MIR_BEFORE].block, walk->at.cursors[MIR_BEFORE].index};
-    uint32_t new = walk->at.cursors[MIR_AFTER].block;
-    uint64_t key = ((uint64_t)old.block << 32 | new) ^ (uint64_t)old.index << 58;
-    mir_node *node = mir_map_get(&graph->nodes, key).pointer;
-    if (node && node->rank <= graph->current->rank && !mir_observe_moving_stores(walk))
+    uint32_t new = walk->at.cursors[MIR_NEW].block;
+    uint64_t key = mir_meeting_key(mir_old_site(walk), new);
+    bool may_walk_on = walk->at.joins_passed <= 2 * JOINS_WALKED_THROUGH;
+    if (may_walk_on && (mir_map_get(&region->open_joins, key).number || !can_meet_here(walk)))
+        return false;
+    if (!may_walk_on && !mir_prepare_snapshot(walk))
         return true;
-    mir_arc *arc = MIR_NEW(arena, mir_arc, 1);
+    meeting *node = mir_map_get(&graph->nodes, key).pointer;
     if (!node) {
-        node = new_node(graph, old, new);
-        node->first = arc;
-        mir_map_at(arena, &graph->nodes, key)->pointer = node;
+        node = new_meeting(graph, mir_old_site(walk), new);
+        mir_map_at(walk->arena, &graph->nodes, key)->pointer = node;
     }
-    *arc = (mir_arc){.from = graph->current,
-                     .to = node,
-                     .trace = walk->at.trace,
-                     .state = mir_take_snapshot(walk, &node->point),
-                     .next_out = graph->current->out};
-    graph->current->out = arc;
-    *MIR_PUSH(arena, &node->in) = arc;
+    node->point.is_loop_header |= node->rank <= graph->current->rank;
+    arc *path = MIR_NEW_RAW(walk->arena, arc, 1);
+    *path = (arc){node, mir_take_snapshot(walk, &node->point), graph->current->out, false};
+    graph->current->out = *MIR_PUSH(walk->arena, &node->in) = path;
     revisit(graph, node);
     return true;
 }
 
-void mir_unload(mir_graph *graph)
-{
-    mir_undo(&graph->walk->world, graph->base);
-    for (int side = MIR_BEFORE; graph->loaded && side <= MIR_AFTER; side++) {
-        mir_state *state = &graph->walk->states[side];
-        const mir_live_registers *live = &graph->loaded->point.live[side];
-        for (unsigned i = 0; i < live->count; i++)
-            state->registers[live->items[i].number] = (mir_value){0};
-        state->cells.count = 0;
-    }
-    graph->loaded = NULL;
-}
-
-void mir_start_at(mir_graph *graph, const mir_node *node)
-{
-    mir_walk *walk = graph->walk;
-    mir_unload(graph);
-    graph->loaded = node;
-    for (int side = MIR_BEFORE; side <= MIR_AFTER; side++) {
-        mir_state *state = &walk->states[side];
-        const mir_live_registers *live = &node->point.live[side];
-        const mir_cells *cells = &node->state.cells[side];
-        for (unsigned i = 0; i < live->count; i++)
-            state->registers[live->items[i].number] = node->state.registers[side][i];
-        for (unsigned i = 0; i < cells->count; i++)
-            *MIR_PUSH(walk->world.arena, &state->cells) = cells->items[i];
-        state->epoch = node->state.epoch;
-        mir_spend(&walk->world, (live->count + cells->count) / 16);
-        /* After a join, a stack pointer that was moved by a variable amount has a new base. */
-        uint32_t pointer = state->function->machine->stack_pointer;
-        if (!walk->plan.strict && pointer != MIR_NONE && state->registers[pointer].bits)
-            mir_note_frame(&walk->world, mir_word(state->registers[pointer], 0));
-    }
-    mir_start_walk(walk, node->point.old, (mir_site){node->point.new, 0}, node->point.id);
-}
-
-/* It has the walk's present state. */
-static mir_node *first_node(mir_graph *graph, mir_site old, uint32_t new)
-{
-    mir_walk *walk = graph->walk;
-    mir_node *node = new_node(graph, old, new);
-    node->state.epoch = walk->states[MIR_BEFORE].epoch;
-    for (int side = MIR_BEFORE; side <= MIR_AFTER; side++) {
-        mir_state *state = &walk->states[side];
-        const mir_live_registers *live = &node->point.live[side];
-        node->state.registers[side] = MIR_NEW_RAW(walk->world.arena, mir_value, live->count);
-        for (unsigned i = 0; i < live->count; i++)
-            node->state.registers[side][i] = state->registers[live->items[i].number];
-        node->state.cells[side] = state->cells;
-        node->state.cells[side].items =
-            MIR_COPY(walk->world.arena, mir_cell, state->cells.items, state->cells.count);
-    }
-    return node;
-}
-
-static void retract_arcs(mir_graph *graph, mir_node *node)
+static void retract_arcs(product *graph, meeting *node)
 {
     graph->current = node;
-    for (mir_arc *arc = node->out; arc; arc = arc->next_out) {
-        arc->stale = true;
-        revisit(graph, arc->to);
+    for (arc *path = node->out; path; path = path->next_out) {
+        path->stale = true;
+        revisit(graph, path->to);
     }
     node->out = NULL;
 }
 
-/* Joins the states that now reach a node. Returns whether it has to be walked again. */
-static bool update(mir_graph *graph, mir_node *node)
+/* Joins the states that now reach a meeting. Returns whether it has to be walked again. */
+static bool update(product *graph, meeting *node)
 {
     unsigned count = 0;
     graph->incoming.count = 0;
     for (unsigned i = 0; i < node->in.count; i++) {
-        mir_arc *arc = node->in.items[i];
-        if (!arc->stale) {
-            node->in.items[count++] = arc;
-            *MIR_PUSH(graph->walk->world.arena, &graph->incoming) = &arc->state;
+        arc *path = node->in.items[i];
+        if (!path->stale) {
+            node->in.items[count++] = path;
+            *MIR_PUSH(graph->walk->arena, &graph->incoming) = &path->state;
         }
     }
     node->in.count = count;
@@ -214,35 +207,39 @@ static bool update(mir_graph *graph, mir_node *node)
     return true;
 }
 
-static bool settle(mir_graph *graph, mir_node *first)
+static bool settle(product *graph)
 {
-    for (mir_node *node = first; node; node = dequeue(graph)) {
-        if (node->first && !update(graph, node))
+    mir_walk *walk = graph->walk;
+    graph->current = new_meeting(graph, mir_old_site(walk), walk->at.cursors[MIR_NEW].block);
+    if (!mir_explore(walk))
+        return false;
+    for (meeting *node; (node = dequeue(graph));) {
+        if (!update(graph, node))
             continue;
         node->walked = true;
         retract_arcs(graph, node);
-        mir_start_at(graph, node);
-        if (!mir_explore(graph->walk))
+        mir_roll_back(&walk->environment, &graph->region->base);
+        mir_start_at_snapshot(walk, &node->point, &node->state);
+        if (!mir_explore(walk))
             return false;
     }
     return true;
 }
 
-bool mir_same_at_fixed_point(mir_graph *graph)
+bool mir_same_at_fixed_point(mir_walk *walk, mir_region *region)
 {
-    mir_walk *walk = graph->walk;
-    walk->plan = (mir_plan){.arrive = arrive, .context = graph};
-    graph->base = walk->world.trail.count;
-    mir_set_entry_state(walk);
-    return settle(graph, first_node(graph, (mir_site){0, 0}, 0));
-}
-
-bool mir_same_in_region(mir_graph *graph, mir_site old, uint32_t new)
-{
-    mir_plan outer = graph->walk->plan;
-    graph->walk->plan = (mir_plan){.arrive = arrive, .context = graph, .strict = true};
-    bool same = settle(graph, first_node(graph, old, new));
-    mir_unload(graph);
-    graph->walk->plan = outer;
+    product graph = {.walk = walk, .region = region};
+    mir_plan outer = walk->plan;
+    walk->plan = (mir_plan){.arrive = arrive, .context = &graph, .collects = region->collects};
+    walk->failures.count = 0;
+    bool same = settle(&graph) && walk->failures.count == 0;
+    walk->plan = outer;
+    for (unsigned i = 0; i < walk->failures.count; i++) {
+        uint32_t origin = walk->failures.items[i].origin;
+        const mir_point *point = origin ? &graph.by_id.items[origin - 1]->point : NULL;
+        if (point)
+            mir_map_at(walk->arena, &region->open_joins, mir_meeting_key(point->old, point->new))
+                ->number = 1;
+    }
     return same;
 }

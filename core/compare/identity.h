@@ -1,26 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The first tier. It supposes that wherever the versions meet, every register that is live in both
-   has the same value in both, and so has all of memory. Then identical blocks need not be run at
-   all, and the others only have to keep that true. This settles most passes, and cheaply. */
+/* The quick proof. It supposes that the versions are alike wherever they meet, skips the blocks
+   that are identical, and checks that each changed one keeps that true. Where they differ for a
+   while, it walks that region alone to a fixed point. It knows nothing of the frame, so no store is
+   dead. */
 #ifndef MIR_COMPARE_IDENTITY_H
 #define MIR_COMPARE_IDENTITY_H
 
-#include "core/compare/live.h"
+#include "core/compare/walk.h"
 
-/* Whether the versions have the same blocks, edges and insns that run. */
-bool mir_same_code(const mir_function *before, const mir_function *after);
-
-/* False shows nothing. */
+/* Registers and the frame must mean the same in both versions, but for a new prologue. */
 bool mir_same_by_identity(mir_walk *walk);
-
-/* Working space. Zeroed, it is ready. */
-typedef struct mir_alike {
-    mir_live_registers live;
-    mir_value *entry_values;
-} mir_alike;
-
-/* Starts the walk with both versions in one state, of which nothing is known. Neither has pseudos.
- */
-void mir_start_alike(mir_walk *walk, mir_alike *space, mir_site old, mir_site new);
 
 #endif

@@ -32,7 +32,7 @@ static uint32_t bits_of(const mir_machine *machine, uint32_t number, mir_lanes l
 /* Liveness is by block, so whatever was written between its start and `site` may be live too. */
 static void add_written(mir_walk *walk, int side, mir_site site, mir_live_registers *list)
 {
-    const mir_function *function = walk->world.functions[side];
+    const mir_function *function = walk->functions[side];
     const mir_block *block = &function->blocks[site.block];
     bool phis = !(function->properties & MIR_NO_PHIS);
     for (uint32_t i = 0; i < block->item_count; i++) {
@@ -41,7 +41,7 @@ static void add_written(mir_walk *walk, int side, mir_site site, mir_live_regist
             break;
         for (uint32_t r = 0; r < insn->ref_count; r++)
             if ((insn->refs[r].flags & (MIR_REF_DEF | MIR_REF_CLOBBER)) == MIR_REF_DEF)
-                add(walk->world.arena, list, insn->refs[r].reg,
+                add(walk->arena, list, insn->refs[r].reg,
                     bits_of(function->machine, insn->refs[r].reg, insn->refs[r].lanes));
     }
 }
@@ -49,11 +49,11 @@ static void add_written(mir_walk *walk, int side, mir_site site, mir_live_regist
 static void find_involved(mir_walk *walk)
 {
     const mir_machine *machine = mir_walk_machine(walk);
-    const mir_lanes *old = mir_liveness_of(walk->subjects[MIR_BEFORE])->involved;
-    const mir_lanes *new = mir_liveness_of(walk->subjects[MIR_AFTER])->involved;
+    const mir_lanes *old = mir_liveness_of(walk->subjects[MIR_OLD])->involved;
+    const mir_lanes *new = mir_liveness_of(walk->subjects[MIR_NEW])->involved;
     /* A register window moves values that no insn names. */
-    bool all = mir_function_note(walk->world.functions[MIR_AFTER], MIR_NOTE_REGISTER_WINDOW);
-    walk->involved = MIR_NEW(walk->world.arena, mir_lanes, mir_stride_for(machine->register_count));
+    bool all = mir_function_note(walk->functions[MIR_NEW], MIR_NOTE_REGISTER_WINDOW);
+    walk->involved = MIR_NEW(walk->arena, mir_lanes, mir_stride_for(machine->register_count));
     for (uint32_t number = 0; number < machine->register_count; number++)
         if ((all || old[number] || new[number]) &&
             !(machine->registers[number].flags & MIR_REGISTER_SOFT))
@@ -73,7 +73,7 @@ static void add_live_hard(mir_walk *walk, const mir_machine *machine, const mir_
             live |= (unsigned)((row[first + i] & walk->involved[first + i]) != 0) << i;
         for (; live; live &= live - 1) {
             uint32_t number = first + (uint32_t)__builtin_ctz(live);
-            *MIR_PUSH(walk->world.arena, list) =
+            *MIR_PUSH(walk->arena, list) =
                 (mir_live_register){number, bits_of(machine, number, row[number])};
         }
     }
@@ -97,16 +97,16 @@ static void add_live_virtuals(mir_arena *arena, const mir_machine *machine,
 /* An epilogue that the old version lacks may take the stack pointer from it. */
 static bool epilogue_may_read_frame_pointer(const mir_walk *walk)
 {
-    const mir_function *after = walk->world.functions[MIR_AFTER];
+    const mir_function *after = walk->functions[MIR_NEW];
     return after->machine->frame_pointer != MIR_NONE &&
            (after->abi.flags & MIR_FUNCTION_FRAME_POINTER) &&
-           !(walk->world.functions[MIR_BEFORE]->properties & MIR_FRAME_LAID_OUT);
+           !(walk->functions[MIR_OLD]->properties & MIR_FRAME_LAID_OUT);
 }
 
 void mir_list_live(mir_walk *walk, int side, mir_site site, mir_live_registers *list)
 {
-    mir_arena *arena = walk->world.arena;
-    const mir_function *function = walk->world.functions[side];
+    mir_arena *arena = walk->arena;
+    const mir_function *function = walk->functions[side];
     const mir_machine *machine = function->machine;
     const mir_liveness *liveness = mir_liveness_of(walk->subjects[side]);
     const mir_lanes *row = mir_live_in_row(liveness, site.block);
@@ -126,5 +126,5 @@ void mir_list_live(mir_walk *walk, int side, mir_site site, mir_live_registers *
          number++)
         if (machine->registers[number].flags & MIR_REGISTER_STACK)
             add(arena, list, number, MIR_MAX_VALUE_BITS);
-    mir_spend(&walk->world, list->count / 8);
+    mir_spend(&walk->environment.budget, list->count / 8);
 }

@@ -1,135 +1,167 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/compare/observe.h"
 
-#include "core/compare/order.h"
-#include "core/compare/stores.h"
-#include "core/values/evaluate.h"
-#include "core/frame/track.h"
+#include "core/compare/faults.h"
+#include "core/compare/obligation.h"
+#include "core/compare/volatile.h"
+#include "core/ir/notes.h"
+#include "core/semantics/evaluate.h"
 
-static bool observe_register(mir_walk *walk, uint32_t number, uint32_t bytes, mir_check_id check,
-                             const char *format)
+/* The words on either side of a register's name in a message. */
+typedef struct wording {
+    mir_check_id check;
+    const char *before, *after;
+} wording;
+
+static bool observe_values(mir_walk *walk, mir_value old, mir_value new, const char *name,
+                           wording words)
 {
-    mir_value old = mir_get_register(&walk->states[MIR_BEFORE], number);
-    if (old.bits > bytes * 8)
-        old = mir_slice(&walk->world.terms, old, 0, bytes * 8);
-    return mir_require(walk, old, mir_get_register(&walk->states[MIR_AFTER], number), check, format,
-                       mir_walk_machine(walk)->registers[number].name);
+    return mir_holds_or(walk, mir_require_same(walk, old, new, words.check), "%s%s%s", words.before,
+                        name, words.after);
 }
 
-static bool observe_reg(mir_walk *walk, const mir_expr *old, const mir_expr *new,
-                        mir_check_id check, const char *format)
+static bool observe_register_against(mir_walk *walk, mir_value old, uint32_t number, uint32_t bytes,
+                                     wording words)
 {
+    if (old.bits > bytes * 8)
+        old = mir_slice(&walk->environment.terms, old, 0, bytes * 8);
+    return observe_values(walk, old, mir_get_register(&walk->states[MIR_NEW], number),
+                          mir_walk_machine(walk)->registers[number].name, words);
+}
+
+static bool observe_register(mir_walk *walk, uint32_t number, uint32_t bytes, wording words)
+{
+    return number == MIR_NONE ||
+           observe_register_against(walk, mir_get_register(&walk->states[MIR_OLD], number), number,
+                                    bytes, words);
+}
+
+static bool observe_reg(mir_walk *walk, const mir_expr *old, const mir_expr *new, wording words)
+{
+    const mir_machine *machine = mir_walk_machine(walk);
     if (old->code != MIR_REG || new->code != MIR_REG)
         return true;
     if (old->span && old->mode->size == 0)
-        return observe_register(walk, (uint32_t)old->number, mir_walk_machine(walk)->word_size,
-                                check, format);
-    const char *name = old->span ? mir_walk_machine(walk)->registers[old->number].name : "a pseudo";
-    return mir_require(walk, mir_read_reg(&walk->states[MIR_BEFORE], old),
-                       mir_read_reg(&walk->states[MIR_AFTER], new), check, format, name);
+        return observe_register(walk, (uint32_t)old->number, machine->word_size, words);
+    return observe_values(walk, mir_read_reg(&walk->states[MIR_OLD], old),
+                          mir_read_reg(&walk->states[MIR_NEW], new),
+                          old->span ? machine->registers[old->number].name : "a pseudo", words);
 }
 
 static bool observe_globals(mir_walk *walk, mir_check_id check)
 {
     const mir_machine *machine = mir_walk_machine(walk);
-    for (int side = MIR_BEFORE; side <= MIR_AFTER; side++) {
-        const mir_state *state = &walk->states[side];
-        for (unsigned i = 0; i < state->written.count; i++) {
-            uint32_t number = state->written.items[i];
-            if ((machine->registers[number].flags & MIR_REGISTER_GLOBAL) &&
-                number != machine->stack_pointer &&
-                !observe_register(walk, number, machine->registers[number].size, check,
-                                  "changes the global register variable in %s"))
-                return false;
-        }
-    }
+    wording words = {check, "changes the global register variable in ", ""};
+    for (uint32_t number = 0; walk->has_globals && number < machine->register_count; number++)
+        if ((machine->registers[number].flags & MIR_REGISTER_GLOBAL) &&
+            number != machine->stack_pointer &&
+            !observe_register(walk, number, machine->registers[number].size, words))
+            return false;
     return true;
 }
 
-static bool same_layout(const mir_walk *walk)
+static uint32_t link_register(const mir_function *function)
 {
-    return !((walk->world.functions[MIR_BEFORE]->properties ^
-              walk->world.functions[MIR_AFTER]->properties) &
-             MIR_FRAME_LAID_OUT);
+    const mir_expr *link = function->abi.return_address;
+    return link && link->code == MIR_REG ? (uint32_t)link->number : MIR_NONE;
 }
 
-/* The frame checks judge where a new epilogue leaves the stack pointer, if they can follow it. It
-   cannot come from nowhere, or from what the caller left in another register. */
+static const wording stack_at_exit = {MIR_CHECK_EXIT_STATE, "changes the stack pointer (",
+                                      ") at this exit"};
+static const wording saved_at_exit = {MIR_CHECK_EXIT_STATE, "changes callee-saved register ",
+                                      " at this exit"};
+
+/* The next register, from `*index` on, that a version has written and the caller expects back. */
+static uint32_t next_callee_saved(const mir_state *state, unsigned *index)
+{
+    const mir_function *function = state->environment->space.functions[MIR_OLD];
+    while (*index < state->used.count) {
+        uint32_t number = state->used.items[(*index)++];
+        if (function->abi.convention->preserved[number] && number != link_register(function) &&
+            !(mir_register_flags(state, number) &
+              (MIR_REGISTER_FIXED | MIR_REGISTER_SOFT | MIR_REGISTER_GLOBAL)))
+            return number;
+    }
+    return MIR_NONE;
+}
+
+/* A new epilogue must give the caller back what the entry had. */
 static bool observe_new_epilogue(mir_walk *walk)
 {
-    mir_state *state = &walk->states[MIR_AFTER];
-    mir_value value = mir_get_register(state, state->function->machine->stack_pointer);
-    const mir_term *top = value.bits ? mir_word(value, 0) : NULL;
-    if (top && !(top->samples[0].undefined & top->samples[1].undefined & 1) &&
-        mir_base_of(top)->source != MIR_SOURCE_ENTRY)
+    mir_state *state = &walk->states[MIR_NEW];
+    const mir_function *function = state->function;
+    const mir_machine *machine = function->machine;
+    if (walk->frame_is_checked || machine->stack_pointer == MIR_NONE)
         return true;
-    return !mir_fail(walk, MIR_CHECK_EXIT_STATE, true, "loses the stack pointer before this exit");
+    const mir_term *entry =
+        mir_initial_value(state, machine->stack_pointer, MIR_SOURCE_FRAME, MIR_TRAIT_FRAME).word;
+    const mir_term *top = mir_stack_pointer(state);
+    /* A return may pop arguments, or be a whole epilogue. Then only the frame checks know more. */
+    if (mir_base_of(top) == entry && top != entry)
+        return !mir_mismatch(walk, MIR_CHECK_EXIT_STATE, MIR_REASON_EPILOGUE);
+    if (!observe_register_against(walk, mir_scalar(entry), machine->stack_pointer,
+                                  machine->pointer_size, stack_at_exit))
+        return false;
+    uint32_t number;
+    for (unsigned i = 0; (number = next_callee_saved(state, &i)) != MIR_NONE;)
+        if (!observe_register_against(
+                walk, mir_initial_value(state, number, MIR_SOURCE_REGISTER, 0), number,
+                function->abi.convention->preserved[number], saved_at_exit))
+            return false;
+    return true;
 }
 
-/* What the caller takes for granted. A new prologue and epilogue answer to the frame checks. */
+/* What the caller takes for granted. */
 static bool observe_caller_state(mir_walk *walk)
 {
-    const mir_function *function = walk->world.functions[MIR_BEFORE];
-    const mir_machine *machine = function->machine;
-    if (function->abi.flags & (MIR_FUNCTION_EH_RETURN | MIR_FUNCTION_NAKED))
+    const mir_function *old = walk->functions[MIR_OLD];
+    const mir_function *new = walk->functions[MIR_NEW];
+    const mir_machine *machine = old->machine;
+    if (old->abi.flags & (MIR_FUNCTION_EH_RETURN | MIR_FUNCTION_NAKED))
         return true;
-    if (!same_layout(walk))
-        return machine->stack_pointer == MIR_NONE ||
-               (function->abi.flags & (MIR_FUNCTION_NONLOCAL | MIR_FUNCTION_SPLIT_STACK)) ||
-               observe_new_epilogue(walk);
-    bool laid_out = function->properties & MIR_FRAME_LAID_OUT;
-    if (machine->stack_pointer != MIR_NONE &&
-        !observe_register(walk, machine->stack_pointer, machine->pointer_size, MIR_CHECK_EXIT_STATE,
-                          "changes the stack pointer (%s) at this exit"))
+    if (mir_pass_gains(walk, MIR_FRAME_LAID_OUT))
+        return observe_new_epilogue(walk);
+    if (!observe_register(walk, machine->stack_pointer, machine->pointer_size, stack_at_exit))
         return false;
-    if (mir_epilogue_will_need_frame_pointer(walk) &&
-        !observe_register(walk, machine->frame_pointer, machine->pointer_size, MIR_CHECK_EXIT_STATE,
-                          "changes the frame pointer (%s), which the epilogue will need"))
-        return false;
-    const mir_state *state = &walk->states[MIR_BEFORE];
-    for (unsigned i = 0; laid_out && i < state->written.count; i++) {
-        uint32_t number = state->written.items[i];
-        uint32_t kept = function->abi.convention->preserved[number];
-        if (kept && !(machine->registers[number].flags & MIR_REGISTER_FIXED) &&
-            number != mir_link_register(function) &&
-            !observe_register(walk, number, kept, MIR_CHECK_EXIT_STATE,
-                              "changes callee-saved register %s at this exit"))
+    if (!(old->properties & MIR_FRAME_LAID_OUT))
+        return !(new->abi.flags &MIR_FUNCTION_FRAME_POINTER) ||
+               observe_register(walk, machine->frame_pointer, machine->pointer_size,
+                                (wording){MIR_CHECK_EXIT_STATE, "changes the frame pointer (",
+                                          "), which the epilogue will need"});
+    uint32_t number;
+    for (unsigned i = 0; (number = next_callee_saved(&walk->states[MIR_OLD], &i)) != MIR_NONE;)
+        if (!observe_register(walk, number, old->abi.convention->preserved[number], saved_at_exit))
             return false;
-    }
     return true;
 }
 
 /* A tail call may claim to use a callee-saved register, which a new epilogue then restores. */
 static bool is_restored(const mir_walk *walk, const mir_expr *reg)
 {
-    const mir_insn *insn = walk->at.cursors[MIR_BEFORE].last;
-    return !same_layout(walk) && mir_is_sibling_call(insn) &&
-           walk->world.functions[MIR_BEFORE]->abi.convention->preserved[reg->number];
+    return mir_pass_gains(walk, MIR_FRAME_LAID_OUT) &&
+           mir_is_sibling_call(walk->at.cursors[MIR_OLD].last) &&
+           walk->functions[MIR_OLD]->abi.convention->preserved[reg->number];
 }
 
 /* The REGs that the two versions' USEs name, in turn. Hard registers are the same in both. */
-static bool observe_uses(mir_walk *walk, mir_expr_list old, mir_expr_list new, mir_check_id check,
-                         const char *format)
+static bool observe_uses(mir_walk *walk, mir_expr_list old, mir_expr_list new, wording words)
 {
     for (uint32_t i = 0; i < old.count; i++) {
-        if (old.items[i]->code != MIR_USE)
+        if (old.items[i]->code != MIR_USE || old.items[i]->args[0]->code == MIR_MEM)
             continue;
         const mir_expr *used = old.items[i]->args[0];
-        if (used->code == MIR_MEM)
-            continue;
         if (used->code == MIR_REG && used->span) {
-            if (!is_restored(walk, used) && !observe_reg(walk, used, used, check, format))
+            if (!is_restored(walk, used) && !observe_reg(walk, used, used, words))
                 return false;
             continue;
         }
-        const mir_expr *now =
-            i < new.count &&new.items[i]->code == MIR_USE ? new.items[i]->args[0] : NULL;
-        uint32_t bits = mir_expr_bits(&walk->states[MIR_BEFORE], used);
-        if (!now)
-            return !mir_fail(walk, check, false, "changes which values are passed here");
-        if (!mir_require(walk, mir_evaluate(&walk->states[MIR_BEFORE], used, bits ? bits : 64),
-                         mir_evaluate(&walk->states[MIR_AFTER], now, bits ? bits : 64), check,
-                         format, "an operand"))
+        uint32_t bits = mir_expr_bits(&walk->states[MIR_OLD], used);
+        bits = bits ? bits : 64;
+        mir_value now = {0};
+        if (i < new.count &&new.items[i]->code == MIR_USE)
+            now = mir_evaluate(&walk->states[MIR_NEW], new.items[i]->args[0], bits);
+        if (!observe_values(walk, mir_evaluate(&walk->states[MIR_OLD], used, bits), now,
+                            "an operand", words))
             return false;
     }
     return true;
@@ -138,34 +170,46 @@ static bool observe_uses(mir_walk *walk, mir_expr_list old, mir_expr_list new, m
 /* A return names the register that it jumps through in a USE. */
 static bool observe_return_address(mir_walk *walk, const mir_insn *old, const mir_insn *new)
 {
+    wording words = {MIR_CHECK_EXIT_STATE, "changes the return address in ", ""};
     for (unsigned i = 0; old->effect_count == new->effect_count &&i < old->effect_count; i++)
         if (old->effects[i]->code == MIR_USE && new->effects[i]->code == MIR_USE &&
-            !(old->flags & MIR_INSN_OPERAND_FORM) &&
-            !observe_reg(walk, old->effects[i]->args[0], new->effects[i]->args[0],
-                         MIR_CHECK_EXIT_STATE, "changes the return address in %s"))
+            !observe_reg(walk, old->effects[i]->args[0], new->effects[i]->args[0], words))
             return false;
     return true;
 }
 
+bool mir_observe_effects(mir_walk *walk, mir_event event, mir_reader reader)
+{
+    const mir_event_rule *rule = &mir_events[event];
+    if (rule->is_ordered && !mir_observe_volatiles(walk))
+        return false;
+    if ((rule->reads_memory || reader == MIR_CONST_CALLEE) && !mir_observe_memory(walk, reader))
+        return false;
+    if (event == MIR_EVENT_TRAP)
+        return mir_observe_new_stores(walk);
+    return (!rule->writes_memory && event != MIR_EVENT_THROW) || mir_observe_faults(walk);
+}
+
 bool mir_observe_exit(mir_walk *walk)
 {
-    const mir_expr_list *results = &walk->world.functions[MIR_BEFORE]->abi.results;
-    static const char changed[] = "changes the result in %s";
+    const mir_abi *abi = &walk->functions[MIR_OLD]->abi;
+    wording result = {MIR_CHECK_RESULT, "changes the result in ", ""};
+    if (!mir_observe_volatiles(walk))
+        return false;
     /* An interrupt handler restores every register, whatever its type says that it returns. */
-    bool interrupt = walk->world.functions[MIR_BEFORE]->abi.flags & MIR_FUNCTION_INTERRUPT;
-    for (uint32_t i = 0; !interrupt && i < results->count; i++)
-        if (!observe_reg(walk, results->items[i], results->items[i], MIR_CHECK_RESULT, changed))
+    for (uint32_t i = 0; !(abi->flags & MIR_FUNCTION_INTERRUPT) && i < abi->results.count; i++)
+        if (!observe_reg(walk, abi->results.items[i], abi->results.items[i], result))
             return false;
-    const mir_insn *old = walk->at.cursors[MIR_BEFORE].jump;
-    const mir_insn *new = walk->at.cursors[MIR_AFTER].jump;
-    if (old && new && old->uid == new->uid && old != new && !observe_return_address(walk, old, new))
+    const mir_insn *old = walk->at.cursors[MIR_OLD].jump;
+    const mir_insn *new = walk->at.cursors[MIR_NEW].jump;
+    if (old && new &&
+        !(old->flags & MIR_INSN_OPERAND_FORM
+              ? observe_uses(walk, (mir_expr_list){old->effects, old->effect_count},
+                             (mir_expr_list){new->effects, new->effect_count}, result)
+              : old->opcode != new->opcode || observe_return_address(walk, old, new)))
         return false;
-    if (old && new && (old->flags & MIR_INSN_OPERAND_FORM) &&
-        !observe_uses(walk, (mir_expr_list){old->effects, old->effect_count},
-                      (mir_expr_list){new->effects, new->effect_count}, MIR_CHECK_RESULT, changed))
-        return false;
-    return mir_observe_stores(walk, MIR_LEAVING) && observe_globals(walk, MIR_CHECK_EXIT_STATE) &&
-           observe_caller_state(walk);
+    return mir_observe_effects(walk, MIR_EVENT_CALL, MIR_CALLER) &&
+           observe_globals(walk, MIR_CHECK_EXIT_STATE) && observe_caller_state(walk);
 }
 
 static bool declares_use(const mir_block *block, uint32_t number)
@@ -183,21 +227,21 @@ static bool declares_use(const mir_block *block, uint32_t number)
 bool mir_observe_far_jump(mir_walk *walk)
 {
     const mir_machine *machine = mir_walk_machine(walk);
-    const mir_insn *jump = walk->at.cursors[MIR_BEFORE].jump;
+    const mir_insn *jump = walk->at.cursors[MIR_OLD].jump;
     const uint32_t pointers[] = {machine->stack_pointer, machine->frame_pointer};
+    wording words = {MIR_CHECK_EXIT_STATE, "changes what ", " holds at this non-local jump"};
     for (unsigned i = 0; jump && (jump->flags & MIR_INSN_NONLOCAL) && i < 2; i++)
-        if (declares_use(mir_cursor_block(walk, MIR_BEFORE), pointers[i]) &&
-            !observe_register(walk, pointers[i], machine->pointer_size, MIR_CHECK_EXIT_STATE,
-                              "changes what %s holds at this non-local jump"))
+        if (declares_use(mir_cursor_block(walk, MIR_OLD), pointers[i]) &&
+            !observe_register(walk, pointers[i], machine->pointer_size, words))
             return false;
-    return true;
+    return mir_observe_effects(walk, MIR_EVENT_CALL, MIR_CALLER);
 }
 
 /* A call's pattern may take the register for the return address as an operand. The callee looks in
    the usual one. */
 static bool moves_link(const mir_walk *walk, const mir_insn *old, const mir_insn *new)
 {
-    uint32_t link = mir_link_register(walk->world.functions[MIR_BEFORE]);
+    uint32_t link = link_register(walk->functions[MIR_OLD]);
     if (old == new || link == MIR_NONE || mir_is_sibling_call(old) || old->opcode != new->opcode ||
         old->effect_count != new->effect_count)
         return false;
@@ -216,34 +260,34 @@ static bool moves_link(const mir_walk *walk, const mir_insn *old, const mir_insn
 bool mir_observe_call(mir_walk *walk, const mir_insn *old, const mir_insn *new)
 {
     const mir_machine *machine = mir_walk_machine(walk);
-    const mir_term *callees[] = {walk->at.cursors[MIR_BEFORE].callee,
-                                 walk->at.cursors[MIR_AFTER].callee};
+    const mir_cursor *cursors = walk->at.cursors;
+    mir_event event = mir_event_of(&walk->states[MIR_OLD], old);
     uint32_t flags = old->call->flags;
-    if (((flags ^ new->call->flags) & MIR_CALL_SIBLING) && callees[0] == callees[1] &&
-        !mir_counterpart(&walk->changes, MIR_AFTER, new) &&
-        !mir_counterpart(&walk->changes, MIR_BEFORE, old))
-        mir_give_up(&walk->world, "the pass turns a call into a tail call");
-    if (callees[0] && callees[1] &&
-        !mir_require(walk, mir_scalar(callees[0]), mir_scalar(callees[1]), MIR_CHECK_CALL_TARGET,
-                     "changes the function that is called here%s", ""))
+    /* A call that may not return has to come after all that the old version did before it. */
+    bool may_stay = flags & (MIR_CALL_NORETURN | MIR_CALL_MAY_LOOP | MIR_CALL_SIBLING);
+    if ((event == MIR_EVENT_CALL || may_stay) && !mir_observe_volatiles(walk))
         return false;
-    if (moves_link(walk, old, new))
-        return !mir_fail(walk, MIR_CHECK_CALL_ARGUMENT, true,
-                         "changes the register in which this call leaves its return address");
-    if (!observe_uses(walk, (mir_expr_list){old->call->usage, old->call->usage_count},
-                      (mir_expr_list){new->call->usage, new->call->usage_count},
-                      MIR_CHECK_CALL_ARGUMENT, "changes the argument in %s of this call") ||
+    if (!observe_values(
+            walk, mir_scalar(cursors[MIR_OLD].callee), mir_scalar(cursors[MIR_NEW].callee), "",
+            (wording){MIR_CHECK_CALL_TARGET, "changes the function that is called here", ""}))
+        return false;
+    if (moves_link(walk, old, new)) {
+        mir_holds_or(walk, mir_mismatch(walk, MIR_CHECK_CALL_ARGUMENT, MIR_REASON_COUNT),
+                     "changes the register in which this call leaves its return address");
+        return false;
+    }
+    if (!observe_uses(
+            walk, (mir_expr_list){old->call->usage, old->call->usage_count},
+            (mir_expr_list){new->call->usage, new->call->usage_count},
+            (wording){MIR_CHECK_CALL_ARGUMENT, "changes the argument in ", " of this call"}) ||
         !observe_globals(walk, MIR_CHECK_CALL_ARGUMENT))
         return false;
     if (flags & MIR_CALL_SIBLING)
-        return mir_observe_stores(walk, MIR_TAIL_CALLING) && observe_caller_state(walk);
-    if (machine->stack_pointer != MIR_NONE &&
-        !observe_register(walk, machine->stack_pointer, machine->pointer_size,
-                          MIR_CHECK_CALL_ARGUMENT, "changes the stack pointer (%s) at this call"))
-        return false;
-    /* Even volatile accesses may move past a call that has no effect of its own, if it returns. */
-    if (flags & (MIR_CALL_CONST | MIR_CALL_PURE))
-        return mir_observe_cells(walk, flags & MIR_CALL_CONST ? MIR_CALLING_CONST : MIR_CALLING) &&
-               (!(flags & MIR_CALL_NORETURN) || mir_observe_volatiles(walk));
-    return mir_observe_stores(walk, MIR_CALLING);
+        return mir_observe_effects(walk, MIR_EVENT_CALL, MIR_TAIL_CALLEE) &&
+               observe_caller_state(walk);
+    return observe_register(walk, machine->stack_pointer, machine->pointer_size,
+                            (wording){MIR_CHECK_CALL_ARGUMENT, "changes the stack pointer (",
+                                      ") at this call"}) &&
+           mir_observe_effects(walk, event,
+                               event == MIR_EVENT_CONST_CALL ? MIR_CONST_CALLEE : MIR_CALLEE);
 }

@@ -1,18 +1,17 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Compares what the two versions hand to a callee, or back to the caller. Each returns false if
-   the walk has failed. */
+/* The obligations at a call, an exit or a jump out of the function. Both versions are there. Each
+   function returns whether the walk may go on. */
 #ifndef MIR_COMPARE_OBSERVE_H
 #define MIR_COMPARE_OBSERVE_H
 
-#include "core/compare/walk.h"
+#include "core/compare/stores.h"
+#include "core/semantics/event.h"
 
-/* The cursors are at these calls. */
+/* What the row of an event in the table says that it sees, and all that came before it. */
+bool mir_observe_effects(mir_walk *walk, mir_event event, mir_reader reader);
+
 bool mir_observe_call(mir_walk *walk, const mir_insn *old, const mir_insn *new);
-
-/* Both cursors are at MIR_AT_EXIT. */
 bool mir_observe_exit(mir_walk *walk);
-
-/* At a jump that has no successor: what a non-local goto hands to its receiver. */
 bool mir_observe_far_jump(mir_walk *walk);
 
 #endif

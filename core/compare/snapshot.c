@@ -1,136 +1,143 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "core/compare/join.h"
+#include "core/compare/snapshot.h"
 
-#include "core/values/memory.h"
+#include "core/compare/faults.h"
+#include "core/compare/obligation.h"
+#include "core/compare/stores.h"
+#include "core/compare/volatile.h"
+
+bool mir_prepare_snapshot(mir_walk *walk)
+{
+    return mir_observe_volatiles(walk) && mir_observe_faults(walk) &&
+           mir_set_differences_aside(walk);
+}
+
+/* Gives `new` the terms of `old` for the words that the two agree on. */
+static mir_value unified(mir_walk *walk, mir_value old, mir_value new, uint32_t live_bits)
+{
+    mir_terms *terms = &walk->environment.terms;
+    uint32_t bits = old.bits < live_bits ? old.bits : live_bits;
+    for (uint32_t low = 0; low < bits && low < new.bits; low += 64) {
+        const mir_term *before = mir_piece(terms, old, low, bits - low < 64 ? bits - low : 64);
+        const mir_term *after = mir_piece(terms, new, low, before->width);
+        if (before != after && !before->sample.undefined &&
+            (walk->environment.path.facts || mir_samples_agree(before, after)) &&
+            !mir_is_constant(before) + !mir_is_constant(after) && mir_agrees(walk, before, after))
+            new = mir_insert(terms, new, low, mir_scalar(before));
+    }
+    return new;
+}
 
 /* Where a register holds the same in both versions, but not by the same term, the new version is
-   given the old one's. Any reason that only this path has would be lost in a join. */
+   given the old one's. A reason that only this path has would be lost in a join. */
 static void unify_registers(mir_walk *walk, const mir_point *point, mir_snapshot *snapshot)
 {
-    mir_terms *terms = &walk->world.terms;
-    const mir_live_registers *others = &point->live[MIR_AFTER];
-    uint32_t hard_count = mir_walk_machine(walk)->register_count;
+    const mir_live_registers *others = &point->live[MIR_NEW];
     unsigned next = 0;
-    for (unsigned i = 0; i < point->live[MIR_BEFORE].count; i++) {
-        mir_live_register live = point->live[MIR_BEFORE].items[i];
-        if (live.number >= hard_count)
-            return;
+    for (unsigned i = 0; !mir_pass_gains(walk, MIR_NO_VREGS) && i < point->live[MIR_OLD].count;
+         i++) {
+        mir_live_register live = point->live[MIR_OLD].items[i];
         while (next < others->count && others->items[next].number < live.number)
             next++;
-        if (next == others->count || others->items[next].number != live.number)
-            continue;
-        mir_value old = snapshot->registers[MIR_BEFORE][i];
-        mir_value *new = &snapshot->registers[MIR_AFTER][next];
-        if (mir_identical(old, *new) || old.bits == 0 || new->bits == 0)
-            continue;
-        const mir_term *before = mir_piece(terms, old, 0, old.bits < 64 ? old.bits : 64);
-        if (live.bits < before->width)
-            before = mir_extract(terms, before, 0, live.bits);
-        const mir_term *after = mir_piece(terms, *new, 0, before->width);
-        if (before != after && !mir_has_undefined(before) &&
-            mir_plainly_agree(&walk->world, before, after))
-            *new = mir_insert(terms, *new, 0, mir_scalar(before));
+        mir_value *new = &snapshot->registers[MIR_NEW][next];
+        if (next < others->count && others->items[next].number == live.number &&
+            !mir_identical(snapshot->registers[MIR_OLD][i], *new))
+            *new = unified(walk, snapshot->registers[MIR_OLD][i], *new, live.bits);
     }
 }
 
-static bool other_version_has(mir_walk *walk, int side, const mir_cell *cell)
+/* A cell that both versions have can become part of their common memory. A pointer into the frame
+   stays a cell, so that what it points into is not forgotten, and so does a parameter. */
+static bool is_common(mir_walk *walk, int side, const mir_cell *cell)
 {
-    const mir_state *other = &walk->states[!side];
-    unsigned index = mir_find_cell(&other->cells, cell->place);
-    if (index < other->cells.count && other->cells.items[index].address == cell->address &&
-        other->cells.items[index].value == cell->value)
-        return true;
-    /* Two addresses that differ only for rare values have the same place. */
-    const mir_cell *twin = index < other->cells.count ? &other->cells.items[index] : NULL;
-    if (twin && twin->insn->uid == cell->insn->uid && twin->place.base == cell->place.base &&
-        twin->place.offset == cell->place.offset &&
-        !(side == MIR_BEFORE ? mir_plainly_agree(&walk->world, cell->address, twin->address)
-                             : mir_plainly_agree(&walk->world, twin->address, cell->address)))
-        return false;
-    if (side == MIR_AFTER && (cell->hidden || mir_in_frame(&walk->world, cell->place)) &&
-        !mir_any_cell(&other->cells, cell->place, mir_cell_size(cell)))
-        return false;
-    const mir_term *held =
-        mir_peek(&walk->world, &other->cells, other->epoch, cell->address, cell->value->width);
-    return side == MIR_BEFORE ? mir_plainly_agree(&walk->world, cell->value, held)
-                              : mir_plainly_agree(&walk->world, held, cell->value);
-}
-
-/* Keeps a version's cells that differ from the other's, or overlap any of `differing`. The stack
-   arguments have no epoch to be folded into. */
-static mir_cells differing_cells(mir_walk *walk, int side, const mir_cells *differing)
-{
-    const mir_cells *cells = &walk->states[side].cells;
-    walk->numbers.count = 0;
-    for (unsigned i = 0; i < cells->count; i++) {
-        const mir_cell *cell = &cells->items[i];
-        if (mir_among_arguments(&walk->world, cell->place) ||
-            (differing->count && mir_any_cell(differing, cell->place, mir_cell_size(cell))) ||
-            !other_version_has(walk, side, cell))
-            *MIR_PUSH(walk->world.arena, &walk->numbers) = i;
-    }
-    mir_cells kept = {NULL, walk->numbers.count, walk->numbers.count};
-    if (kept.count)
-        kept.items = MIR_NEW_RAW(walk->world.arena, mir_cell, kept.count);
-    for (unsigned i = 0; i < kept.count; i++)
-        kept.items[i] = cells->items[walk->numbers.items[i]];
-    mir_spend(&walk->world, cells->count / 8);
-    return kept;
+    const mir_space *space = &walk->environment.space;
+    const mir_cell *other = mir_cell_in(&walk->states[!side].memory.cells, cell->extent);
+    return other && other->value == cell->value &&
+           other->extent.range.start == cell->extent.range.start &&
+           !(space->knows_frame && (cell->value->traits & MIR_TRAIT_FRAME)) &&
+           !mir_among_arguments(space, cell->extent);
 }
 
 /* A pass may rely on what the branches into a join have found a flag to be. */
-static mir_value with_known_flag(mir_world *world, mir_value value)
+static const mir_term *with_known_flag(mir_walk *walk, const mir_term *term)
 {
-    const mir_term *term = value.bits && value.bits <= 64 ? value.word : NULL;
-    if (!term || term->op != MIR_TERM_CONCAT || term->args[0]->width != 1 ||
-        !mir_is_constant(term->args[1]))
-        return value;
-    mir_truth truth = mir_truth_of(world, term->args[0]);
-    if (truth == MIR_OPEN)
-        return value;
-    return mir_scalar(
-        mir_concat(&world->terms, mir_constant(&world->terms, 1, truth), term->args[1]));
+    mir_terms *terms = &walk->environment.terms;
+    if (term->op != MIR_TERM_CONCAT || term->args[0]->width != 1 || !mir_is_constant(term->args[1]))
+        return term;
+    mir_truth truth = mir_truth_of(&walk->environment.path, term->args[0]);
+    return truth == MIR_OPEN ? term
+                             : mir_concat(terms, mir_constant(terms, 1, truth), term->args[1]);
+}
+
+static mir_cells own_cells(mir_walk *walk, int side, const mir_term **memory)
+{
+    mir_space *space = &walk->environment.space;
+    const mir_cells *cells = &walk->states[side].memory.cells;
+    mir_cells kept = {0};
+    mir_spend(&walk->environment.budget, cells->count / 8);
+    for (const mir_cell *cell = cells->items; cell < cells->items + cells->count; cell++) {
+        if (!is_common(walk, side, cell)) {
+            if (!kept.items) {
+                kept.capacity = (unsigned)(cells->items + cells->count - cell);
+                kept.items = MIR_NEW_RAW(walk->arena, mir_cell, kept.capacity);
+            }
+            kept.items[kept.count] = *cell;
+            kept.items[kept.count++].value = with_known_flag(walk, cell->value);
+        } else if (side == MIR_OLD) {
+            *memory = mir_store(space->terms, *memory,
+                                mir_address_of(space->terms, cell->extent, space->address_width),
+                                cell->value);
+        }
+    }
+    return kept;
 }
 
 mir_snapshot mir_take_snapshot(mir_walk *walk, const mir_point *point)
 {
-    mir_world *world = &walk->world;
-    mir_snapshot snapshot = {.epoch = walk->states[MIR_BEFORE].epoch, .path = world->path};
-    for (int side = MIR_BEFORE; side <= MIR_AFTER; side++) {
+    mir_snapshot snapshot = {.memory = walk->states[MIR_OLD].memory.chain->state,
+                             .facts = walk->environment.path.facts,
+                             .after_setjmp = walk->at.after_setjmp};
+    for (int side = MIR_OLD; side <= MIR_NEW; side++) {
         const mir_live_registers *live = &point->live[side];
-        snapshot.registers[side] = MIR_NEW_RAW(world->arena, mir_value, live->count);
-        for (unsigned i = 0; i < live->count; i++)
-            snapshot.registers[side][i] = with_known_flag(
-                world, mir_get_register(&walk->states[side], live->items[i].number));
-        mir_spend(world, live->count / 16);
+        mir_value *values = MIR_NEW_RAW(walk->arena, mir_value, live->count);
+        for (unsigned i = 0; i < live->count; i++) {
+            values[i] = mir_get_register(&walk->states[side], live->items[i].number);
+            if (values[i].bits && values[i].bits <= 64)
+                values[i].word = with_known_flag(walk, values[i].word);
+        }
+        snapshot.registers[side] = values;
+        snapshot.cells[side] = own_cells(walk, side, &snapshot.memory);
+        mir_spend(&walk->environment.budget, live->count / 16);
     }
     unify_registers(walk, point, &snapshot);
-    mir_cells *cells = snapshot.cells;
-    cells[MIR_BEFORE] = differing_cells(walk, MIR_BEFORE, &cells[MIR_AFTER]);
-    cells[MIR_AFTER] = differing_cells(walk, MIR_AFTER, &cells[MIR_BEFORE]);
-    const mir_state *old = &walk->states[MIR_BEFORE];
-    for (unsigned i = 0; cells[MIR_BEFORE].count < old->cells.count && i < old->cells.count; i++) {
-        const mir_cell *cell = &old->cells.items[i];
-        if (mir_any_cell(&cells[MIR_AFTER], cell->place, mir_cell_size(cell)) &&
-            !mir_any_cell(&cells[MIR_BEFORE], cell->place, mir_cell_size(cell))) {
-            cells[MIR_BEFORE] = differing_cells(walk, MIR_BEFORE, &cells[MIR_AFTER]);
-            break;
-        }
-    }
-    for (int side = MIR_BEFORE; side <= MIR_AFTER; side++)
-        for (mir_cell *cell = cells[side].items;
-             cell && cell < cells[side].items + cells[side].count; cell++)
-            cell->value = with_known_flag(world, mir_scalar(cell->value)).word;
-    if (cells[MIR_BEFORE].count < old->cells.count)
-        snapshot.epoch = mir_variable(&world->terms, 64, point->id, MIR_SOURCE_MEMORY, 0);
     return snapshot;
+}
+
+void mir_start_at_snapshot(mir_walk *walk, const mir_point *point, const mir_snapshot *snapshot)
+{
+    mir_start_walk(walk, point->old, (mir_site){point->new, 0}, point->id);
+    walk->at.after_setjmp = snapshot->after_setjmp;
+    for (int side = MIR_OLD; side <= MIR_NEW; side++) {
+        mir_state *state = &walk->states[side];
+        const mir_live_registers *live = &point->live[side];
+        for (unsigned i = 0; i < live->count; i++)
+            mir_assign_register(state, live->items[i].number, snapshot->registers[side][i]);
+        mir_spend(&walk->environment.budget, (live->count + snapshot->cells[side].count) / 16);
+        /* After a join, a stack pointer that was moved by a variable amount has a new base. */
+        if (mir_stack_pointer(state))
+            mir_add_frame_base(&walk->environment.space, mir_stack_pointer(state));
+    }
+    mir_replace_memory(walk, snapshot->memory, true);
+    for (int side = MIR_OLD; side <= MIR_NEW; side++)
+        for (unsigned i = 0; i < snapshot->cells[side].count; i++)
+            mir_poke(&walk->states[side].memory, snapshot->cells[side].items[i]);
 }
 
 bool mir_same_snapshot(const mir_point *point, const mir_snapshot *a, const mir_snapshot *b)
 {
-    if (a->epoch != b->epoch)
+    if (a->memory != b->memory || a->after_setjmp != b->after_setjmp)
         return false;
-    for (int side = MIR_BEFORE; side <= MIR_AFTER; side++) {
+    for (int side = MIR_OLD; side <= MIR_NEW; side++) {
         if (a->cells[side].count != b->cells[side].count)
             return false;
         for (unsigned i = 0; i < point->live[side].count; i++)
@@ -139,8 +146,7 @@ bool mir_same_snapshot(const mir_point *point, const mir_snapshot *a, const mir_
         for (unsigned i = 0; i < a->cells[side].count; i++) {
             const mir_cell *first = &a->cells[side].items[i];
             const mir_cell *second = &b->cells[side].items[i];
-            if (first->value != second->value || first->place.base != second->place.base ||
-                first->place.offset != second->place.offset || first->hidden != second->hidden)
+            if (first->value != second->value || !mir_extent_covers(first->extent, second->extent))
                 return false;
         }
     }

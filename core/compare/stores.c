@@ -3,284 +3,302 @@
 
 #include <inttypes.h>
 
-#include "core/compare/order.h"
+#include "core/compare/obligation.h"
 #include "core/ir/notes.h"
-#include "core/values/describe.h"
-#include "core/values/memory.h"
+#include "core/semantics/evaluate.h"
 
-enum { JOIN_DEPTH = 6 };
+/* A difference in a longer block is looked for only in its first bytes. */
+enum { LONGEST_DIFFERENCE = 512 };
 
-/* The top of a version's stack, or null. */
-static const mir_term *stack_top(mir_state *state)
+static mir_extent below(const mir_term *address)
 {
-    const mir_machine *machine = state->function->machine;
-    if (machine->stack_pointer == MIR_NONE)
-        return NULL;
-    const mir_term *pointer = mir_piece(
-        &state->world->terms, mir_get_register(state, machine->stack_pointer), 0,
-        machine->pointer_size && machine->pointer_size < 8 ? machine->pointer_size * 8 : 64);
-    return mir_offset(&state->world->terms, pointer, state->function->abi.stack_bias);
+    if (!address)
+        return (mir_extent){0};
+    return mir_subextent(mir_extent_at(address, 0), -(int64_t)MIR_UNKNOWN_SIZE, MIR_UNKNOWN_SIZE);
 }
 
-/* How far into the stack a cell lies: negative beyond the top, and INT64_MAX if unknown. */
-static int64_t depth_of(const mir_walk *walk, const mir_term *top, const mir_cell *cell)
+static const mir_term *stack_limit(mir_walk *walk, bool red_zone)
 {
-    if (!top || mir_place_of(top).base != cell->place.base)
-        return INT64_MAX;
-    int64_t distance = mir_distance(mir_place_of(top), cell->place);
-    return mir_walk_machine(walk)->stack_grows_up ? ~distance : distance;
+    mir_state *old = &walk->states[MIR_OLD];
+    return mir_stack_limit(old, mir_stack_pointer(old), red_zone);
 }
 
-static int64_t outgoing_size(const mir_walk *walk)
+static void find_differences(mir_walk *walk, mir_extent dead)
 {
-    const mir_note *note =
-        mir_function_note(walk->world.functions[MIR_BEFORE], MIR_NOTE_OUTGOING_ARGUMENTS);
+    mir_compare_chains(&walk->environment.log, walk->states[MIR_OLD].memory.chain,
+                       walk->states[MIR_NEW].memory.chain, dead, &walk->differences);
+}
+
+static const mir_logged_access *reference_of(const mir_difference *difference, int side)
+{
+    return difference->stores[side] ? difference->stores[side]->footprint.reference : NULL;
+}
+
+/* The words of a difference, one at a time, as each version has them. */
+typedef struct word_pair {
+    mir_cell cells[2];
+    uint64_t done;
+} word_pair;
+
+static bool next_word(mir_walk *walk, const mir_difference *difference, word_pair *pair)
+{
+    uint64_t size = difference->extent.range.size;
+    if (pair->done >= size || pair->done >= LONGEST_DIFFERENCE)
+        return false;
+    mir_extent word = mir_subextent(difference->extent, (int64_t)pair->done,
+                                    size - pair->done < 8 ? size - pair->done : 8);
+    const mir_logged_access *store = reference_of(difference, MIR_OLD);
+    if (!store)
+        store = reference_of(difference, MIR_NEW);
+    pair->done += 8;
+    for (int side = MIR_OLD; side <= MIR_NEW; side++)
+        pair->cells[side] = (mir_cell){
+            word, mir_peek(&walk->states[side].memory, (mir_footprint){word, store}), store};
+    return true;
+}
+
+/* A long stretch that only the old version leaves undefined needs no look at each word. */
+static bool is_covered_by_words(const mir_difference *difference)
+{
+    const mir_chain *old = difference->stores[MIR_OLD];
+    return difference->extent.range.size <= LONGEST_DIFFERENCE ||
+           (old && old->kind == MIR_STORE_RELEASE);
+}
+
+static int64_t noted_size(const mir_function *function, const char *name)
+{
+    const mir_note *note = mir_function_note(function, name);
     return note && note->value ? note->value->number : 0;
 }
 
-static bool is_pushed(const mir_walk *walk, const mir_cell *cell)
+/* The bytes at the top of the stack that a call takes. */
+static mir_extent argument_area(mir_walk *walk, const mir_insn *insn, bool whole_area)
 {
-    for (uint32_t i = 0; i < cell->insn->ref_count; i++)
-        if (cell->insn->refs[i].reg == mir_walk_machine(walk)->stack_pointer &&
-            (cell->insn->refs[i].flags & MIR_REF_DEF))
+    const mir_term *top = stack_limit(walk, false);
+    const mir_expr *call = insn && insn->call ? mir_call_in(insn) : NULL;
+    if (!top || !call)
+        return (mir_extent){0};
+    int64_t size = call->args[1]->code == MIR_CONST ? call->args[1]->number : 0;
+    int64_t reserved = noted_size(walk->functions[MIR_OLD], MIR_NOTE_OUTGOING_ARGUMENTS);
+    if (whole_area && reserved > size)
+        size = reserved;
+    return mir_extent_at(top, size > 0 ? (uint64_t)size : 0);
+}
+
+/* The next stack argument that a call lists, from `*index` on. Its size is 0 if there is none. */
+static mir_extent next_listed_argument(mir_walk *walk, const mir_insn *call, uint32_t *index)
+{
+    while (*index < call->call->usage_count) {
+        const mir_expr *use = call->call->usage[(*index)++];
+        const mir_expr *mem = use->args[0];
+        if (use->code == MIR_USE && mem->code == MIR_MEM && mir_mem_size(mem) > 0 &&
+            !(mem->has & MIR_HAS_AUTO_MODIFY))
+            return mir_extent_at(mir_evaluate_address(&walk->states[MIR_OLD], mem),
+                                 (uint64_t)mir_mem_size(mem));
+    }
+    return (mir_extent){0};
+}
+
+static bool is_stack_argument(mir_walk *walk, mir_extent extent, bool whole_area)
+{
+    const mir_cursor *cursor = &walk->at.cursors[MIR_OLD];
+    if (cursor->stop != MIR_AT_EVENT || !cursor->last->call)
+        return false;
+    mir_extent listed;
+    for (uint32_t i = 0; (listed = next_listed_argument(walk, cursor->last, &i)).range.size;)
+        if (mir_extents_overlap(listed, extent))
+            return true;
+    return mir_extents_overlap(argument_area(walk, cursor->last, whole_area), extent);
+}
+
+static bool is_pushed(const mir_walk *walk, const mir_logged_access *store)
+{
+    for (uint32_t i = 0; store && i < store->insn->ref_count; i++)
+        if (store->insn->refs[i].reg == mir_walk_machine(walk)->stack_pointer &&
+            (store->insn->refs[i].flags & MIR_REF_DEF))
             return true;
     return false;
 }
 
-static int64_t argument_bytes(const mir_insn *call)
+static void describe_difference(mir_walk *walk, mir_failure *failure,
+                                const mir_difference *difference, mir_extent word)
 {
-    for (unsigned i = 0; call && i < call->effect_count; i++) {
-        const mir_expr *effect = call->effects[i];
-        if (effect->code == MIR_SET)
-            effect = effect->args[1];
-        if (effect->code == MIR_CALL && effect->args[1]->code == MIR_CONST)
-            return effect->args[1]->number;
-    }
-    return 0;
-}
-
-static bool is_stack_argument(const mir_walk *walk, const mir_term *top, const mir_cell *cell)
-{
-    int64_t depth = depth_of(walk, top, cell);
-    return depth >= 0 && depth != INT64_MAX && !cell->hidden &&
-           (depth < outgoing_size(walk) ||
-            depth < argument_bytes(walk->at.cursors[MIR_BEFORE].last));
-}
-
-/* An element of a local array does, whatever its index. */
-static bool lies_in_frame(const mir_world *world, const mir_cell *cell)
-{
-    const mir_term *root = cell->address->root;
-    return mir_in_frame(world, cell->place) ||
-           (cell->object && root && mir_in_frame(world, mir_place_of(root)));
-}
-
-/* Whether a store of the old version's can be seen. */
-static bool is_visible(const mir_walk *walk, const mir_term *top, const mir_cell *cell,
-                       mir_occasion occasion)
-{
-    const mir_world *world = &walk->world;
-    if (occasion == MIR_ANYONE)
-        return true;
-    if (occasion == MIR_CALLING_CONST)
-        return is_stack_argument(walk, top, cell) ||
-               (depth_of(walk, top, cell) >= 0 && !cell->hidden && is_pushed(walk, cell));
-    if (!lies_in_frame(world, cell))
-        return !cell->hidden;
-    if (cell->hidden || occasion == MIR_LEAVING)
-        return false;
-    if (occasion == MIR_TAIL_CALLING)
-        return mir_among_arguments(world, cell->place);
-    return depth_of(walk, top, cell) >= 0;
-}
-
-static bool is_volatile_store(const mir_insn *insn)
-{
-    const mir_expr *set = insn->effects[0];
-    return set->code == MIR_SET && set->args[0]->code == MIR_MEM &&
-           (set->args[0]->access->flags & MIR_ACCESS_VOLATILE);
-}
-
-static void explain_store(mir_walk *walk, const mir_term *top, const mir_cell *cell, int side)
-{
-    mir_failure *failure = &walk->failure;
-    mir_arena *arena = walk->world.arena;
-    const mir_cells *others = &walk->states[!side].cells;
-    bool stored = mir_any_cell(others, cell->place, mir_cell_size(cell));
-    const mir_insn *insns[2];
-    insns[side] = cell->insn;
-    insns[!side] = stored ? others->items[mir_find_cell(others, cell->place)].insn : NULL;
-    const mir_insn *call = walk->at.cursors[MIR_BEFORE].last;
-    if (side == MIR_BEFORE && walk->at.cursors[MIR_BEFORE].stop == MIR_AT_EVENT && call->call &&
-        (is_stack_argument(walk, top, cell) ||
-         (depth_of(walk, top, cell) != INT64_MAX && is_pushed(walk, cell)))) {
+    mir_space *space = &walk->environment.space;
+    const mir_logged_access *old = reference_of(difference, MIR_OLD);
+    const mir_logged_access *new = reference_of(difference, MIR_NEW);
+    const mir_term *top = stack_limit(walk, false);
+    bool at_call = walk->at.cursors[MIR_OLD].stop == MIR_AT_EVENT;
+    if (old && top && word.base == mir_base_of(top) &&
+        (is_stack_argument(walk, word, true) || (at_call && is_pushed(walk, old)))) {
         failure->check = MIR_CHECK_CALL_ARGUMENT;
-        failure->message =
-            mir_format(arena, "changes the stack argument at sp%+" PRId64 " of this call",
-                       mir_distance(mir_place_of(top), cell->place));
-        failure->culprit = cell->insn;
+        failure->culprit = old->insn;
+        mir_holds_or(walk, failure, "changes the stack argument at sp%+" PRId64 " of this call",
+                     mir_distance(mir_extent_at(top, 0), word));
         return;
     }
-    const char *what = side == MIR_BEFORE ? "loses the store" : "adds a store";
-    /* A volatile block move is not among the volatile accesses, since a pass may split it. */
-    if (side == MIR_BEFORE && is_volatile_store(cell->insn) &&
-        (!stored || (insns[MIR_AFTER]->uid != cell->insn->uid &&
-                     mir_counterpart(&walk->changes, MIR_AFTER, insns[MIR_AFTER])))) {
-        stored = false;
-        failure->check = MIR_CHECK_VOLATILE;
-        what = "drops the volatile store";
-    }
-    failure->message = mir_format(arena, "%s to %s", stored ? "changes the value stored" : what,
-                                  mir_describe(arena, mir_walk_machine(walk), cell->address));
-    failure->insns[MIR_BEFORE] = insns[MIR_BEFORE];
-    if (insns[MIR_AFTER])
-        failure->insns[MIR_AFTER] = insns[MIR_AFTER];
+    const char *what = old ? "loses the store" : "adds a store";
+    mir_holds_or(walk, failure, "%s to %s", old && new ? "changes the value stored" : what,
+                 mir_text_of(walk, mir_address_of(space->terms, word, space->address_width)));
+    failure->insns[MIR_OLD] = old ? old->insn : NULL;
+    if (new)
+        failure->insns[MIR_NEW] = new->insn;
 }
 
-/* The other version's store at an address that looks different, but is the same on this path. */
-static const mir_cell *same_store_elsewhere(mir_walk *walk, const mir_cell *cell, int side)
+static bool require_equal(mir_walk *walk, const mir_difference *difference)
 {
-    const mir_cells *others = &walk->states[!side].cells;
-    for (unsigned i = 0; i < others->count; i++) {
-        const mir_cell *other = &others->items[i];
-        const mir_cell *old = side == MIR_BEFORE ? cell : other;
-        const mir_cell *new = side == MIR_BEFORE ? other : cell;
-        mir_disagreement unused;
-        if (other->insn->uid == cell->insn->uid && other->value->width == cell->value->width &&
-            mir_agree(&walk->world, mir_scalar(old->address), mir_scalar(new->address), &unused) ==
-                MIR_AGREE)
-            return other;
-    }
-    return NULL;
-}
-
-/* Two addresses that differ only for rare values have the same place. */
-static bool observe_address(mir_walk *walk, const mir_cell *old, const mir_cell *new)
-{
-    if (old->place.base != new->place.base || old->place.offset != new->place.offset ||
-        old->insn->uid != new->insn->uid ||
-        mir_require(walk, mir_scalar(old->address), mir_scalar(new->address), MIR_CHECK_STORE,
-                    "changes the address of this store%s", ""))
-        return true;
-    walk->failure.insns[MIR_BEFORE] = old->insn;
-    walk->failure.insns[MIR_AFTER] = new->insn;
-    return false;
-}
-
-static bool observe_cell(mir_walk *walk, const mir_term *top, const mir_cell *cell, int side)
-{
-    mir_state *other = &walk->states[!side];
-    mir_value values[2];
-    values[side] = mir_scalar(cell->value);
-    unsigned index = mir_find_cell(&other->cells, cell->place);
-    if (index < other->cells.count) {
-        const mir_cell *next = &other->cells.items[index];
-        if (next->address == cell->address && next->value == cell->value)
-            return true;
-        if (side == MIR_BEFORE && !observe_address(walk, cell, next))
+    for (word_pair pair = {0}; next_word(walk, difference, &pair);) {
+        mir_failure *failure =
+            mir_require_same(walk, mir_scalar(pair.cells[MIR_OLD].value),
+                             mir_scalar(pair.cells[MIR_NEW].value), MIR_CHECK_STORE);
+        if (failure) {
+            describe_difference(walk, failure, difference, pair.cells[MIR_OLD].extent);
             return false;
-    }
-    const mir_cell *twin = mir_any_cell(&other->cells, cell->place, mir_cell_size(cell))
-                               ? NULL
-                               : same_store_elsewhere(walk, cell, side);
-    values[!side] = mir_scalar(twin ? twin->value
-                                    : mir_peek(&walk->world, &other->cells, other->epoch,
-                                               cell->address, cell->value->width));
-    if (mir_require(walk, values[MIR_BEFORE], values[MIR_AFTER], MIR_CHECK_STORE, "%s", ""))
-        return true;
-    explain_store(walk, top, cell, side);
-    return false;
-}
-
-bool mir_observe_cells(mir_walk *walk, mir_occasion occasion)
-{
-    const mir_cells *old = &walk->states[MIR_BEFORE].cells;
-    const mir_cells *new = &walk->states[MIR_AFTER].cells;
-    if (walk->plan.strict)
-        occasion = MIR_ANYONE;
-    if (old->count == 0 && new->count == 0)
-        return true;
-    const mir_term *top = stack_top(&walk->states[MIR_BEFORE]);
-    mir_spend(&walk->world, (old->count + new->count) / 8);
-    for (unsigned i = 0; i < old->count; i++)
-        if (is_visible(walk, top, &old->items[i], occasion) &&
-            !observe_cell(walk, top, &old->items[i], MIR_BEFORE))
-            return false;
-    /* The new version may keep what it likes in the frame, where the old one kept nothing. */
-    for (unsigned i = 0; i < new->count &&occasion != MIR_CALLING_CONST; i++) {
-        const mir_cell *cell = &new->items[i];
-        if ((occasion == MIR_ANYONE ||
-             (occasion == MIR_LEAVING ? !lies_in_frame(&walk->world, cell)
-                                      : !mir_in_frame(&walk->world, cell->place))) &&
-            !observe_cell(walk, top, cell, MIR_AFTER))
-            return false;
-    }
-    return true;
-}
-
-static bool depends_on_join(const mir_term *term, int depth)
-{
-    for (unsigned i = 0; depth && !term->invariant && i < term->count; i++)
-        if (depends_on_join(term->args[i], depth - 1))
-            return true;
-    return term->source == MIR_SOURCE_JOIN ||
-           (term->source == MIR_SOURCE_MEMORY && !term->invariant);
-}
-
-bool mir_observe_moving_stores(mir_walk *walk)
-{
-    const mir_cells *cells = &walk->states[MIR_BEFORE].cells;
-    for (unsigned i = 0; i < cells->count; i++) {
-        const mir_cell *cell = &cells->items[i];
-        if (!cell->hidden && !mir_in_frame(&walk->world, cell->place) &&
-            depends_on_join(cell->address, JOIN_DEPTH) &&
-            !observe_cell(walk, NULL, cell, MIR_BEFORE))
-            return false;
-    }
-    return true;
-}
-
-bool mir_observe_stores(mir_walk *walk, mir_occasion occasion)
-{
-    /* A lost volatile access also changes what later ones load, so it is the one to report. */
-    const mir_log *old = &walk->states[MIR_BEFORE].volatile_touches;
-    const mir_log *new = &walk->states[MIR_AFTER].volatile_touches;
-    if (new->list.count - new->first < old->list.count - old->first && !mir_observe_volatiles(walk))
-        return false;
-    return mir_observe_cells(walk, occasion) && mir_observe_order(walk);
-}
-
-void mir_lose_visible_stores(mir_walk *walk)
-{
-    mir_world *world = &walk->world;
-    mir_state *old = &walk->states[MIR_BEFORE];
-    mir_state *new = &walk->states[MIR_AFTER];
-    for (unsigned i = old->cells.count; i-- > 0;) {
-        mir_cell cell = old->cells.items[i];
-        if (walk->plan.strict || (!cell.hidden && !mir_among_arguments(world, cell.place))) {
-            mir_remove_cell(old, i);
-            mir_forget(new, cell.place, mir_cell_size(&cell));
         }
     }
-    /* Only allocation and the prologue give the new version slots of its own. Any other pass may
-       fill a local with garbage, as when it makes room for it by a push. */
-    bool own_slots = ((old->function->properties ^ new->function->properties) &
-                      (MIR_NO_VREGS | MIR_FRAME_LAID_OUT)) ||
-                     !(old->function->properties & MIR_NO_VREGS);
-    for (unsigned i = new->cells.count; i-- > 0;) {
-        const mir_cell *cell = &new->cells.items[i];
-        if (walk->plan.strict || (!cell->hidden && !mir_in_frame(world, cell->place)) ||
-            (!own_slots && !mir_among_arguments(world, cell->place) &&
-             !mir_any_cell(&old->cells, cell->place, mir_cell_size(cell))))
-            mir_remove_cell(new, i);
-    }
-    old->epoch = new->epoch = mir_variable(&world->terms, 64, world->moment, MIR_SOURCE_MEMORY, 0);
+    const mir_term *always = mir_constant(&walk->environment.terms, 1, 1);
+    return is_covered_by_words(difference) ||
+           !mir_raise(walk, (mir_obligation){MIR_CHECK_STORE, always, {0}, MIR_REASON_LONG_BLOCK});
 }
 
-void mir_lose_stores_beyond_stack(mir_walk *walk, mir_state *state)
+static void keep_as_cells(mir_walk *walk, const mir_difference *difference)
 {
-    const mir_term *top = state->cells.count ? stack_top(state) : NULL;
-    for (unsigned i = state->cells.count; i-- > 0;)
-        if (depth_of(walk, top, &state->cells.items[i]) < 0)
-            mir_remove_cell(state, i);
+    mir_environment *environment = &walk->environment;
+    for (word_pair pair = {0}; next_word(walk, difference, &pair);) {
+        if (mir_plainly_refines(&environment->terms, pair.cells[MIR_OLD].value,
+                                pair.cells[MIR_NEW].value))
+            continue;
+        for (int side = MIR_OLD; side <= MIR_NEW; side++)
+            mir_set_cell(&environment->terms, &environment->cell_trail,
+                         &walk->states[side].memory.cells, pair.cells[side]);
+    }
+}
+
+static bool is_visible(mir_walk *walk, mir_extent extent, mir_reader reader)
+{
+    const mir_space *space = &walk->environment.space;
+    if (reader == MIR_CONST_CALLEE)
+        return is_stack_argument(walk, extent, false);
+    if (reader == MIR_CALLEE)
+        return !mir_bytes_are_private(space, extent);
+    const mir_term *root = mir_root_of(space, extent.base);
+    if (!root || !mir_in_frame(space, (mir_extent){root, {0, 0}}))
+        return true;
+    return reader == MIR_TAIL_CALLEE && (!space->arguments || mir_among_arguments(space, extent));
+}
+
+/* The incoming arguments that are private are a tail callee's to read too. */
+static bool observe_argument_cells(mir_walk *walk)
+{
+    for (int side = MIR_OLD; side <= MIR_NEW; side++) {
+        const mir_cells *cells = &walk->states[side].memory.cells;
+        for (unsigned i = 0; i < cells->count; i++) {
+            const mir_cell *cell = &cells->items[i];
+            mir_chain store = {.footprint = {cell->extent, cell->reference}};
+            mir_difference difference = {.extent = cell->extent};
+            difference.stores[side] = &store;
+            if (mir_among_arguments(&walk->environment.space, cell->extent) &&
+                !(cell->reference && mir_is_frame_code(cell->reference->insn)) &&
+                !require_equal(walk, &difference))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool mir_observe_memory(mir_walk *walk, mir_reader reader)
+{
+    if (reader == MIR_TAIL_CALLEE && !observe_argument_cells(walk))
+        return false;
+    if (walk->states[MIR_OLD].memory.chain->state == walk->states[MIR_NEW].memory.chain->state)
+        return true;
+    const mir_cursor *cursor = &walk->at.cursors[MIR_OLD];
+    bool keeps_red_zone = !(walk->functions[MIR_NEW]->properties & MIR_FRAME_LAID_OUT) ||
+                          (cursor->stop == MIR_AT_EVENT && !cursor->last->call);
+    mir_state *new = &walk->states[MIR_NEW];
+    find_differences(walk, below(mir_stack_limit(new, mir_stack_pointer(new), keeps_red_zone)));
+    for (unsigned i = 0; i < walk->differences.count; i++) {
+        const mir_difference *difference = &walk->differences.items[i];
+        if (is_visible(walk, difference->extent, reader)) {
+            if (!require_equal(walk, difference))
+                return false;
+        } else if (reader == MIR_CALLEE) {
+            keep_as_cells(walk, difference);
+        }
+    }
+    return true;
+}
+
+/* True if the address means the same after any join. */
+static bool is_stable(const mir_space *space, mir_extent extent)
+{
+    const mir_term *base = extent.base;
+    return base && (!(base->traits & MIR_TRAIT_VARYING) || mir_in_frame(space, extent) ||
+                    base->source == MIR_SOURCE_ARGUMENT || base->source == MIR_SOURCE_REGISTER);
+}
+
+bool mir_set_differences_aside(mir_walk *walk)
+{
+    find_differences(walk, below(stack_limit(walk, true)));
+    const mir_difference *first = walk->differences.items;
+    const mir_difference *end = first + walk->differences.count;
+    const mir_space *space = &walk->environment.space;
+    for (const mir_difference *difference = first; difference < end; difference++)
+        if (!(is_stable(space, difference->extent) && is_covered_by_words(difference)) &&
+            !require_equal(walk, difference))
+            return false;
+    for (const mir_difference *difference = first; difference < end; difference++)
+        if (is_stable(space, difference->extent))
+            keep_as_cells(walk, difference);
+    return true;
+}
+
+bool mir_chains_are_alike(mir_walk *walk)
+{
+    if (walk->states[MIR_OLD].memory.chain->state == walk->states[MIR_NEW].memory.chain->state)
+        return true;
+    find_differences(walk, below(stack_limit(walk, true)));
+    for (unsigned i = 0; i < walk->differences.count; i++) {
+        const mir_difference *difference = &walk->differences.items[i];
+        if (!is_covered_by_words(difference))
+            return false;
+        for (word_pair pair = {0}; next_word(walk, difference, &pair);)
+            if (!mir_agrees(walk, pair.cells[MIR_OLD].value, pair.cells[MIR_NEW].value))
+                return false;
+    }
+    return true;
+}
+
+static void release_in_both(mir_walk *walk, mir_extent extent)
+{
+    for (int side = MIR_OLD; extent.range.size && side <= MIR_NEW; side++)
+        mir_release(&walk->states[side].memory, extent);
+}
+
+void mir_forget_stack_arguments(mir_walk *walk, const mir_insn *call)
+{
+    mir_extent listed;
+    for (uint32_t i = 0; (listed = next_listed_argument(walk, call, &i)).range.size;)
+        if (mir_in_frame(&walk->environment.space, listed))
+            release_in_both(walk, listed);
+    const mir_term *limit = stack_limit(walk, true);
+    if (limit)
+        release_in_both(walk, mir_extent_at(limit, walk->functions[MIR_OLD]->abi.red_zone));
+}
+
+void mir_replace_memory(mir_walk *walk, const mir_term *state, bool keeps_red_zone)
+{
+    mir_environment *environment = &walk->environment;
+    const mir_chain *chain =
+        mir_start_chain(&environment->space, state, stack_limit(walk, keeps_red_zone));
+    for (mir_state *version = walk->states; version < walk->states + 2; version++) {
+        const mir_term *limit =
+            mir_stack_limit(version, mir_stack_pointer(version), keeps_red_zone);
+        version->memory.chain = chain;
+        if (!keeps_red_zone && limit && version->memory.cells.count &&
+            !(version->side == MIR_OLD && mir_pass_gains(walk, MIR_FRAME_LAID_OUT)))
+            mir_erase_cells(
+                &environment->terms, &environment->cell_trail, &version->memory.cells,
+                mir_extent_at(mir_stack_limit(version, mir_stack_pointer(version), true),
+                              walk->functions[MIR_OLD]->abi.red_zone));
+    }
 }

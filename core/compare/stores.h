@@ -1,33 +1,32 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Compares the stores that someone else can see. */
+/* The obligation that the memory which an event can read is the same in both versions. */
 #ifndef MIR_COMPARE_STORES_H
 #define MIR_COMPARE_STORES_H
 
 #include "core/compare/walk.h"
 
-/* Who may look at memory. */
-typedef enum mir_occasion {
-    MIR_CALLING_CONST, /* A callee that reads only its arguments. */
-    MIR_CALLING,       /* Any other callee, or a barrier. */
-    MIR_TAIL_CALLING,
-    MIR_LEAVING,
-    MIR_ANYONE, /* Every store counts. */
-} mir_occasion;
+/* Who reads memory. */
+typedef enum mir_reader {
+    MIR_CALLEE,       /* All that has escaped. */
+    MIR_CONST_CALLEE, /* Only its stack arguments. */
+    MIR_TAIL_CALLEE,  /* The same as the caller, and the incoming arguments. */
+    MIR_CALLER,       /* Nothing in the frame. */
+} mir_reader;
 
-/* Compares what is in memory. False if the walk has failed. */
-bool mir_observe_cells(mir_walk *walk, mir_occasion occasion);
+/* Each returns whether the walk may go on. */
+bool mir_observe_memory(mir_walk *walk, mir_reader reader);
 
-/* The same, and the order of the accesses too. */
-bool mir_observe_stores(mir_walk *walk, mir_occasion occasion);
+/* Turns the bytes in which the two chains differ into cells of both versions. Where their address
+   would not outlast a join, they must be equal instead. */
+bool mir_set_differences_aside(mir_walk *walk);
 
-/* Makes what was visible into whatever a callee left there. */
-void mir_lose_visible_stores(mir_walk *walk);
+/* True if the chains are proved equal, or agree on every trial. Nothing fails. */
+bool mir_chains_are_alike(mir_walk *walk);
 
-/* Any callee overwrites what lies beyond the top of the stack. */
-void mir_lose_stores_beyond_stack(mir_walk *walk, mir_state *state);
+/* The stack arguments of a call are the callee's to overwrite. */
+void mir_forget_stack_arguments(mir_walk *walk, const mir_insn *call);
 
-/* For the end of a turn of a loop. Judges the stores whose addresses have the same name in each
-   turn, since the next one would seem to overwrite them. */
-bool mir_observe_moving_stores(mir_walk *walk);
+/* Gives both versions one new state of escaped memory. */
+void mir_replace_memory(mir_walk *walk, const mir_term *state, bool keeps_red_zone);
 
 #endif

@@ -1,126 +1,108 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Runs the two versions of a function in step, along every path from one starting point.
+/* A walk runs the two versions of a function in step, along every path from one starting point, and
+   raises obligations where they meet.
 
-   Each version runs until it *stops*: at something observable, at a branch, or at a boundary where
-   the two might be brought together. Observable things must come in pairs, and agree. Branches are
-   paired by their conditions, never by their blocks, since passes copy, merge, thread and
-   if-convert blocks. A branch that only one version has splits the path for both. The walk's plan
-   says what happens at boundaries, and so is all that tells the three tiers apart. */
+   Each version runs until it stops: at an event, at a branch, or at a boundary where the two might
+   be brought together. Events must come in pairs, and agree. Branches are paired by their
+   conditions, never by their blocks, since passes copy, merge, thread and if-convert blocks. A
+   branch that only one version has splits the path for both. */
 #ifndef MIR_COMPARE_WALK_H
 #define MIR_COMPARE_WALK_H
 
+#include "core/analysis/subject.h"
 #include "core/compare/changes.h"
-#include "core/compare/compare.h"
-#include "core/values/agree.h"
-#include "core/values/state.h"
-
-/* A loop without branches and shared labels still has to be cut somewhere. */
-enum { MIR_JOINS_BEFORE_CUTTING = 50 };
-
-typedef enum mir_stop {
-    MIR_RUNNING,
-    MIR_AT_BOUNDARY,
-    MIR_AT_BRANCH, /* It needs the answer to `question`. */
-    MIR_AT_SWITCH, /* At the end of a block whose jump has several places to go. */
-    MIR_AT_EVENT,  /* Before a call, a trap, a volatile operation, or an insn that may throw. */
-    MIR_AT_EXIT,
-    MIR_AT_DEAD_END,
-} mir_stop;
-
-/* A jump that was issued in the shadow of another, and takes effect in a later block. */
-typedef struct mir_shadowed {
-    const struct mir_shadowed *next;
-    const mir_insn *jump;
-    const mir_term *condition, *selector;
-    uint32_t taken;
-} mir_shadowed;
-
-/* Where one version has got to. */
-typedef struct mir_cursor {
-    uint32_t block, index; /* The next item. */
-    uint32_t next;         /* The block that it is about to enter, or MIR_NONE. */
-    mir_stop stop;
-    bool resumed;         /* It has stopped at this boundary already. */
-    bool cut;             /* The start of the next block that does anything is a boundary. */
-    bool unwinding;       /* It enters `next` by an exception edge. */
-    const mir_insn *last; /* The latest insn that it reached. */
-
-    const mir_term *question;
-    const mir_term *answered; /* The question settled last in this block, and how. */
-    bool answer;
-
-    /* The block's jump, once issued. It goes to `taken` if `condition` holds. */
-    const mir_insn *jump;
-    const mir_term *condition;
-    const mir_term *selector;   /* Of a computed jump, whose `taken` is MIR_NONE. */
-    const mir_compared *tested; /* In a replay: what `condition` compares, if that is known. */
-    uint32_t taken, not_taken;
-    const mir_shadowed *shadowed; /* In order of issue. */
-
-    /* A call that has been issued, and the condition on it. */
-    const mir_term *callee, *call_guard;
-    bool call_in_flight;
-} mir_cursor;
+#include "core/findings/finding.h"
+#include "core/findings/reasons.h"
+#include "core/semantics/cursor.h"
 
 /* The old version's blocks along a path, latest first. */
 typedef struct mir_trace {
     const struct mir_trace *earlier;
-    uint32_t block, length;
+    uint32_t block;
 } mir_trace;
 
-/* The part of a walk that differs from path to path, besides the world and the states. */
+/* The part of a walk that differs from path to path, besides the environment and the states. */
 typedef struct mir_progress {
     mir_cursor cursors[2];
+    bool cuts[2]; /* The start of the next block that does anything is a boundary. */
     const mir_trace *trace;
     uint32_t joins_passed;
-    /* The joins that the new version has passed alone, and its state at one of them. */
+    /* The joins that the new version has passed alone, and a hash of its state at one of them. */
     uint32_t spins;
     uint64_t spin_state;
-    uint32_t calls; /* The events so far. */
-    bool forced;    /* It took a branch against its constant condition. */
-    bool guessed; /* It took a branch on an undefined value, which a second test may contradict. */
-    bool drifted; /* The versions may be in different iterations of a counted loop. */
+    /* The entries of the logs before these have been compared. */
+    uint32_t next_access, next_volatile, next_operation;
+    bool after_setjmp;
 } mir_progress;
 
-/* The first thing seen to differ. */
+/* An obligation that does not hold, or is not proved. */
 typedef struct mir_failure {
     mir_check_id check;
-    const char *message;
-    bool definite;            /* Some input shows it, given the state that the walk began in. */
-    mir_disagreement values;  /* Null terms if it is not about values. */
-    const mir_insn *insns[2]; /* Either may be null. */
-    const mir_insn *culprit;  /* Of the old version: the store that went astray, or null. */
-    uint32_t block;           /* Of the new version. */
+    const mir_term *values[2]; /* Null if it is not about values. */
+    const char *message;       /* Only in a search for a witness. */
+    const mir_insn *insns[2];  /* Either may be null. */
+    const mir_insn *culprit;   /* An earlier insn of the old version that is concerned, or null. */
+    uint32_t block;            /* Of the new version. */
     const mir_trace *trace;
-    bool forced, guessed;
+    uint32_t origin;      /* The id of the point that the walk started from, or 0. */
+    mir_reason_id reason; /* Why the run is undecided, if no witness is found. */
 } mir_failure;
 
+/* A claim that `violation` is false wherever the facts hold. */
+typedef struct mir_obligation {
+    mir_check_id check;
+    const mir_term *violation;
+    const mir_term *values[2]; /* Those that must agree, or null. */
+    /* If this is not MIR_REASON_COUNT, it rests on an approximation and has no witness. */
+    mir_reason_id approximation;
+} mir_obligation;
+
+typedef struct mir_edge_pair {
+    uint32_t blocks[2];
+} mir_edge_pair;
+
 typedef struct mir_walk mir_walk;
+
+/* How a search for a witness steers the one path that it follows. */
+typedef struct mir_guide {
+    /* Answers the questions of the versions that are involved. */
+    void (*take_branch)(mir_walk *walk, const bool *involved);
+    /* Returns the index of the edges to take, or `count` to take none. If `optional`, that is to
+       go straight on. */
+    unsigned (*take_edge)(mir_walk *walk, const mir_edge_pair *edges, unsigned count,
+                          bool optional);
+    /* Called when the old version has entered a block, or both have returned from a call. */
+    void (*entered)(mir_walk *walk, uint32_t block);
+    void (*called)(mir_walk *walk, const mir_insn *call);
+    /* Whether some input that takes the path violates the obligation. */
+    bool (*refutes)(mir_walk *walk, const mir_obligation *obligation);
+} mir_guide;
 
 typedef struct mir_plan {
     /* Both versions are at boundaries that correspond. Returns whether that ends the path.
        `required` is false if walking on would do no harm. */
     bool (*arrive)(mir_walk *walk, bool required);
+    const mir_guide *guide; /* Null for a proof. A walk with a guide has no boundaries. */
     void *context;
     bool cuts_every_branch;
-    /* Nothing is known of the frame, so no store may be taken for dead. */
-    bool strict;
-    /* For a replay: the blocks that the old version must enter, in order. */
-    const uint32_t *guide;
-    uint32_t guide_length;
+    bool collects; /* An obligation that fails is noted in `failures`, and the walk goes on. */
 } mir_plan;
 
+enum { MIR_MOST_FAILURES = 6 };
+
 struct mir_walk {
-    mir_world world;
+    mir_environment environment;
+    mir_arena *arena;
+    const mir_function *functions[2];
     mir_subject *subjects[2];
     mir_state states[2];
     mir_changes changes;
-    const mir_alias_oracle *oracle;
     bool has_globals; /* The machine has global register variables. */
+    /* The frame checks have matched a new epilogue with its prologue. */
+    bool frame_is_checked;
     /* A row of the real registers that either version does more with than preserve, or null. */
     mir_lanes *involved;
-    mir_map apart;   /* Pairs of UIDs that the oracle or the capture keeps apart. */
-    mir_map indexed; /* By UID: the old version's accesses to a local at a variable index. */
+    mir_byte_set setjmp_slots; /* What the new version keeps in private slots across a setjmp. */
 
     /* For each block of the new version, where the old one is at the same point, if either is
        a join there. And for each block of the old one, a bit for each such item. */
@@ -129,59 +111,45 @@ struct mir_walk {
 
     mir_plan plan;
     mir_progress at;
+    uint32_t origin;
     MIR_LIST(struct mir_fork_point) forks;
-    mir_map partners;           /* Jumps that were paired, by their UIDs. */
-    MIR_LIST(uint32_t) numbers; /* Working space. */
+    MIR_LIST(mir_edge_pair) edges; /* Working space. */
+    mir_differences differences;   /* Working space. */
 
-    bool from_entry; /* The walk started at the entry of the function. */
     bool failed;
     mir_failure failure;
-    mir_check_id suspect; /* What the second tier saw differ, or MIR_CHECK_COUNT. */
-    const char *doubt;    /* Why not even a walk without failures would show sameness. */
+    MIR_LIST(mir_failure) failures;
+    uint32_t tested; /* Obligations that held on every trial, but were not proved. */
 };
 
 /* Places both cursors. The states are the caller's to set. */
-void mir_start_walk(mir_walk *walk, mir_site old, mir_site new, uint64_t moment);
-
-/* Follows every path until it ends or one fails. False if one does. */
-bool mir_explore(mir_walk *walk);
-
-/* Drops the path that failed, and goes on with the others in the same way. */
-bool mir_explore_others(mir_walk *walk);
+void mir_start_walk(mir_walk *walk, mir_site old, mir_site new, uint32_t origin);
 
 /* Keeps the walk as it is now, to be taken up again when the present path has ended. */
 void mir_fork(mir_walk *walk);
+/* Takes up the latest fork. False if there is none. */
+bool mir_resume_fork(mir_walk *walk);
 
-/* Records a failure at the cursors, for the caller to add to. */
-mir_failure *mir_fail(mir_walk *walk, mir_check_id check, bool definite, const char *message);
-
-/* Whether the values agree. If not, fails with this message, which has one %s for `detail`. */
-bool mir_require(mir_walk *walk, mir_value old, mir_value new, mir_check_id check,
-                 const char *format, const char *detail);
+static inline void mir_end_path(mir_walk *walk)
+{
+    walk->at.cursors[MIR_OLD].stop = MIR_AT_DEAD_END;
+}
 
 static inline const mir_machine *mir_walk_machine(const mir_walk *walk)
 {
-    return walk->world.functions[MIR_BEFORE]->machine;
-}
-
-static inline bool mir_epilogue_will_need_frame_pointer(const mir_walk *walk)
-{
-    const mir_function *after = walk->world.functions[MIR_AFTER];
-    return after->machine->frame_pointer != MIR_NONE &&
-           (after->abi.flags & MIR_FUNCTION_FRAME_POINTER) &&
-           !(after->properties & MIR_FRAME_LAID_OUT);
-}
-
-/* Whether the pass has brought in the PIC register, and the walk does not yet allow for that. */
-static inline bool mir_pic_is_news(mir_walk *walk)
-{
-    return !walk->world.constant_pic && mir_walk_machine(walk)->pic_register != MIR_NONE &&
-           mir_adds_pic(&walk->changes);
+    return walk->functions[MIR_OLD]->machine;
 }
 
 static inline const mir_block *mir_cursor_block(const mir_walk *walk, int side)
 {
-    return &walk->states[side].function->blocks[walk->at.cursors[side].block];
+    return &walk->functions[side]->blocks[walk->at.cursors[side].block];
+}
+
+/* True if the pass gives the function any of these properties. */
+static inline bool mir_pass_gains(const mir_walk *walk, uint32_t properties)
+{
+    return walk->functions[MIR_NEW]->properties & ~walk->functions[MIR_OLD]->properties &
+           properties;
 }
 
 #endif

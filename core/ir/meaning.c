@@ -116,3 +116,15 @@ const mir_expr *mir_only_probe_loop(mir_pool *pool, const mir_machine *machine,
     mir_add_probe_loop(&effects, machine, insn, loop->args[loop->count - 1], flags);
     return mir_finish_effects(&effects);
 }
+
+bool mir_names_wide_register(const mir_machine *machine, const mir_insn *insn)
+{
+    for (const mir_ref *ref = insn->refs; ref < insn->refs + insn->ref_count; ref++) {
+        const mir_register *reg =
+            ref->reg < machine->register_count ? &machine->registers[ref->reg] : NULL;
+        if (reg && ((reg->flags & MIR_REGISTER_FLOAT) ||
+                    (reg->size >= 16 && !(reg->flags & MIR_REGISTER_FIXED))))
+            return true;
+    }
+    return false;
+}

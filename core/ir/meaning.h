@@ -29,9 +29,17 @@ struct mir_meaning_hooks {
     const mir_inverse_pair *inverses; /* Ends with a null encoder. */
     /* Whether a REG that spans registers has its most significant part in the first. */
     bool (*high_part_first)(const mir_machine *machine, const mir_expr *reg);
-    /* A scalar in a floating or vector register does not lie where RTL says, and the splitters
-       know where it does. What they make of such registers cannot be judged. */
-    bool own_register_layout;
+    /* How many low bits of its count a shift in this mode reads, or 0 if that is not known. Bits
+       that are shifted out are lost. */
+    unsigned (*shift_count_bits)(const mir_function *function, const mir_mode *mode);
+    /* Whether an insn that a splitter makes or removes may rely on how the hardware lays out a
+       register, where RTL says otherwise. What it writes is then an approximation. */
+    bool (*depends_on_layout)(const mir_machine *machine, const mir_insn *insn);
+    /* The volatile unspecs that do nothing which a program can see, such as padding. A pass may
+       add and remove them. The list ends with null. */
+    const char *const *markers;
+    /* The ABI gives a prologue no room above the stack pointer on entry. */
+    bool has_no_save_area;
 };
 
 /* The effects that `insn` really has: its meaning, or else its own. */
@@ -66,6 +74,9 @@ static inline bool mir_is_unspec(const mir_expr *expr, const char *name, unsigne
 }
 
 /* The rest is for writing meanings. */
+
+/* Whether the insn names a floating or vector register. */
+bool mir_names_wide_register(const mir_machine *machine, const mir_insn *insn);
 
 /* The source of the insn's first effect, if that sets something to this unspec. Otherwise null. */
 static inline const mir_expr *mir_unspec_source(const mir_insn *insn, const char *name,

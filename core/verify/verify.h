@@ -8,11 +8,10 @@
 
 typedef struct mir_request {
     const mir_options *options;
-    mir_pool *pool;                 /* Holds the instructions of both captures. */
-    mir_subject *now;               /* The capture to verify. */
-    mir_subject *before;            /* The last one verified, to compare it with, or null. */
-    mir_history *history;           /* Or null. */
-    const mir_alias_oracle *oracle; /* Or null. */
+    mir_pool *pool;       /* Holds the instructions of both captures. */
+    mir_subject *now;     /* The capture to verify. */
+    mir_subject *before;  /* The last one verified, to compare it with, or null. */
+    mir_history *history; /* Or null. */
     /* Holds working memory and the outcome. The caller resets it afterwards. */
     mir_arena *scratch;
 } mir_request;

@@ -131,44 +131,17 @@ bool begin_function()
     return true;
 }
 
-/* Remembers what GCC answered, since a replay cannot ask. */
-struct recording_oracle {
-    mir_arena *arena;
-    MIR_LIST(mir_apart) answers;
-    mir_map answered;
-};
-
-bool ask_and_record(void *host, mir_accesses first, mir_accesses second)
-{
-    auto *recorder = static_cast<recording_oracle *>(host);
-    const mir_alias_oracle *gcc = import_alias_oracle();
-    const uint64_t pair = uint64_t{first.uid} << 33 | uint64_t{second.uid} << 2 |
-                          unsigned{first.writes} << 1 | unsigned{second.writes};
-    if (mir_map_get(&recorder->answered, pair).number)
-        return true;
-    if (!gcc->apart(gcc->host, first, second))
-        return false;
-    mir_map_at(recorder->arena, &recorder->answered, pair)->number = 1;
-    *MIR_PUSH(recorder->arena, &recorder->answers) = {first.uid, second.uid};
-    return true;
-}
-
 mir_outcome verify(capture *now, capture *before)
 {
-    recording_oracle recorder = {now->subject.arena, {}, {}};
-    const mir_alias_oracle recording = {ask_and_record, &recorder};
     mir_request request = {};
     request.options = &unit->options;
     request.pool = &pool;
     request.now = &now->subject;
     request.before = before ? &before->subject : nullptr;
     request.history = &state.history;
-    request.oracle = &recording;
     request.scratch = &scratch;
     mir_outcome outcome;
     mir_verify(&request, &outcome);
-    now->function->apart = recorder.answers.items;
-    now->function->apart_count = recorder.answers.count;
     return outcome;
 }
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What GCC knows of a memory access beyond its address, and whether two accesses can meet. */
+/* What GCC knows of a memory access beyond its address. */
 #include "plugin/import/state.h"
 
 #include "alias.h"
@@ -199,80 +199,6 @@ bool overruns_frame(rtx mem)
     return place + MAX(evaluate(GET_MODE_SIZE(GET_MODE(mem))), 1) > end && note_overrun(mem);
 }
 
-struct access_list {
-    struct {
-        rtx mem;
-        bool written;
-    } items[32];
-    unsigned count;
-    bool overflowed;
-};
-
-/* The same access at an address that says nothing, so that only its attributes can answer. */
-rtx without_address(rtx mem, int tag)
-{
-    rtx copy = shallow_copy_rtx(mem);
-    XEXP(copy, 0) = gen_rtx_UNSPEC(get_address_mode(mem), gen_rtvec(1, GEN_INT(tag)), 0);
-    return copy;
-}
-
-void collect_accesses(rtx x, bool written, int tag, access_list &list)
-{
-    rtx_code code = GET_CODE(x);
-    if (code == MEM && list.count == ARRAY_SIZE(list.items))
-        list.overflowed = true;
-    else if (code == MEM)
-        list.items[list.count++] = {without_address(x, tag), written};
-    bool passes_write = code == SUBREG || code == STRICT_LOW_PART || code == ZERO_EXTRACT;
-    bool writes_first = code == SET || code == CLOBBER || (written && passes_write);
-    for_each_operand(x, [&](rtx operand) {
-        collect_accesses(operand, writes_first, tag, list);
-        writes_first = false;
-    });
-}
-
-/* False if the insn's pattern does not show all its accesses. */
-bool find_accesses(uint32_t uid, int tag, access_list &list)
-{
-    rtx_insn *insn = import_find_insn(uid);
-    if (!insn || !NONDEBUG_INSN_P(insn) || CALL_P(insn) || sequence_in(insn))
-        return false;
-    collect_accesses(PATTERN(insn), false, tag, list);
-    return list.count && !list.overflowed;
-}
-
-bool depends(rtx earlier, bool earlier_written, rtx later, bool later_written)
-{
-    if (!later_written)
-        return earlier_written && true_dependence(earlier, VOIDmode, later);
-    return earlier_written ? output_dependence(earlier, later) : anti_dependence(earlier, later);
-}
-
-/* A store of a bit field also loads, though the pattern shows only the store. */
-bool serves_for(bool written, mir_accesses asked, const access_list &list)
-{
-    for (unsigned i = 0; written != asked.writes && i < list.count; i++)
-        if (list.items[i].written == asked.writes)
-            return false;
-    return true;
-}
-
-bool are_apart(void * /*host*/, mir_accesses earlier, mir_accesses later)
-{
-    access_list first = {};
-    access_list second = {};
-    if (!find_accesses(earlier.uid, 0, first) || !find_accesses(later.uid, 1, second))
-        return false;
-    for (unsigned i = 0; i < first.count; i++)
-        for (unsigned j = 0; j < second.count; j++)
-            if (serves_for(first.items[i].written, earlier, first) &&
-                serves_for(second.items[j].written, later, second) &&
-                depends(first.items[i].mem, first.items[i].written, second.items[j].mem,
-                        second.items[j].written))
-                return false;
-    return true;
-}
-
 } // namespace
 
 void learn_frame_alias_set(const_rtx x)
@@ -298,10 +224,4 @@ const mir_access *import_access(rtx mem)
     if (!access.object && !(access.flags & MIR_ACCESS_SAVE) && overruns_frame(mem))
         access.flags |= MIR_ACCESS_OUTSIDE;
     return mir_intern_access(importer.pool, &access);
-}
-
-const mir_alias_oracle *import_alias_oracle()
-{
-    static const mir_alias_oracle oracle = {are_apart, nullptr};
-    return &oracle;
 }

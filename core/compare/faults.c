@@ -1,0 +1,482 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "core/compare/faults.h"
+
+#include "core/compare/obligation.h"
+#include "core/ir/notes.h"
+#include "core/memory/premises.h"
+#include "core/semantics/evaluate.h"
+
+enum { PAGE_SIZE = 4096, FAR_AWAY = 1 << 24, ADDRESSES_TRIED = 8, NEIGHBOURS_SEARCHED = 256 };
+
+static const mir_term *apply(mir_walk *walk, mir_op op, const mir_term *a, const mir_term *b)
+{
+    return mir_apply(&walk->environment.terms, op, a, b);
+}
+
+static const mir_term *number_like(mir_walk *walk, const mir_term *term, uint64_t value)
+{
+    return mir_constant(&walk->environment.terms, term->width, value);
+}
+
+static const mir_term *is_made(mir_walk *walk, const mir_logged_access *access)
+{
+    return access->guard ? access->guard : mir_constant(&walk->environment.terms, 1, 1);
+}
+
+/* Whether the old version's access shows that the new one may make its own. */
+static bool vouches_for(mir_walk *walk, const mir_logged_access *old, const mir_logged_access *new)
+{
+    return old->side == MIR_OLD && old != new && (old->writes || !new->writes) &&
+           (new->side == MIR_NEW || old->index < new->index) &&
+           (!old->guard || old->guard == new->guard ||
+            mir_truth_of(&walk->environment.path, old->guard) == MIR_TRUE);
+}
+
+/* The bytes that cannot fault if an access does not: the aligned units that it touches. */
+static mir_extent aligned_unit(const mir_logged_access *access)
+{
+    uint64_t align = access->mem->access->align;
+    mir_extent extent = access->extent;
+    if (access->mem->mode->size > extent.range.size)
+        extent.range.size = access->mem->mode->size;
+    if (align > 1 && align <= PAGE_SIZE && extent.range.size != MIR_UNKNOWN_SIZE)
+        extent.range.size = (extent.range.size + align - 1) / align * align;
+    return extent;
+}
+
+/* The bytes of an access, from the first on, that the old version does not touch too. */
+static mir_extent untouched_bytes(mir_walk *walk, const mir_logged_access *access)
+{
+    mir_extent left = access->extent;
+    if (access->twin && vouches_for(walk, access->twin, access))
+        return mir_subextent(left, 0, 0);
+    while (left.range.size) {
+        mir_overlap_search search = {.extent = access->extent};
+        uint64_t covered = 0;
+        for (const mir_logged_access *old;
+             (old = mir_next_overlap(&walk->environment.log, &search));) {
+            mir_extent reach = access->writes ? old->extent : aligned_unit(old);
+            if (vouches_for(walk, old, access) && mir_range_holds(reach.range, left.range.start) &&
+                mir_intersection(reach, left).range.size > covered)
+                covered = mir_intersection(reach, left).range.size;
+        }
+        if (covered == 0)
+            break;
+        left = mir_subextent(left, (int64_t)covered, left.range.size - covered);
+    }
+    return left;
+}
+
+static bool holds_like_access(const mir_expr *expr, const mir_expr *mem, bool same_insn)
+{
+    if (expr == mem || (expr->code == MIR_MEM && expr->access == mem->access &&
+                        expr->mode->size >= mem->mode->size && (same_insn || mem->access->object)))
+        return true;
+    for (unsigned i = 0; (expr->has & MIR_HAS_MEM) && i < expr->count; i++)
+        if (holds_like_access(expr->args[i], mem, same_insn))
+            return true;
+    return false;
+}
+
+/* True if the old version says of this access that it cannot fault. */
+static bool is_known_not_to_trap(mir_walk *walk, const mir_logged_access *access)
+{
+    const mir_function *old = walk->functions[MIR_OLD];
+    if (!(access->mem->access->flags & MIR_ACCESS_NO_TRAP))
+        return false;
+    if (access->side == MIR_OLD)
+        return true;
+    mir_spend(&walk->environment.budget, old->item_count / 16);
+    for (const mir_block *block = old->blocks; block < old->blocks + old->block_count; block++)
+        for (const mir_item *item = block->items; item < block->items + block->item_count; item++)
+            for (unsigned e = 0; e < item->insn->effect_count; e++)
+                if (holds_like_access(item->insn->effects[e], access->mem,
+                                      item->insn->uid == access->insn->uid))
+                    return true;
+    return false;
+}
+
+static bool lies_in_symbol(mir_walk *walk, const mir_logged_access *access)
+{
+    mir_extent extent = access->extent;
+    if (((const mir_expr *)extent.base->origin)->code == MIR_LABEL)
+        return true;
+    const mir_symbol_facts *facts = mir_facts_of(&walk->environment.space, extent.base);
+    if (!facts || (facts->flags & MIR_SYMBOL_WEAK))
+        return false;
+    uint64_t align = facts->align ? facts->align : 1;
+    mir_range object = {0, (facts->size + align - 1) / align * align};
+    return (facts->flags & MIR_SYMBOL_ANCHOR) || mir_range_covers(object, extent.range);
+}
+
+bool mir_cannot_fault(mir_walk *walk, const mir_logged_access *access)
+{
+    const mir_term *base = access->extent.base;
+    if (mir_in_frame(&walk->environment.space, access->extent) ||
+        untouched_bytes(walk, access).range.size == 0)
+        return true;
+    if (mir_is_symbol(base) && lies_in_symbol(walk, access))
+        return true;
+    /* The linker makes the tables that relocations address. */
+    if (base && base->count && !base->traits && (access->mem->access->flags & MIR_ACCESS_READONLY))
+        return true;
+    return (base && !base->traits &&
+            mir_reads_constant(&walk->environment.log, (mir_footprint){access->extent, access})) ||
+           is_known_not_to_trap(walk, access);
+}
+
+static bool report(mir_walk *walk, mir_failure *failure, const mir_logged_access *access,
+                   const char *what, const char *why)
+{
+    if (mir_holds_or(walk, failure, "%s %s%s", what,
+                     failure ? mir_text_of(walk, access->address) : "", why))
+        return true;
+    failure->insns[MIR_OLD] = mir_counterpart(&walk->changes, MIR_NEW, access->insn);
+    failure->insns[MIR_NEW] = access->insn;
+    return false;
+}
+
+/* Whether an access is made, and its first untouched byte is in none of the old version's accesses
+   that lack a twin, however their addresses are spelled. */
+static const mir_term *is_new_access(mir_walk *walk, const mir_logged_access *access,
+                                     mir_extent bytes)
+{
+    const mir_log *log = &walk->environment.log;
+    mir_terms *terms = &walk->environment.terms;
+    const mir_term *violation = is_made(walk, access);
+    unsigned tried = 0;
+    unsigned index = access->index + NEIGHBOURS_SEARCHED / 2;
+    index = index < log->references.count ? index : log->references.count;
+    for (unsigned seen = 0; index-- > log->first && seen < NEIGHBOURS_SEARCHED; seen++) {
+        const mir_logged_access *old = log->references.items[index];
+        const mir_logged_access *kept =
+            mir_access_by(log, NULL, MIR_NEW, old->insn->uid, old->writes);
+        if (old->side != MIR_OLD || (access->writes && !old->writes) ||
+            old->extent.range.size < bytes.range.size ||
+            (kept && kept != access && kept->address == old->address))
+            continue;
+        const mir_term *offset =
+            apply(walk, MIR_TERM_SUBTRACT, mir_address_of(terms, bytes, old->address->width),
+                  old->address);
+        uint64_t room = old->extent.range.size - bytes.range.size;
+        const mir_term *outside =
+            apply(walk, MIR_TERM_BELOW, number_like(walk, offset, room), offset);
+        violation = apply(walk, MIR_TERM_AND, violation,
+                          apply(walk, MIR_TERM_OR, outside, mir_not(terms, is_made(walk, old))));
+        if (!mir_is_constant(offset) && ++tried == ADDRESSES_TRIED)
+            break;
+    }
+    return violation;
+}
+
+/* Whether the bytes lie where a mapping could end: on a page that the old version's accesses
+   through the same pointer do not touch. Only a witness needs to show that. */
+static const mir_term *may_be_unmapped(mir_walk *walk, const mir_logged_access *load,
+                                       mir_extent bytes)
+{
+    const mir_log *log = &walk->environment.log;
+    mir_terms *terms = &walk->environment.terms;
+    const mir_term *last = mir_offset(terms, load->address, (int64_t)load->extent.range.size - 1);
+    const mir_term *root = mir_root_of(log->space, bytes.base);
+    const mir_term *result = mir_constant(terms, 1, 1);
+    if (root && root->placed)
+        return root == bytes.base ? result
+                                  : apply(walk, MIR_TERM_BELOW, number_like(walk, last, FAR_AWAY),
+                                          apply(walk, MIR_TERM_SUBTRACT,
+                                                mir_offset(terms, last, FAR_AWAY / 2), root));
+    const mir_term *page = number_like(walk, last, ~(uint64_t)(PAGE_SIZE - 1));
+    for (unsigned i = log->references.count, seen = 0; i-- > 0 && seen < ADDRESSES_TRIED;) {
+        const mir_logged_access *old = log->references.items[i];
+        if (old->side != MIR_OLD || old->extent.base != bytes.base)
+            continue;
+        seen++;
+        bool earlier = mir_distance(old->extent, bytes) > 0;
+        const mir_term *edge = mir_offset(terms, old->address,
+                                          earlier ? (int64_t)aligned_unit(old).range.size - 1 : 0);
+        const mir_term *moved = apply(walk, MIR_TERM_XOR, edge, earlier ? last : load->address);
+        result = apply(walk, MIR_TERM_AND, result,
+                       mir_not(terms, apply(walk, MIR_TERM_EQUAL, number_like(walk, last, 0),
+                                            apply(walk, MIR_TERM_AND, moved, page))));
+    }
+    return result;
+}
+
+static bool is_new_frame_code(const mir_walk *walk, const mir_logged_access *access)
+{
+    return mir_is_frame_code(access->insn) && mir_pass_gains(walk, MIR_FRAME_LAID_OUT);
+}
+
+static bool judge_load(mir_walk *walk, const mir_logged_access *load)
+{
+    /* A new prologue may read the limit of the stack, or probe it. */
+    if (mir_cannot_fault(walk, load) || is_new_frame_code(walk, load))
+        return true;
+    mir_extent bytes = untouched_bytes(walk, load);
+    mir_obligation obligation = {MIR_CHECK_LOAD_ADDRESS, NULL, {0}, MIR_REASON_COUNT};
+    if (load->address->may_be_undefined) {
+        const mir_logged_access *old =
+            mir_access_by(&walk->environment.log, NULL, MIR_OLD, load->insn->uid, false);
+        return !old || report(walk,
+                              mir_require_same(walk, mir_scalar(old->address),
+                                               mir_scalar(load->address), MIR_CHECK_LOAD_ADDRESS),
+                              old, "changes the address of the load from", "");
+    }
+    obligation.violation = is_new_access(walk, load, bytes);
+    if (walk->plan.guide)
+        obligation.violation =
+            apply(walk, MIR_TERM_AND, obligation.violation, may_be_unmapped(walk, load, bytes));
+    const mir_symbol_facts *facts =
+        mir_is_symbol(bytes.base) ? mir_facts_of(&walk->environment.space, bytes.base) : NULL;
+    if (walk->functions[MIR_OLD]->lacks_premises ||
+        (mir_is_symbol(bytes.base) && !(facts && facts->size)))
+        obligation.approximation = MIR_REASON_MISSING_PREMISE;
+    return report(walk, mir_raise(walk, obligation), load, "adds a load from", ", which may fault");
+}
+
+static bool moves_stack_pointer(const mir_walk *walk, const mir_insn *insn)
+{
+    for (uint32_t i = 0; i < insn->ref_count; i++)
+        if (insn->refs[i].reg == mir_walk_machine(walk)->stack_pointer &&
+            (insn->refs[i].flags & MIR_REF_DEF))
+            return true;
+    return false;
+}
+
+/* No other thread can tell that a byte of this frame is written back unchanged. */
+static bool is_own_frame(const mir_walk *walk, const mir_logged_access *store)
+{
+    const mir_space *space = &walk->environment.space;
+    if (!mir_in_frame(space, store->extent))
+        return false;
+    return mir_bytes_are_private(space, store->extent) || moves_stack_pointer(walk, store->insn) ||
+           (space->arguments && !mir_among_arguments(space, store->extent));
+}
+
+/* After a longjmp, a slot has the value that was stored last. The old version's variable is then
+   undefined only if it was written too. */
+static bool spoils_setjmp_slot(mir_walk *walk, const mir_logged_access *store)
+{
+    const mir_environment *environment = &walk->environment;
+    if (!walk->at.after_setjmp || !store->value.bits ||
+        !mir_bytes_among(&walk->setjmp_slots, mir_subextent(store->extent, 0, 1)))
+        return false;
+    const mir_state *old = &walk->states[MIR_OLD];
+    const mir_term *stored = mir_word(store->value, 0);
+    for (unsigned i = 0; i < environment->register_trail.count; i++) {
+        const mir_value *place = environment->register_trail.items[i].place;
+        if (place >= old->registers + old->function->machine->register_count &&
+            place < old->registers + old->function->register_limit && place->bits &&
+            mir_plainly_refines(old->terms, mir_piece(old->terms, *place, 0, stored->width),
+                                stored))
+            return false;
+    }
+    return true;
+}
+
+static bool judge_store(mir_walk *walk, const mir_logged_access *store)
+{
+    const mir_function *old = walk->functions[MIR_OLD];
+    if (mir_extent_covers(walk->environment.space.new_slots, store->extent) &&
+        !walk->at.after_setjmp)
+        return true;
+    mir_extent bytes = untouched_bytes(walk, store);
+    if (bytes.range.size == 0)
+        return true;
+    mir_obligation obligation = {MIR_CHECK_STORE, NULL, {0}, MIR_REASON_COUNT};
+    if (spoils_setjmp_slot(walk, store))
+        obligation.approximation = MIR_REASON_SETJMP;
+    else if (is_own_frame(walk, store) ||
+             ((old->licences & MIR_LICENCE_STORE_DATA_RACES) && is_known_not_to_trap(walk, store)))
+        return true;
+    else if (old->lacks_premises && !store->address->may_be_undefined &&
+             !mir_in_frame(&walk->environment.space, bytes))
+        obligation.approximation = MIR_REASON_MISSING_PREMISE;
+    obligation.violation =
+        store->address->may_be_undefined ? is_made(walk, store) : is_new_access(walk, store, bytes);
+    return report(walk, mir_raise(walk, obligation), store, "adds a store to", "");
+}
+
+static bool may_reach_frame(const mir_walk *walk, const mir_logged_access *old)
+{
+    const mir_space *space = &walk->environment.space;
+    const mir_function *function = walk->functions[MIR_OLD];
+    const mir_term *root = mir_root_of(space, old->extent.base);
+    if (root || !old->extent.base)
+        return root && mir_in_frame(space, (mir_extent){root, {0, 0}});
+    if (mir_premises_exclude_frame(function, old->mem) || !old->extent.base->traits)
+        return false;
+    return mir_is_slot_access(old) || mir_function_note(function, MIR_NOTE_FRAME_SIZE) ||
+           (function->abi.flags & MIR_FUNCTION_ALLOCA) ||
+           (space->knows_frame && (old->address->traits & MIR_TRAIT_FRAME));
+}
+
+/* Stack below the red zone is a signal handler's. An access may not sink past the release of its
+   bytes, or rise above their allocation. */
+static bool judge_stack_limit(mir_walk *walk, const mir_logged_access *access)
+{
+    const mir_logged_access *old = access->twin;
+    if (!old || old->stack_pointer == access->stack_pointer)
+        return true;
+    mir_extent was = mir_extent_at(old->stack_pointer, 0);
+    mir_extent is = mir_extent_at(access->stack_pointer, 0);
+    if ((was.base == is.base && mir_distance(was, is) <= 0) || !may_reach_frame(walk, old))
+        return true;
+    const mir_term *old_limit = mir_stack_limit(&walk->states[MIR_OLD], old->stack_pointer, true);
+    const mir_term *limit = mir_stack_limit(&walk->states[MIR_NEW], access->stack_pointer, true);
+    const mir_term *root = mir_root_of(&walk->environment.space, access->address);
+    if (!limit || (was.base != is.base && root != is.base))
+        return true;
+    const mir_term *depth = apply(walk, MIR_TERM_SUBTRACT, access->address, limit);
+    const mir_term *violation = apply(walk, MIR_TERM_LESS, depth, number_like(walk, depth, 0));
+    if (was.base == is.base)
+        violation =
+            apply(walk, MIR_TERM_BELOW, apply(walk, MIR_TERM_SUBTRACT, access->address, old_limit),
+                  apply(walk, MIR_TERM_SUBTRACT, limit, old_limit));
+    mir_obligation obligation = {access->writes ? MIR_CHECK_STORE : MIR_CHECK_LOAD_ADDRESS,
+                                 violation,
+                                 {0},
+                                 root ? MIR_REASON_COUNT : MIR_REASON_FRAME_POINTER};
+    return report(walk, mir_raise(walk, obligation), access,
+                  access->writes ? "moves the store to" : "moves the load from",
+                  " to where those bytes are beyond the stack");
+}
+
+/* An alignment that only the new version states is a claim, on which a move may fault. */
+static bool judge_alignment(mir_walk *walk, const mir_logged_access *access)
+{
+    const mir_logged_access *old = access->twin;
+    uint32_t align = access->mem->access->align;
+    if (!old || align <= old->mem->access->align || old->mem->mode != access->mem->mode ||
+        old->insn->uid != access->insn->uid)
+        return true;
+    const mir_term *root = mir_root_of(&walk->environment.space, old->address);
+    const mir_logged_access *other;
+    for (mir_overlap_search search = {.extent = old->extent};
+         (other = mir_next_overlap(&walk->environment.log, &search));)
+        if (other->side == MIR_OLD && other->address == old->address &&
+            other->mem->access->align >= align)
+            return true;
+    if ((root && root->placed) || old->mem->access->object)
+        return true;
+    const mir_term *low =
+        apply(walk, MIR_TERM_AND, old->address, number_like(walk, old->address, align - 1));
+    uint32_t known = old->mem->access->align ? old->mem->access->align : 1;
+    const mir_term *violation = apply(walk, MIR_TERM_EQUAL, low, number_like(walk, low, known));
+    return report(
+        walk,
+        mir_forbid(walk, violation, access->writes ? MIR_CHECK_STORE : MIR_CHECK_LOAD_ADDRESS),
+        access, "claims more alignment for the access to", " than it has");
+}
+
+static bool judge_division(mir_walk *walk, const mir_logged_operation *division)
+{
+    const mir_environment *environment = &walk->environment;
+    const mir_term *violation = division->values->word;
+    unsigned tried = 0;
+    for (unsigned i = environment->operations.count; i-- > 0;) {
+        const mir_logged_operation *old = &environment->operations.items[i];
+        if (old->side != MIR_OLD || old->kind != MIR_OPERATION_DIVISION)
+            continue;
+        if (old->values->word == division->values->word)
+            return true;
+        if (tried++ < ADDRESSES_TRIED)
+            violation = apply(walk, MIR_TERM_AND, violation,
+                              mir_not(&walk->environment.terms, old->values->word));
+    }
+    mir_failure *failure = mir_forbid(walk, violation, MIR_CHECK_EFFECT_ORDER);
+    if (failure)
+        failure->insns[MIR_NEW] = division->insn;
+    return mir_holds_or(walk, failure, "makes a path divide by a value that may be zero");
+}
+
+/* A delay slot may also run an insn for nothing, so one run that agrees is enough. */
+static bool judge_use(mir_walk *walk, const mir_logged_operation *old)
+{
+    const mir_environment *environment = &walk->environment;
+    const mir_logged_operation *other = NULL;
+    const mir_logged_operation *end = environment->operations.items + environment->operations.count;
+    const mir_logged_operation *new = environment->operations.items + walk->at.next_operation;
+    if (old - new > NEIGHBOURS_SEARCHED)
+        new = old - NEIGHBOURS_SEARCHED;
+    for (; new < end &&new - old < NEIGHBOURS_SEARCHED; new ++) {
+        if (new->side != MIR_NEW || new->kind != MIR_OPERATION_USE || new->name != old->name ||
+            new->insn->uid != old->insn->uid || new->result != old->result)
+            continue;
+        if (mir_identical(*old->values, *new->values))
+            return true;
+        other = new;
+    }
+    mir_failure *failure =
+        other ? mir_require_same(walk, *old->values, *other->values, MIR_CHECK_USED_VALUE) : NULL;
+    if (failure) {
+        failure->insns[MIR_OLD] = old->insn;
+        failure->insns[MIR_NEW] = other->insn;
+    }
+    return mir_holds_or(walk, failure, "changes a value that this insn uses");
+}
+
+/* A store that repeats a value is still needed if it changes the type of the memory. */
+static bool judge_retyping(mir_walk *walk, const mir_logged_access *store)
+{
+    const mir_log *log = &walk->environment.log;
+    const mir_logged_access *earlier = NULL;
+    if (!store->mem->access->alias_set || store->mem->access->object ||
+        mir_access_by(log, NULL, MIR_NEW, store->insn->uid, true))
+        return true;
+    unsigned counts[2] = {0, 0};
+    mir_overlap_search search = {.extent = store->extent};
+    for (const mir_logged_access *other; (other = mir_next_overlap(log, &search));) {
+        if (!other->writes)
+            continue;
+        if (other->side == MIR_OLD && other->index > store->index)
+            return true;
+        counts[other->side]++;
+        if (other->side == MIR_NEW && !earlier)
+            earlier = other->twin;
+    }
+    if (!earlier || earlier == store || counts[MIR_NEW] >= counts[MIR_OLD] ||
+        !mir_identical(earlier->value, store->value) ||
+        !mir_store_changes_type(walk->functions[MIR_OLD], earlier->mem, store->mem))
+        return true;
+    mir_failure *failure = mir_forbid(walk, is_made(walk, store), MIR_CHECK_STORE);
+    if (failure)
+        failure->culprit = store->insn;
+    return mir_holds_or(walk, failure, "loses the store to %s, which changes the type of memory",
+                        failure ? mir_text_of(walk, store->address) : "");
+}
+
+bool mir_observe_new_stores(mir_walk *walk)
+{
+    const mir_log *log = &walk->environment.log;
+    for (unsigned i = walk->at.next_access; i < log->references.count; i++) {
+        const mir_logged_access *access = log->references.items[i];
+        if (access->side == MIR_NEW && access->writes && !judge_store(walk, access))
+            return false;
+    }
+    return true;
+}
+
+bool mir_observe_faults(mir_walk *walk)
+{
+    const mir_environment *environment = &walk->environment;
+    for (unsigned i = walk->at.next_access; i < environment->log.references.count; i++) {
+        const mir_logged_access *access = environment->log.references.items[i];
+        bool holds =
+            access->side == MIR_OLD
+                ? !access->writes || judge_retyping(walk, access)
+                : (access->writes ? judge_store(walk, access) : judge_load(walk, access)) &&
+                      judge_stack_limit(walk, access) && judge_alignment(walk, access);
+        if (!holds)
+            return false;
+    }
+    for (unsigned i = walk->at.next_operation; i < environment->operations.count; i++) {
+        const mir_logged_operation *operation = &environment->operations.items[i];
+        if (operation->side == MIR_NEW
+                ? operation->kind == MIR_OPERATION_DIVISION && !judge_division(walk, operation)
+                : operation->kind == MIR_OPERATION_USE && !judge_use(walk, operation))
+            return false;
+    }
+    walk->at.next_access = environment->log.references.count;
+    walk->at.next_operation = environment->operations.count;
+    return true;
+}

@@ -1,0 +1,292 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "core/compare/rewrites.h"
+
+#include "core/ir/meaning.h"
+#include "core/semantics/access.h"
+#include "core/semantics/opaque.h"
+
+/* Operations that may be unknown functions, and that a pass might express by others. */
+static bool may_be_opaque(const mir_expr *expr)
+{
+    if (mir_is_opaque(expr))
+        return true;
+    /* A target may know the meaning of a block operation only when its length is constant. */
+    if (expr->code == MIR_USE)
+        return expr->args[0]->code == MIR_CONST;
+    if (expr->code == MIR_SET)
+        return expr->args[0]->mode->kind == MIR_MODE_BLOCK;
+    if (expr->code < MIR_PLUS && expr->code != MIR_ZERO_EXTRACT && expr->code != MIR_SIGN_EXTRACT)
+        return false;
+    return expr->code > MIR_DIV || expr->mode->kind == MIR_MODE_OTHER;
+}
+
+/* The sum of the signatures in `expr`. Each is also added to `marks`, if that is not null. */
+static uint64_t signatures(mir_changes *changes, const mir_expr *expr, mir_map *marks)
+{
+    uint64_t sum = 0;
+    if (may_be_opaque(expr)) {
+        sum = mir_signature(expr);
+        if (marks)
+            mir_map_at(changes->arena, marks, sum)->number = 1;
+    }
+    for (unsigned i = 0; i < expr->count; i++)
+        sum += signatures(changes, expr->args[i], marks);
+    return mir_is_opaque(expr) || expr->count ? sum : 0;
+}
+
+static uint64_t insn_signatures(mir_changes *changes, const mir_insn *insn, mir_map *marks)
+{
+    uint64_t sum = 0;
+    for (unsigned i = 0; i < insn->effect_count; i++)
+        sum += signatures(changes, insn->effects[i], marks);
+    return sum;
+}
+
+static uint64_t effects_hash(const mir_insn *insn)
+{
+    uint64_t hash = 0;
+    for (unsigned i = 0; i < insn->effect_count; i++)
+        hash = mir_mix(hash, insn->effects[i]->hash);
+    return hash;
+}
+
+/* A copy of an insn has its pattern and its source location. */
+static uint64_t pattern_hash(const mir_insn *insn)
+{
+    return mir_mix(effects_hash(insn),
+                   insn->location.handle ? insn->location.handle : insn->location.line);
+}
+
+/* The nearest insn that runs, one way along a block. */
+static const mir_insn *neighbour(const mir_block *block, uint32_t *index, int step)
+{
+    while ((*index += (uint32_t)step) < block->item_count)
+        if (mir_insn_runs(block->items[*index].insn))
+            return block->items[*index].insn;
+    return NULL;
+}
+
+/* Whether something new stands where a vanished insn stood, judging from one side of it. Open if
+   no insn on that side survives. */
+static mir_truth replaced_beside(mir_changes *changes, mir_site site, int step)
+{
+    const mir_block *block = &changes->functions[MIR_OLD]->blocks[site.block];
+    for (int distance = 0; distance < 16; distance++) {
+        const mir_insn *survivor = neighbour(block, &site.index, step);
+        if (!survivor)
+            break;
+        mir_site now = mir_site_of(changes, MIR_NEW, survivor->uid);
+        if (now.block == MIR_NONE)
+            continue;
+        const mir_block *after = &changes->functions[MIR_NEW]->blocks[now.block];
+        if (insn_signatures(changes, after->items[now.index].insn, NULL) !=
+            insn_signatures(changes, survivor, NULL))
+            return MIR_TRUE;
+        const mir_insn *next = neighbour(after, &now.index, -step);
+        return next && !mir_counterpart(changes, MIR_NEW, next) ? MIR_TRUE : MIR_FALSE;
+    }
+    return MIR_OPEN;
+}
+
+/* An operation that turns a register into itself may only have been telling the compiler so. */
+static bool may_be_idle(const mir_insn *insn)
+{
+    if (insn->ref_count != 2 || insn->refs[0].reg != insn->refs[1].reg ||
+        (insn->has & (MIR_HAS_MEM | MIR_HAS_VOLATILE)) || insn->effects[0]->code != MIR_SET)
+        return false;
+    mir_code code = insn->effects[0]->args[1]->code;
+    return code == MIR_FLOAT_EXTEND || ((insn->has & MIR_HAS_OPAQUE) && code != MIR_LO_SUM);
+}
+
+static bool was_replaced(mir_changes *changes, mir_site site, bool any_new)
+{
+    mir_truth earlier = replaced_beside(changes, site, -1);
+    mir_truth later = replaced_beside(changes, site, 1);
+    if (earlier == MIR_OPEN && later == MIR_OPEN)
+        return any_new;
+    return earlier == MIR_TRUE || later == MIR_TRUE;
+}
+
+/* True for an insn of the new version that is more than an old one, moved, copied or renamed. */
+static bool is_made(mir_rewrites *rewrites, const mir_insn *insn)
+{
+    return !mir_counterpart(rewrites->changes, MIR_NEW, insn) &&
+           !mir_map_get(&rewrites->old_patterns, pattern_hash(insn)).number;
+}
+
+static bool reads_more_than_written(const mir_insn *reader, const mir_insn *writer)
+{
+    for (uint32_t r = 0; r < reader->ref_count; r++)
+        for (uint32_t w = 0; (reader->refs[r].flags & MIR_REF_USE) && w < writer->ref_count; w++)
+            if (writer->refs[w].flags == MIR_REF_DEF &&
+                writer->refs[w].reg == reader->refs[r].reg &&
+                writer->refs[w].end < reader->refs[r].end)
+                return true;
+    return false;
+}
+
+/* RTL leaves the rest of a register undefined after a narrow operation. A splitter knows what the
+   hardware puts there, and may read it in its next insn. */
+static bool reads_upper_bits(mir_rewrites *rewrites, const mir_block *block, uint32_t index)
+{
+    const mir_insn *reader = block->items[index].insn;
+    const mir_insn *writer;
+    for (int distance = 0; distance < 8 && (writer = neighbour(block, &index, -1)); distance++) {
+        if (mir_counterpart(rewrites->changes, MIR_NEW, writer))
+            break;
+        if (reads_more_than_written(reader, writer))
+            return true;
+    }
+    return false;
+}
+
+static bool shifts_by_variable(const mir_expr *expr)
+{
+    if (expr->code >= MIR_ASHIFT && expr->code < MIR_ROTATE && expr->args[1]->code != MIR_CONST)
+        return true;
+    for (unsigned i = 0; i < expr->count; i++)
+        if (shifts_by_variable(expr->args[i]))
+            return true;
+    return false;
+}
+
+/* A splitter knows what a count that is out of range does, though the target may not say. */
+static bool shifts_in_unknown_way(const mir_function *function, const mir_insn *insn)
+{
+    const mir_meaning_hooks *hooks = function->target->meaning;
+    return !function->machine->shift_count_truncated && !(hooks && hooks->shift_count_bits) &&
+           insn->effect_count && shifts_by_variable(insn->effects[0]);
+}
+
+static bool depends_on_layout(const mir_function *function, const mir_insn *insn)
+{
+    const mir_meaning_hooks *hooks = function->target->meaning;
+    return hooks && hooks->depends_on_layout && hooks->depends_on_layout(function->machine, insn);
+}
+
+/* Marks what one version's insn, which is gone, new or changed in the other, leaves unknown. */
+static void survey_insn(mir_rewrites *rewrites, int side, mir_site site, bool any_new)
+{
+    mir_changes *changes = rewrites->changes;
+    const mir_function *function = changes->functions[side];
+    const mir_block *block = &function->blocks[site.block];
+    const mir_insn *insn = block->items[site.index].insn;
+    const mir_insn *other = mir_counterpart(changes, side, insn);
+    bool rewritten;
+    if (other)
+        rewritten = insn_signatures(changes, insn, NULL) != insn_signatures(changes, other, NULL);
+    else if (side == MIR_NEW)
+        rewritten = is_made(rewrites, insn);
+    else
+        rewritten = may_be_idle(insn) || was_replaced(changes, site, any_new);
+    if (rewritten)
+        insn_signatures(changes, insn, &rewrites->operations);
+    if (side == MIR_OLD && rewritten && !other && insn->equal && (insn->has & MIR_HAS_OPAQUE))
+        rewrites->has_noted_operation = true;
+    if (other || mir_is_frame_code(insn) ||
+        !(changes->functions[MIR_OLD]->properties & MIR_NO_VREGS))
+        return;
+    if ((rewritten && depends_on_layout(function, insn)) ||
+        (side == MIR_NEW &&
+         (reads_upper_bits(rewrites, block, site.index) || shifts_in_unknown_way(function, insn))))
+        mir_map_at(changes->arena, &rewrites->insns, (uintptr_t)insn)->number = 1;
+}
+
+/* Returns whether the version has an insn that the other lacks. */
+static bool survey_version(mir_rewrites *rewrites, int side, bool any_new)
+{
+    const mir_function *function = rewrites->changes->functions[side];
+    bool unmatched = false;
+    for (uint32_t b = 0; b < function->block_count; b++) {
+        for (uint32_t i = 0; i < function->blocks[b].item_count; i++) {
+            const mir_insn *insn = function->blocks[b].items[i].insn;
+            const mir_insn *other =
+                mir_insn_runs(insn) ? mir_counterpart(rewrites->changes, side, insn) : insn;
+            unmatched |= !other;
+            if (other != insn)
+                survey_insn(rewrites, side, (mir_site){b, i}, any_new);
+        }
+    }
+    return unmatched;
+}
+
+bool mir_is_rewritten(const mir_rewrites *rewrites, const mir_expr *operation)
+{
+    return mir_map_get(&rewrites->operations, mir_signature(operation)).number != 0;
+}
+
+static bool operation_is_unknown(void *rewrites, const mir_expr *operation)
+{
+    return operation->code != MIR_ASM && operation->code != MIR_ASM_VOLATILE &&
+           mir_is_rewritten(rewrites, operation);
+}
+
+static bool insn_is_unknown(void *context, const mir_insn *insn)
+{
+    mir_rewrites *rewrites = context;
+    /* An operation whose result a note gives leaves no trace in the old value. The copy that
+       replaces it need not be seen to give that result. */
+    const mir_expr *set = rewrites->has_noted_operation ? mir_first_effect(insn) : NULL;
+    if (set && set->code == MIR_SET && set->args[1]->code == MIR_REG &&
+        mir_site_of(rewrites->changes, MIR_OLD, insn->uid).block == MIR_NONE)
+        return true;
+    return mir_map_get(&rewrites->insns, (uintptr_t)insn).number != 0;
+}
+
+mir_approximations mir_find_rewrites(mir_rewrites *rewrites, mir_changes *changes)
+{
+    const mir_function *old = changes->functions[MIR_OLD];
+    *rewrites = (mir_rewrites){.changes = changes};
+    for (const mir_block *block = old->blocks; block < old->blocks + old->block_count; block++)
+        for (uint32_t i = 0; i < block->item_count; i++)
+            mir_map_at(changes->arena, &rewrites->old_patterns, pattern_hash(block->items[i].insn))
+                ->number = 1;
+    survey_version(rewrites, MIR_OLD, survey_version(rewrites, MIR_NEW, false));
+    return (mir_approximations){rewrites, operation_is_unknown, insn_is_unknown};
+}
+
+/* The index of the argument of `operation` that is `operand`, from `first` on, or its count. */
+static unsigned argument_index(const mir_expr *operation, const mir_expr *operand, unsigned first)
+{
+    while (first < operation->count && operation->args[first] != operand)
+        first++;
+    return first;
+}
+
+static void note_commuting(mir_environment *environment, const mir_expr *expr,
+                           const mir_operand *operands)
+{
+    unsigned first = argument_index(expr, operands[0].value, 0);
+    unsigned second = argument_index(expr, operands[1].value, first + 1);
+    if (second >= expr->count)
+        second = argument_index(expr, operands[1].value, 0);
+    if (mir_is_opaque(expr) && first < expr->count && second < expr->count && first != second &&
+        expr->count < 256) {
+        mir_map_value *pair =
+            mir_map_at(environment->arena, &environment->commuting, mir_signature(expr));
+        environment->space.knowledge += !pair->number;
+        if (!pair->number)
+            pair->number = 1 + (first < second ? first | second << 8 : second | first << 8);
+    }
+    for (unsigned i = 0; i < expr->count; i++)
+        if (expr->args[i]->has & MIR_HAS_OPAQUE)
+            note_commuting(environment, expr->args[i], operands);
+}
+
+void mir_learn_commuting(mir_environment *environment)
+{
+    for (int side = MIR_OLD; side <= MIR_NEW; side++) {
+        const mir_function *function = environment->space.functions[side];
+        for (uint32_t b = 0; b < function->block_count; b++) {
+            for (uint32_t i = 0; i < function->blocks[b].item_count; i++) {
+                const mir_insn *insn = function->blocks[b].items[i].insn;
+                for (unsigned o = 0; (insn->has & MIR_HAS_OPAQUE) && o + 1 < insn->operand_count;
+                     o++)
+                    for (unsigned e = 0;
+                         (insn->operands[o].flags & MIR_OPERAND_COMMUTES) && e < insn->effect_count;
+                         e++)
+                        note_commuting(environment, insn->effects[e], &insn->operands[o]);
+            }
+        }
+    }
+}

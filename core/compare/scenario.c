@@ -1,0 +1,239 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "core/compare/scenario.h"
+
+#include "core/memory/premises.h"
+
+/* A block of unknown size is taken to be as long as evaluation takes it to be. */
+enum { BLOCK_SIZE = 64, LONGEST_FILED = 256, MOST_IN_A_WORD = 24, REACH = 64, RECENT = 512 };
+
+static mir_range concrete_range(mir_walk *walk, const mir_logged_access *access)
+{
+    uint64_t size = access->extent.range.size;
+    return (mir_range){(int64_t)mir_value_in(walk->environment.path.model, access->address).value,
+                       size == MIR_UNKNOWN_SIZE ? BLOCK_SIZE : size};
+}
+
+static bool is_made(mir_walk *walk, const mir_logged_access *access)
+{
+    return !access->guard || mir_value_in(walk->environment.path.model, access->guard).value;
+}
+
+/* The new version's access that has this one of the old version's as its twin, or null. */
+static const mir_logged_access *kept_as(const mir_walk *walk, const mir_logged_access *old)
+{
+    const mir_logged_access *new = NULL;
+    for (int tries = 0; tries < REACH; tries++) {
+        new = mir_access_by(&walk->environment.log, new, MIR_NEW, old->insn->uid, old->writes);
+        if (!new || new->twin == old || (!new->twin &&new->address == old->address))
+            return new;
+    }
+    return NULL;
+}
+
+static bool is_swapped(const mir_walk *walk, mir_access_couple couple)
+{
+    const mir_logged_access *first = kept_as(walk, couple.first);
+    const mir_logged_access *second = kept_as(walk, couple.second);
+    return first && second && first->index > second->index;
+}
+
+static bool may_meet(mir_walk *walk, mir_access_couple couple, int64_t distance)
+{
+    const mir_logged_access *first = couple.first;
+    const mir_logged_access *second = couple.second;
+    mir_access_pair pair = {first->mem, second->mem, first->writes, second->writes};
+    /* Version 1 of the text form records the premises only of accesses that were swapped. */
+    if (walk->functions[MIR_OLD]->lacks_premises && !is_swapped(walk, couple))
+        return false;
+    return !mir_disjoint(&walk->environment.log, (mir_footprint){first->extent, first},
+                         (mir_footprint){second->extent, second}) &&
+           mir_premises_allow(walk->functions[MIR_OLD], pair, distance);
+}
+
+static bool is_outside(const mir_logged_access *access)
+{
+    return access->side == MIR_OLD && (access->mem->access->flags & MIR_ACCESS_OUTSIDE);
+}
+
+/* An index into a local array may reach any of its elements, whatever the attributes leave out. */
+static bool indexes_one_object(const mir_space *space, const mir_logged_access *a,
+                               const mir_logged_access *b)
+{
+    const mir_term *root = mir_root_of(space, a->address);
+    uint32_t objects[] = {a->mem->access->object, b->mem->access->object};
+    return root && root->placed && root == mir_root_of(space, b->address) &&
+           (objects[0] == objects[1] || !objects[0] || !objects[1]) && !mir_is_slot_access(a) &&
+           !mir_is_slot_access(b);
+}
+
+/* Where the compiler itself can see that two addresses overlap, that outranks their types. */
+static bool have_one_base(const mir_expr *a, const mir_expr *b)
+{
+    const mir_expr *bases[] = {a->args[0], b->args[0]};
+    for (unsigned i = 0; i < 2; i++)
+        if (bases[i]->code == MIR_PLUS && bases[i]->args[1]->code == MIR_CONST)
+            bases[i] = bases[i]->args[0];
+    return bases[0] == bases[1] && !a->access->object && !b->access->object;
+}
+
+/* Two accesses overlap in the model, and at least one is a store. */
+static mir_reason_id judge_overlap(mir_walk *walk, const mir_logged_access *first,
+                                   const mir_logged_access *second, int64_t distance)
+{
+    const mir_space *space = &walk->environment.space;
+    const mir_access *accesses[] = {first->mem->access, second->mem->access};
+    bool one_object = accesses[0]->object == accesses[1]->object;
+    if (first->side == MIR_NEW || second->side == MIR_NEW) {
+        const mir_logged_access *old = first->side == MIR_OLD ? first : second;
+        const mir_logged_access *new = first->side == MIR_OLD ? second : first;
+        /* An index, or a load that is described as wider than it is, runs into a new slot. */
+        bool overruns = old->extent.base != new->extent.base || is_outside(old) ||
+                        (!old->writes && !old->mem->access->object && !mir_is_slot_access(old) &&
+                         mir_distance(old->extent, new->extent) > 0);
+        return old->side == MIR_OLD && overruns && new->writes &&mir_is_slot_access(new) &&
+                       mir_in_frame(space, new->extent)
+                   ? MIR_REASON_OUT_OF_BOUNDS
+                   : MIR_REASON_COUNT;
+    }
+    if (((is_outside(first) && first->writes) || is_outside(second)) && !one_object)
+        return MIR_REASON_OUT_OF_BOUNDS;
+    if (have_one_base(first->mem, second->mem) && first->extent.base == second->extent.base)
+        return MIR_REASON_COUNT;
+    /* Variables may share a stack slot. Otherwise the types of accesses to one place must agree. */
+    if (first->extent.base == second->extent.base || indexes_one_object(space, first, second))
+        return (one_object || !mir_in_frame(space, first->extent)) &&
+                       mir_separated(space, first, second) &&
+                       (!kept_as(walk, first) || !kept_as(walk, second) ||
+                        first->extent.base != second->extent.base ||
+                        is_swapped(walk, (mir_access_couple){first, second}))
+                   ? MIR_REASON_ALIASING_BROKEN
+                   : MIR_REASON_COUNT;
+    return may_meet(walk, (mir_access_couple){first, second}, distance) ? MIR_REASON_COUNT
+                                                                        : MIR_REASON_ALIASING;
+}
+
+/* The accesses to one word of memory, less those that repeat an earlier one. */
+typedef struct filed {
+    const struct filed *next;
+    const mir_logged_access *access;
+    mir_range range;
+    unsigned count;
+} filed;
+
+static mir_reason_id file_access(mir_walk *walk, mir_map *words, const mir_logged_access *access)
+{
+    mir_range range = concrete_range(walk, access);
+    uint64_t size = range.size < LONGEST_FILED ? range.size : LONGEST_FILED;
+    for (uint64_t done = 0; done < size + (uint64_t)range.start % 8; done += 8) {
+        uint64_t word = ((uint64_t)range.start + done) / 8;
+        const filed *list = mir_map_get(words, word).constant;
+        bool repeats = false;
+        for (const filed *other = list; other; other = other->next) {
+            const mir_logged_access *earlier = other->access;
+            repeats |= earlier->mem == access->mem && earlier->writes == access->writes &&
+                       earlier->extent.base == access->extent.base &&
+                       earlier->side == access->side && other->range.start == range.start;
+            if (!(earlier->writes || access->writes) || !mir_ranges_overlap(other->range, range))
+                continue;
+            mir_reason_id reason = judge_overlap(
+                walk, earlier, access, mir_offset_between(other->range.start, range.start));
+            if (reason != MIR_REASON_COUNT)
+                return reason;
+        }
+        filed entry = {list, access, range, list ? list->count + 1 : 1};
+        if (!repeats && entry.count <= MOST_IN_A_WORD)
+            mir_map_at(walk->arena, words, word)->constant =
+                MIR_COPY(walk->arena, filed, &entry, 1);
+    }
+    return MIR_REASON_COUNT;
+}
+
+static bool leaves_frame(mir_walk *walk, const mir_logged_access *access)
+{
+    const mir_space *space = &walk->environment.space;
+    if (access->side == MIR_NEW || !space->new_slots.base || !access->writes)
+        return false;
+    mir_range slots = space->new_slots.range;
+    slots.start += (int64_t)mir_value_in(space->path->model, space->new_slots.base).value;
+    return mir_ranges_overlap(slots, concrete_range(walk, access));
+}
+
+mir_reason_id mir_judge_scenario(mir_walk *walk)
+{
+    const mir_environment *environment = &walk->environment;
+    for (unsigned i = 0; i < environment->operations.count; i++) {
+        const mir_logged_operation *operation = &environment->operations.items[i];
+        if (operation->side == MIR_OLD && operation->kind == MIR_OPERATION_DIVISION &&
+            mir_value_in(environment->path.model, operation->values->word).value)
+            return MIR_REASON_UNDEFINED_SOURCE;
+    }
+    mir_map words = {0};
+    for (unsigned i = 0; i < environment->log.references.count; i++) {
+        const mir_logged_access *access = environment->log.references.items[i];
+        if (access->twin || !is_made(walk, access))
+            continue;
+        if (mir_value_in(environment->path.model, access->address).undefined) {
+            if (access->side == MIR_OLD && access->writes)
+                return MIR_REASON_UNDEFINED_SOURCE;
+            continue;
+        }
+        mir_reason_id reason = leaves_frame(walk, access) ? MIR_REASON_OUT_OF_BOUNDS
+                                                          : file_access(walk, &words, access);
+        if (reason != MIR_REASON_COUNT)
+            return reason;
+    }
+    return MIR_REASON_COUNT;
+}
+
+/* Goes through the old version's recent couples that have a store and different bases. */
+typedef struct couple_search {
+    unsigned second, first;
+} couple_search;
+
+static bool next_couple(const mir_walk *walk, couple_search *search, mir_access_couple *couple)
+{
+    const mir_log *log = &walk->environment.log;
+    for (;;) {
+        if (search->first <= log->first || search->second - search->first > REACH ||
+            search->second == log->references.count ||
+            log->references.items[search->second]->side != MIR_OLD) {
+            if (search->second <= log->first + 1 || log->references.count - search->second > RECENT)
+                return false;
+            search->first = --search->second;
+            continue;
+        }
+        const mir_logged_access *first = log->references.items[--search->first];
+        const mir_logged_access *second = log->references.items[search->second];
+        *couple = (mir_access_couple){first, second};
+        if (first->side == MIR_OLD && (first->writes || second->writes) &&
+            (first->extent.base != second->extent.base || first->aliased != second->aliased))
+            return true;
+    }
+}
+
+unsigned mir_find_couples(mir_walk *walk, mir_access_couple couples[MIR_MOST_COUPLES])
+{
+    unsigned count = 0;
+    for (int swapped_only = 1; swapped_only >= 0 && count == 0; swapped_only--) {
+        couple_search search = {walk->environment.log.references.count, 0};
+        mir_access_couple couple;
+        while (count < MIR_MOST_COUPLES && next_couple(walk, &search, &couple))
+            if ((swapped_only ? is_swapped(walk, couple)
+                              : !kept_as(walk, couple.first) || !kept_as(walk, couple.second)) &&
+                may_meet(walk, couple, 0))
+                couples[count++] = couple;
+    }
+    return count;
+}
+
+mir_access_couple mir_find_swapped_couple(mir_walk *walk)
+{
+    couple_search search = {walk->environment.log.references.count, 0};
+    mir_access_couple couple;
+    while (next_couple(walk, &search, &couple))
+        if (mir_ranges_overlap(concrete_range(walk, couple.first),
+                               concrete_range(walk, couple.second)) &&
+            is_swapped(walk, couple))
+            return couple;
+    return (mir_access_couple){NULL, NULL};
+}

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The state of a search for a witness, which its parts share. */
+#ifndef MIR_COMPARE_SEARCH_H
+#define MIR_COMPARE_SEARCH_H
+
+#include "core/compare/inputs.h"
+#include "core/compare/route.h"
+
+/* One jump went different ways in the two versions. */
+typedef struct mir_divergence {
+    const mir_term *conditions[2]; /* Null if there was none. */
+    const mir_insn *jumps[2];
+    uint64_t last_event_id;
+} mir_divergence;
+
+typedef struct mir_search {
+    mir_route route;
+    mir_input_record inputs;
+    mir_reason_id reason; /* The best account so far of why there is no witness. */
+    mir_map failures;     /* By place: how often the decider has found no inputs there. */
+    mir_divergence divergence;
+    const struct mir_setjmp_state *setjmp;
+} mir_search;
+
+static inline mir_search *mir_search_of(const mir_walk *walk)
+{
+    return walk->plan.context;
+}
+
+/* Ends the run for a reason. */
+void mir_end_run(mir_walk *walk, mir_reason_id reason);
+void mir_note_reason(mir_search *search, mir_reason_id reason);
+
+/* Like mir_make_true, but it stops asking the decider at a place where that keeps failing. */
+bool mir_try_to_meet(mir_walk *walk, const mir_term *condition, uint64_t place);
+
+/* True if one of two terms depends on an approximation that the other does not. */
+bool mir_differ_by_approximation(mir_walk *walk, const mir_term *a, const mir_term *b);
+
+#endif

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The states of both versions at a point where they meet, cut down to what is live there. */
+#ifndef MIR_COMPARE_SNAPSHOT_H
+#define MIR_COMPARE_SNAPSHOT_H
+
+#include "core/compare/live.h"
+
+typedef struct mir_snapshot {
+    mir_value *registers[2]; /* In the order of the point's live registers. */
+    mir_cells cells[2];
+    const mir_term *memory; /* What both versions have wherever they have no cell. */
+    const mir_fact *facts;
+    bool after_setjmp;
+} mir_snapshot;
+
+/* A place in each version, and what is live there. */
+typedef struct mir_point {
+    mir_site old;
+    uint32_t new;
+    uint32_t id; /* Names its variables. */
+    bool is_loop_header;
+    mir_live_registers live[2];
+} mir_point;
+
+/* Raises the obligations that cannot wait past a join, and sets aside the bytes in which the two
+   memories differ. Returns whether the walk may go on. */
+bool mir_prepare_snapshot(mir_walk *walk);
+
+mir_snapshot mir_take_snapshot(mir_walk *walk, const mir_point *point);
+
+/* Sets the walk's states, in which no live register is defined yet, and starts it at the point. */
+void mir_start_at_snapshot(mir_walk *walk, const mir_point *point, const mir_snapshot *snapshot);
+
+bool mir_same_snapshot(const mir_point *point, const mir_snapshot *a, const mir_snapshot *b);
+
+#endif

@@ -1,0 +1,121 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "core/compare/volatile.h"
+
+#include "core/compare/obligation.h"
+
+typedef MIR_LIST(const mir_logged_access *) reference_list;
+
+static const char *direction_of(const mir_logged_access *access)
+{
+    return access->writes ? "store to" : "load from";
+}
+
+static bool holds_at(mir_failure *failure, const mir_logged_access *old,
+                     const mir_logged_access *new)
+{
+    if (!failure)
+        return true;
+    failure->insns[MIR_OLD] = old ? old->insn : NULL;
+    failure->insns[MIR_NEW] = new ? new->insn : NULL;
+    return false;
+}
+
+static bool mismatch(mir_walk *walk, const char *what, const mir_logged_access *old,
+                     const mir_logged_access *new)
+{
+    const mir_logged_access *access = old ? old : new;
+    mir_failure *failure = mir_mismatch(walk, MIR_CHECK_VOLATILE, MIR_REASON_COUNT);
+    mir_holds_or(walk, failure, "%s volatile %s %s", what, direction_of(access),
+                 mir_text_of(walk, access->address));
+    holds_at(failure, old, new);
+    return false;
+}
+
+/* `part` is all of `whole`, or one of the pieces that it was split into. */
+static bool match_part(mir_walk *walk, const mir_logged_access *whole,
+                       const mir_logged_access *part)
+{
+    mir_terms *terms = &walk->environment.terms;
+    int64_t offset = mir_extents_overlap(whole->extent, mir_subextent(part->extent, 0, 1))
+                         ? mir_distance(whole->extent, part->extent)
+                         : 0;
+    mir_failure *failure =
+        mir_require_same(walk, mir_scalar(mir_offset(terms, whole->address, offset)),
+                         mir_scalar(part->address), MIR_CHECK_VOLATILE);
+    if (!mir_holds_or(walk, failure, "changes the address of this volatile %s",
+                      whole->writes ? "store" : "load"))
+        return holds_at(failure, whole, part);
+    uint32_t low = (uint32_t)offset * 8;
+    if (!whole->writes || low >= whole->value.bits || !part->value.bits)
+        return true;
+    uint32_t left = whole->value.bits - low;
+    uint32_t bits = part->value.bits < left ? part->value.bits : left;
+    mir_value stored = mir_slice(terms, whole->value, terms->big_endian ? left - bits : low, bits);
+    failure = mir_require_same(walk, stored, part->value, MIR_CHECK_STORE);
+    mir_holds_or(walk, failure, "changes the value of this volatile store");
+    return holds_at(failure, whole, part);
+}
+
+/* The accesses of one insn have no order. Brings one that starts like `wanted` to `index`. */
+static bool bring_forward(reference_list *list, unsigned index, const mir_logged_access *wanted)
+{
+    const mir_logged_access **accesses = list->items;
+    for (unsigned i = index; i < list->count && accesses[i]->insn == accesses[index]->insn; i++) {
+        if (accesses[i]->writes == wanted->writes && accesses[i]->address == wanted->address) {
+            const mir_logged_access *first = accesses[index];
+            accesses[index] = accesses[i];
+            accesses[i] = first;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool may_split(const mir_walk *walk, const mir_logged_access *access)
+{
+    return access->extent.range.size > mir_walk_machine(walk)->word_size ||
+           access->mem->mode->kind == MIR_MODE_BLOCK;
+}
+
+/* Matches an access of the old version with the next ones of the new. */
+static bool match_access(mir_walk *walk, const mir_logged_access *whole, const reference_list *new,
+                         unsigned *next)
+{
+    uint64_t size = whole->extent.range.size;
+    for (uint64_t done = 0; done < size;) {
+        const mir_logged_access *part = *next < new->count ? new->items[(*next)++] : NULL;
+        if (!part || part->writes != whole->writes)
+            return mismatch(walk, "drops or moves the", whole, part);
+        if (!match_part(walk, whole, part))
+            return false;
+        done += part->extent.range.size;
+        uint64_t room = whole->mem->mode->size > size ? whole->mem->mode->size : size;
+        if (done > room || (done < size && !may_split(walk, whole)))
+            return mismatch(walk, "changes the width of the", whole, part);
+    }
+    return true;
+}
+
+bool mir_observe_volatiles(mir_walk *walk)
+{
+    const mir_log *log = &walk->environment.log;
+    unsigned first = walk->at.next_volatile;
+    walk->at.next_volatile = log->references.count;
+    if (log->volatiles == 0)
+        return true;
+    reference_list lists[2] = {{0}};
+    for (unsigned i = first; i < log->references.count; i++)
+        if (log->references.items[i]->is_volatile)
+            *MIR_PUSH(walk->arena, &lists[log->references.items[i]->side]) =
+                log->references.items[i];
+    reference_list *old = &lists[MIR_OLD];
+    reference_list *new = &lists[MIR_NEW];
+    unsigned next = 0;
+    for (unsigned i = 0; i < old->count; i++) {
+        if (next < new->count && !bring_forward(new, next, old->items[i]))
+            bring_forward(old, i, new->items[next]);
+        if (!match_access(walk, old->items[i], new, &next))
+            return false;
+    }
+    return next == new->count || mismatch(walk, "adds a", NULL, new->items[next]);
+}

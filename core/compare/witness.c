@@ -1,0 +1,232 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "core/compare/witness.h"
+
+#include "core/compare/entry.h"
+#include "core/compare/explore.h"
+#include "core/compare/obligation.h"
+#include "core/compare/rewrites.h"
+#include "core/compare/same_code.h"
+#include "core/compare/scenario.h"
+#include "core/compare/search.h"
+#include "core/compare/steer.h"
+
+enum {
+    RUNS = 72,
+    RUNS_ON_APPROXIMATIONS = 8, /* When every failure may be the model's own. */
+    STEPS_IN_A_RUN = 40000,
+    STEPS_IN_A_LONG_RUN = 600000,
+    STEPS_IN_ALL = 1500000,
+};
+
+static void entered(mir_walk *walk, uint32_t block)
+{
+    if (!mir_note_block(&mir_search_of(walk)->route, block))
+        mir_end_run(walk, MIR_REASON_COUNT);
+}
+
+static void called(mir_walk *walk, const mir_insn *call)
+{
+    mir_record_call(&mir_search_of(walk)->inputs, walk, call);
+    mir_steer_longjmp(walk, call);
+}
+
+/* Tries each couple of accesses that the pass may have taken to be apart at one address. */
+static bool violate_where_pointers_meet(mir_walk *walk, const mir_term *violation, uint64_t place)
+{
+    mir_terms *terms = &walk->environment.terms;
+    mir_access_couple couples[MIR_MOST_COUPLES];
+    unsigned count = mir_find_couples(walk, couples);
+    for (unsigned i = 0; i < count; i++) {
+        const mir_term *meet =
+            mir_apply(terms, MIR_TERM_EQUAL, couples[i].first->address, couples[i].second->address);
+        if (mir_try_to_meet(walk, mir_apply(terms, MIR_TERM_AND, meet, violation),
+                            mir_mix(place, i)))
+            return true;
+    }
+    return false;
+}
+
+static bool refutes(mir_walk *walk, const mir_obligation *obligation)
+{
+    mir_search *search = mir_search_of(walk);
+    const mir_term *violation = obligation->violation;
+    const mir_term *const *values = obligation->values;
+    if (values[MIR_OLD] ? mir_differ_by_approximation(walk, values[MIR_OLD], values[MIR_NEW])
+                        : violation->traits & MIR_TRAIT_APPROXIMATE) {
+        mir_note_reason(search, MIR_REASON_OPAQUE_REWRITTEN);
+        return false;
+    }
+    const mir_insn *insn = walk->at.cursors[MIR_OLD].last;
+    uint64_t place = mir_mix(violation->hash, insn ? insn->uid : 0);
+    mir_bits now = mir_value_in(walk->environment.path.model, violation);
+    if (obligation->approximation != MIR_REASON_COUNT) {
+        mir_note_reason(search, obligation->approximation);
+        return false;
+    }
+    if (!(now.value && !now.undefined) &&
+        !(values[MIR_OLD] && violate_where_pointers_meet(walk, violation, place)) &&
+        !mir_try_to_meet(walk, violation, place))
+        return false;
+    mir_reason_id reason = mir_judge_scenario(walk);
+    if (reason != MIR_REASON_COUNT)
+        mir_end_run(walk, reason);
+    return reason == MIR_REASON_COUNT;
+}
+
+static const mir_guide guide = {mir_steer_branch, mir_steer_edge, entered, called, refutes};
+
+static bool has_diverged(const mir_walk *walk)
+{
+    const mir_divergence *divergence = &mir_search_of(walk)->divergence;
+    return divergence->conditions[MIR_OLD] &&
+           divergence->last_event_id == walk->environment.last_event_id;
+}
+
+/* A load from the frame at a variable address that both versions make, and that gives them
+   different values in the model, or null. */
+static const mir_logged_access *find_changed_local(mir_walk *walk)
+{
+    const mir_log *log = &walk->environment.log;
+    for (unsigned i = log->first; i < log->references.count; i++) {
+        const mir_logged_access *load = log->references.items[i];
+        if (load->writes || !load->twin || !load->value.bits ||
+            load->twin->address != load->address || !(load->address->traits & MIR_TRAIT_FRAME) ||
+            mir_in_frame(log->space, load->extent))
+            continue;
+        const mir_term *new = mir_word(load->value, 0);
+        const mir_term *old = mir_piece(log->space->terms, load->twin->value, 0, new->width);
+        if (mir_value_in(walk->environment.path.model,
+                         mir_apply(log->space->terms, MIR_TERM_DIFFERS, old, new))
+                .value)
+            return load;
+    }
+    return NULL;
+}
+
+/* A difference is named for its cause, where that lies before the place at which it shows. */
+static void name_cause(mir_walk *walk)
+{
+    const mir_divergence *divergence = &mir_search_of(walk)->divergence;
+    mir_failure *failure = &walk->failure;
+    mir_access_couple couple = mir_find_swapped_couple(walk);
+    const mir_logged_access *local = find_changed_local(walk);
+    if (couple.first) {
+        *failure =
+            (mir_failure){.check = MIR_CHECK_MEMORY_ORDER,
+                          .insns = {couple.second->insn,
+                                    mir_counterpart(&walk->changes, MIR_OLD, couple.first->insn)},
+                          .culprit = couple.first->insn,
+                          .block = failure->block,
+                          .trace = failure->trace};
+        mir_holds_or(walk, failure, "moves the %s %s past the %s %s, which it may overlap",
+                     couple.first->writes ? "store to" : "load from",
+                     mir_text_of(walk, couple.first->address),
+                     couple.second->writes ? "store to" : "load from",
+                     mir_text_of(walk, couple.second->address));
+    } else if (local) {
+        failure->check = MIR_CHECK_STORE;
+        failure->culprit = local->twin->insn;
+        mir_holds_or(walk, failure, "changes what is stored at %s, which a later load may read",
+                     mir_text_of(walk, local->address));
+    } else if (!mir_keeps_pool(walk->arena, walk->functions[MIR_OLD], walk->functions[MIR_NEW])) {
+        failure->check = MIR_CHECK_STORE;
+        failure->message = "changes or drops a constant in the literal pool";
+    } else if (has_diverged(walk)) {
+        *failure = (mir_failure){
+            .check = MIR_CHECK_BRANCH,
+            .message = "changes the condition of this branch",
+            .values = {divergence->conditions[MIR_OLD], divergence->conditions[MIR_NEW]},
+            .insns = {divergence->jumps[MIR_OLD], divergence->jumps[MIR_NEW]},
+            .block = walk->at.cursors[MIR_NEW].block,
+            .trace = walk->at.trace};
+    }
+}
+
+typedef enum outcome { NOTHING_FOUND, RAN_TOO_LONG, FOUND } outcome;
+
+/* After a branch has gone astray, a version that never gets to the other's event differs too. */
+static bool is_stuck(mir_walk *walk)
+{
+    const mir_cursor *cursors = walk->at.cursors;
+    bool waits[2];
+    for (int side = MIR_OLD; side <= MIR_NEW; side++)
+        waits[side] = cursors[side].stop == MIR_AT_EVENT || cursors[side].stop == MIR_AT_EXIT;
+    return has_diverged(walk) && waits[MIR_OLD] != waits[MIR_NEW] &&
+           mir_judge_scenario(walk) == MIR_REASON_COUNT;
+}
+
+static outcome run_once(mir_walk *walk, const mir_checkpoint *base, unsigned run, uint64_t steps)
+{
+    mir_environment *environment = &walk->environment;
+    mir_search *search = mir_search_of(walk);
+    jmp_buf escape;
+    environment->budget = (mir_budget){.limit = steps, .escape = &escape};
+    if (setjmp(escape)) {
+        environment->budget.limit = UINT64_MAX;
+        if (environment->budget.cause != MIR_BUDGET_EXHAUSTED)
+            return NOTHING_FOUND;
+        return is_stuck(walk) ? FOUND : RAN_TOO_LONG;
+    }
+    search->divergence = (mir_divergence){0};
+    search->setjmp = NULL;
+    mir_roll_back(environment, base);
+    environment->path.model = mir_new_model(&environment->path.decider, mir_mix(run, 1));
+    mir_start_at_entry(walk);
+    mir_record_entry(&search->inputs, walk);
+    mir_plan_route(&search->route, &walk->failures.items[run % walk->failures.count],
+                   run / walk->failures.count, mir_mix(run, 2));
+    return mir_explore(walk) ? NOTHING_FOUND : FOUND;
+}
+
+static bool search_runs(mir_walk *walk, const mir_checkpoint *base)
+{
+    mir_environment *environment = &walk->environment;
+    const mir_search *search = mir_search_of(walk);
+    uint64_t steps = STEPS_IN_A_RUN + 4 * (uint64_t)walk->functions[MIR_OLD]->item_count;
+    uint64_t spent = 0;
+    bool has_run_long = false;
+    for (unsigned run = 0; run < RUNS && spent < STEPS_IN_ALL; run++) {
+        if (run >= RUNS_ON_APPROXIMATIONS * walk->failures.count &&
+            (search->reason == MIR_REASON_OPAQUE_REWRITTEN ||
+             search->reason == MIR_REASON_VOLATILE_REWRITTEN))
+            break;
+        uint32_t knowledge = environment->space.knowledge;
+        outcome result = run_once(walk, base, run, steps);
+        uint64_t limit = steps;
+        spent += environment->budget.steps;
+        if (result == RAN_TOO_LONG && !has_run_long && run >= 2) {
+            has_run_long = true;
+            limit = STEPS_IN_A_LONG_RUN;
+            result = run_once(walk, base, run, limit);
+            spent += environment->budget.steps;
+        }
+        /* What a run learns on its way may have been needed earlier on it. */
+        while (result == FOUND && knowledge != environment->space.knowledge) {
+            knowledge = environment->space.knowledge;
+            result = run_once(walk, base, run, limit);
+        }
+        if (result == FOUND)
+            return true;
+    }
+    return false;
+}
+
+mir_reason_id mir_find_witness(mir_walk *walk, const mir_checkpoint *base, mir_reason_id fallback,
+                               mir_witness *witness)
+{
+    mir_environment *environment = &walk->environment;
+    mir_search *search = MIR_NEW(walk->arena, mir_search, 1);
+    jmp_buf *outer = environment->budget.escape;
+    search->route.walk = walk;
+    search->reason = MIR_REASON_COUNT;
+    walk->plan = (mir_plan){.guide = &guide, .context = search};
+    environment->approximations =
+        mir_find_rewrites(MIR_NEW(walk->arena, mir_rewrites, 1), &walk->changes);
+    bool found = search_runs(walk, base);
+    environment->budget = (mir_budget){.limit = UINT64_MAX, .escape = outer};
+    if (!found)
+        return search->reason == MIR_REASON_COUNT ? fallback : search->reason;
+    name_cause(walk);
+    *witness = mir_list_inputs(&search->inputs, walk);
+    return MIR_REASON_COUNT;
+}

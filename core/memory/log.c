@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "core/memory/log.h"
+
+/* Accesses are filed by the 64-byte line that they start in. */
+enum { LINE_BITS = 6, MOST_VISITED = 512 };
+
+static unsigned bucket_of(mir_extent extent, int lines_away)
+{
+    uint64_t line = ((uint64_t)extent.range.start >> LINE_BITS) + (uint64_t)lines_away;
+    return (unsigned)(line + (extent.base ? extent.base->id * 7 : 0)) % MIR_LOG_BUCKETS;
+}
+
+const mir_logged_access *mir_access_by(const mir_log *log, const mir_logged_access *after, int side,
+                                       uint32_t uid, bool writes)
+{
+    const mir_logged_access *other =
+        after ? after->earlier_by_uid : log->by_uid[uid % MIR_LOG_BUCKETS];
+    for (unsigned visited = 0; other && other->index >= log->first && visited < MOST_VISITED;
+         other = other->earlier_by_uid, visited++)
+        if (other->insn->uid == uid && other->side == side && other->writes == writes)
+            return other;
+    return NULL;
+}
+
+const mir_logged_access *mir_next_overlap(const mir_log *log, mir_overlap_search *search)
+{
+    static const int lines[] = {0, -1, 1};
+    while (search->visited++ < MOST_VISITED) {
+        const mir_logged_access *other = search->next;
+        if (other && other->index >= log->first) {
+            search->next = other->earlier_nearby;
+            if (mir_extents_overlap(other->extent, search->extent))
+                return other;
+        } else if (search->buckets_done < sizeof lines / sizeof *lines) {
+            search->next = log->nearby[bucket_of(search->extent, lines[search->buckets_done++])];
+        } else {
+            break;
+        }
+    }
+    return NULL;
+}
+
+static const mir_logged_access *find_twin(const mir_log *log, const mir_logged_access *reference,
+                                          mir_extent bytes)
+{
+    const mir_logged_access *other = NULL;
+    for (int tries = 0; tries < 32; tries++) {
+        other = mir_access_by(log, other, MIR_OLD, reference->insn->uid, reference->writes);
+        if (!other)
+            break;
+        if (mir_extent_covers(other->extent, bytes))
+            return other;
+    }
+    mir_overlap_search search = {.extent = bytes};
+    const mir_logged_access *unlike = NULL;
+    while ((other = mir_next_overlap(log, &search))) {
+        if (other->side != MIR_OLD || other->writes != reference->writes ||
+            !mir_extent_covers(other->extent, bytes))
+            continue;
+        if (other->is_volatile == reference->is_volatile)
+            return other;
+        unlike = unlike ? unlike : other;
+    }
+    return unlike;
+}
+
+const mir_logged_access *mir_premises_of(const mir_log *log, const mir_logged_access *reference,
+                                         mir_extent bytes)
+{
+    if (!reference || reference->side == MIR_OLD)
+        return reference;
+    return reference->twin ? reference->twin : find_twin(log, reference, bytes);
+}
+
+mir_logged_access *mir_log_access(mir_log *log, const mir_logged_access *draft)
+{
+    mir_arena *arena = log->space->terms->arena;
+    mir_logged_access *reference = MIR_COPY(arena, mir_logged_access, draft, 1);
+    if (reference->side == MIR_NEW && !mir_extent_covers(log->space->new_slots, reference->extent))
+        reference->twin = find_twin(log, reference, reference->extent);
+    /* Merging two insns may make an access volatile, and splitting one may drop the mark. */
+    if (reference->twin &&
+        (reference->is_volatile || reference->twin->insn->uid != reference->insn->uid))
+        reference->is_volatile = reference->twin->is_volatile;
+    const mir_logged_access **nearby = &log->nearby[bucket_of(reference->extent, 0)];
+    const mir_logged_access **by_uid = &log->by_uid[reference->insn->uid % MIR_LOG_BUCKETS];
+    reference->index = log->references.count;
+    reference->earlier_nearby = *nearby;
+    reference->earlier_by_uid = *by_uid;
+    *nearby = *by_uid = *MIR_PUSH(arena, &log->references) = reference;
+    log->volatiles += reference->is_volatile;
+    return reference;
+}
+
+void mir_truncate_log(mir_log *log, uint32_t count)
+{
+    while (log->references.count > count) {
+        const mir_logged_access *last = log->references.items[--log->references.count];
+        log->nearby[bucket_of(last->extent, 0)] = last->earlier_nearby;
+        log->by_uid[last->insn->uid % MIR_LOG_BUCKETS] = last->earlier_by_uid;
+    }
+}

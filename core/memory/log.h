@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The log of the loads and stores that both versions have made on the present path.
+
+   Assumptions come from the old version. An access of the new one borrows the premises of its
+   *twin*: the old version's access, in the same direction, to bytes that include its own. */
+#ifndef MIR_MEMORY_LOG_H
+#define MIR_MEMORY_LOG_H
+
+#include "core/memory/space.h"
+
+typedef struct mir_logged_access {
+    const mir_insn *insn;
+    const mir_expr *mem;
+    const mir_term *address;
+    mir_extent extent;
+    const mir_term *guard;                /* The condition under which it is made, or null. */
+    const mir_term *stack_pointer;        /* As it was made, or null. */
+    const struct mir_chain *memory;       /* What a load read from. */
+    mir_value value;                      /* That was loaded or stored. A long block has none. */
+    const struct mir_logged_access *twin; /* If it was found when the access was made. */
+    const struct mir_logged_access *earlier_nearby, *earlier_by_uid;
+    uint32_t index;      /* In the log. */
+    uint32_t generation; /* Of a volatile access: how many to these bytes came before it. */
+    uint8_t side;
+    bool writes;
+    bool is_volatile;
+    bool aliased; /* Its address was resolved through another name of its object. */
+} mir_logged_access;
+
+enum { MIR_LOG_BUCKETS = 256 };
+
+typedef struct mir_log {
+    mir_space *space;
+    MIR_LIST(mir_logged_access *) references;
+    const mir_logged_access *nearby[MIR_LOG_BUCKETS], *by_uid[MIR_LOG_BUCKETS];
+    uint32_t first;     /* Those before it were made before the latest call or fence. */
+    uint32_t volatiles; /* How many have ever been logged. */
+} mir_log;
+
+/* Copies the draft into the log, and looks for its twin. */
+mir_logged_access *mir_log_access(mir_log *log, const mir_logged_access *draft);
+void mir_truncate_log(mir_log *log, uint32_t count);
+
+/* The latest access by this version's insn with this UID, in this direction, or null. Pass the
+   last answer as `after` to get an earlier one. */
+const mir_logged_access *mir_access_by(const mir_log *log, const mir_logged_access *after, int side,
+                                       uint32_t uid, bool writes);
+
+/* Goes through the latest accesses that overlap an extent. Zero it but for that member. */
+typedef struct mir_overlap_search {
+    mir_extent extent;
+    const mir_logged_access *next;
+    unsigned buckets_done, visited;
+} mir_overlap_search;
+
+const mir_logged_access *mir_next_overlap(const mir_log *log, mir_overlap_search *search);
+
+/* The old version's access whose premises hold for these bytes of `reference`, or null. */
+const mir_logged_access *mir_premises_of(const mir_log *log, const mir_logged_access *reference,
+                                         mir_extent bytes);
+
+/* True for an access to a slot in which the compiler spills or saves a register. */
+static inline bool mir_is_slot_access(const mir_logged_access *reference)
+{
+    return (reference->mem->access->flags & (MIR_ACCESS_SPILL | MIR_ACCESS_SAVE)) ||
+           ((reference->insn->flags & (MIR_INSN_PROLOGUE | MIR_INSN_EPILOGUE)) &&
+            !reference->mem->access->object);
+}
+
+#endif

@@ -1,0 +1,217 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "core/semantics/access.h"
+
+#include "core/ir/meaning.h"
+#include "core/ir/notes.h"
+
+enum { PRIVATE_ACCESS = MIR_ACCESS_SPILL | MIR_ACCESS_SAVE | MIR_ACCESS_LOCAL };
+
+/* True for what the caller left in a register that holds no argument. */
+static bool is_callers_value(mir_value value)
+{
+    const mir_term *word = value.bits ? mir_word(value, 0) : NULL;
+    while (word && (word->op == MIR_TERM_EXTRACT || word->op == MIR_TERM_CONCAT))
+        word = word->args[0];
+    return word && word->op == MIR_TERM_VARIABLE &&
+           (word->source == MIR_SOURCE_REGISTER || word->source == MIR_SOURCE_FRAME);
+}
+
+static void learn_from_old_access(mir_space *space, const mir_logged_access *reference)
+{
+    const mir_access *access = reference->mem->access;
+    if (!space->knows_frame || (access->flags & MIR_ACCESS_OUTSIDE))
+        return;
+    if ((access->flags & PRIVATE_ACCESS) ||
+        (mir_is_frame_code(reference->insn) && is_callers_value(reference->value)))
+        mir_make_private(space, reference->extent);
+    else
+        mir_note_use(space, reference->extent, access->object);
+}
+
+/* A new prologue may save registers below the entry's stack pointer, and in the ABI's save areas.
+   A spill slot may lie in a gap between the variables. */
+static void learn_from_new_store(mir_space *space, const mir_logged_access *store)
+{
+    const mir_function *old = space->functions[MIR_OLD];
+    const mir_function *new = space->functions[MIR_NEW];
+    const mir_meaning_hooks *hooks = new->target->meaning;
+    bool in_callers_frame = mir_among_arguments(space, store->extent);
+    if ((new->properties & ~old->properties &MIR_FRAME_LAID_OUT) &&
+        mir_is_frame_code(store->insn) && !store->mem->access->object &&
+        !(in_callers_frame && hooks && hooks->has_no_save_area))
+        mir_make_private(space, store->extent);
+    else if (space->knows_frame && !in_callers_frame &&
+             (store->mem->access->flags & MIR_ACCESS_SPILL))
+        mir_claim(space, store->extent);
+}
+
+static mir_logged_access *log_access(mir_state *state, mir_logged_access draft)
+{
+    mir_environment *environment = state->environment;
+    mir_space *space = &environment->space;
+    const mir_access *access = draft.mem->access;
+    uint64_t size = mir_expr_bits(state, draft.mem) / 8;
+    if (size == 0)
+        size = access->size > 0 ? (uint64_t)access->size : MIR_UNKNOWN_SIZE;
+    if (access->object && !(draft.address->traits & MIR_TRAIT_FRAME)) {
+        const mir_term *resolved = mir_resolve_alias(space, draft.mem, draft.address);
+        draft.aliased = resolved != draft.address;
+        draft.address = resolved;
+    }
+    draft.extent = mir_extent_at(draft.address, size);
+    draft.side = (uint8_t)state->side;
+    /* A stack probe is no event. */
+    draft.is_volatile = (access->flags & MIR_ACCESS_VOLATILE) && !mir_is_frame_code(draft.insn) &&
+                        !mir_insn_note(draft.insn, MIR_NOTE_STACK_CHECK);
+    mir_logged_access *reference = mir_log_access(&environment->log, &draft);
+    if (!mir_in_frame(space, reference->extent))
+        return reference;
+    if (state->side == MIR_OLD)
+        learn_from_old_access(space, reference);
+    else if (reference->writes && !mir_extent_covers(space->new_slots, reference->extent))
+        learn_from_new_store(space, reference);
+    return reference;
+}
+
+/* The new version may spell an address differently. Given the old term, it makes the same loads. */
+static const mir_term *as_in_old_version(mir_state *state, const mir_insn *insn,
+                                         const mir_term *address, bool writes)
+{
+    if (state->side == MIR_OLD)
+        return address;
+    mir_environment *environment = state->environment;
+    const mir_logged_access *old =
+        mir_access_by(&environment->log, NULL, MIR_OLD, insn->uid, writes);
+    bool same = old && mir_base_of(old->address) != mir_base_of(address) &&
+                !old->address->may_be_undefined && mir_samples_agree(old->address, address) &&
+                mir_refines(&environment->path, old->address, address);
+    return same ? old->address : address;
+}
+
+mir_logged_access *mir_log_load(mir_state *state, const mir_expr *mem, const mir_term *address)
+{
+    return log_access(state, (mir_logged_access){
+                                 .insn = state->insn,
+                                 .mem = mem,
+                                 .address = as_in_old_version(state, state->insn, address, false),
+                                 .guard = state->guard,
+                                 .stack_pointer = mir_stack_pointer(state),
+                             });
+}
+
+static void count_generation(const mir_log *log, mir_logged_access *reference)
+{
+    mir_overlap_search search = {.extent = reference->extent};
+    for (const mir_logged_access *other; (other = mir_next_overlap(log, &search));) {
+        if (other != reference && other->side == reference->side && other->is_volatile) {
+            reference->generation = other->generation + 1;
+            return;
+        }
+    }
+}
+
+/* Each volatile load of some bytes sees a memory of its own, however the loads are split. */
+static void read_volatile(mir_state *state, mir_logged_access *load)
+{
+    mir_environment *environment = state->environment;
+    count_generation(&environment->log, load);
+    const mir_term *memory = mir_memory_variable(
+        &environment->space, mir_mix(environment->last_event_id, load->generation), MIR_NONE);
+    mir_builder builder;
+    for (builder.bits = 0; builder.bits / 8 < load->extent.range.size;) {
+        mir_extent word = mir_word_extent(state->terms, load->extent, builder.bits);
+        const mir_term *address = mir_address_of(state->terms, word, load->address->width);
+        mir_append_term(state->terms, &builder,
+                        mir_load(state->terms, memory, address, (unsigned)word.range.size * 8));
+    }
+    load->value = mir_built(state->terms, &builder);
+}
+
+static void forget_bytes(mir_terms *terms, mir_logged_access *load, mir_extent bytes)
+{
+    if (!mir_extents_overlap(load->extent, bytes))
+        return;
+    bytes = mir_intersection(load->extent, bytes);
+    uint64_t first = (uint64_t)mir_distance(load->extent, bytes);
+    uint64_t low = terms->big_endian ? load->extent.range.size - first - bytes.range.size : first;
+    load->value = mir_insert(terms, load->value, (uint32_t)low * 8,
+                             mir_slice(terms, (mir_value){0}, 0, (uint32_t)bytes.range.size * 8));
+    load->memory = NULL;
+}
+
+/* A load may run past the end of a local, as when a structure is passed in whole words. */
+static void forget_bytes_outside(mir_state *state, mir_logged_access *load)
+{
+    const mir_access *access = load->mem->access;
+    forget_bytes(state->terms, load, state->environment->space.new_slots);
+    if ((access->flags & MIR_ACCESS_OUTSIDE) && (access->flags & MIR_ACCESS_OFFSET_KNOWN) &&
+        access->extent)
+        forget_bytes(
+            state->terms, load,
+            mir_subextent(load->extent, access->extent - access->offset, MIR_UNKNOWN_SIZE));
+}
+
+mir_value mir_read_memory(mir_state *state, const mir_expr *mem, const mir_term *address)
+{
+    /* A pattern may spell one load twice, as when it also sets the flags from it. */
+    const mir_log *log = &state->environment->log;
+    for (uint32_t i = state->first_reference; i < log->references.count; i++) {
+        const mir_logged_access *made = log->references.items[i];
+        if (made->mem == mem && !made->writes && made->value.bits && made->guard == state->guard)
+            return made->value;
+    }
+    mir_logged_access *load = mir_log_load(state, mem, address);
+    if (!mir_expr_bits(state, mem))
+        return mir_scalar(mir_load_block(&state->memory, load));
+    if (load->is_volatile)
+        read_volatile(state, load);
+    else
+        mir_load_value(&state->memory, load);
+    if (state->side == MIR_OLD && (address->traits & MIR_TRAIT_FRAME))
+        forget_bytes_outside(state, load);
+    return load->value;
+}
+
+/* The new version may store the padding of an extended float, as when it splits the move. */
+static void forget_padding(mir_state *state, const mir_logged_access *store)
+{
+    const mir_mode *mode = store->mem->mode;
+    uint64_t padding = mode->size - store->extent.range.size;
+    if (state->side == MIR_NEW || mode->kind != MIR_MODE_FLOAT || padding == 0 || padding > 8)
+        return;
+    mir_logged_access rest = *store;
+    rest.extent.range.size = mode->size;
+    rest.is_volatile = false;
+    rest.value = mir_slice(state->terms, store->value, 0, mode->size * 8);
+    const mir_logged_access *whole = mir_log_access(&state->environment->log, &rest);
+    if (mir_bytes_are_private(&state->environment->space, store->extent))
+        mir_make_private(&state->environment->space, whole->extent);
+    mir_poke(&state->memory,
+             (mir_cell){mir_subextent(store->extent, (int64_t)store->extent.range.size, padding),
+                        mir_undefined(state->terms, (unsigned)padding * 8), whole});
+}
+
+void mir_write_memory(mir_state *state, const mir_write *write)
+{
+    uint32_t bits = mir_expr_bits(state, write->place);
+    if (!write->guard && mir_is_undefined(mir_base_of(write->address)))
+        state->undefined_behaviour = true;
+    mir_logged_access *store = log_access(
+        state, (mir_logged_access){
+                   .insn = write->insn,
+                   .mem = write->place,
+                   .address = as_in_old_version(state, write->insn, write->address, true),
+                   .guard = write->guard,
+                   .stack_pointer = mir_stack_pointer(state),
+                   .value = bits ? mir_slice(state->terms, write->value, 0, bits) : (mir_value){0},
+                   .writes = true,
+               });
+    if (store->is_volatile)
+        count_generation(&state->environment->log, store);
+    if (!bits) {
+        mir_store_block(&state->memory, store, write->value.word);
+        return;
+    }
+    mir_store_value(&state->memory, store);
+    forget_padding(state, store);
+}

@@ -1,0 +1,145 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "core/semantics/condition.h"
+
+#include "core/terms/flags.h"
+
+enum {
+    LESS = MIR_OUTCOME_LESS,
+    EQUAL = MIR_OUTCOME_EQUAL,
+    GREATER = MIR_OUTCOME_GREATER,
+    UNORDERED = MIR_OUTCOME_UNORDERED,
+};
+
+static mir_test test_of(mir_code code)
+{
+    static const uint8_t outcomes[] = {
+        [MIR_EQ] = EQUAL,
+        [MIR_NE] = LESS | GREATER | UNORDERED,
+        [MIR_LT] = LESS,
+        [MIR_GE] = GREATER | EQUAL,
+        [MIR_GT] = GREATER,
+        [MIR_LE] = LESS | EQUAL,
+        [MIR_LTU] = LESS,
+        [MIR_GEU] = GREATER | EQUAL,
+        [MIR_GTU] = GREATER,
+        [MIR_LEU] = LESS | EQUAL,
+        [MIR_UNORDERED] = UNORDERED,
+        [MIR_ORDERED] = LESS | EQUAL | GREATER,
+        [MIR_UNLT] = LESS | UNORDERED,
+        [MIR_UNGE] = GREATER | EQUAL | UNORDERED,
+        [MIR_UNGT] = GREATER | UNORDERED,
+        [MIR_UNLE] = LESS | EQUAL | UNORDERED,
+        [MIR_UNEQ] = EQUAL | UNORDERED,
+        [MIR_LTGT] = LESS | GREATER,
+    };
+    return (mir_test){outcomes[code], code >= MIR_LTU && code <= MIR_LEU, false};
+}
+
+static bool is_floating(const mir_mode *mode)
+{
+    if (mode->kind == MIR_MODE_VECTOR && mode->element)
+        mode = mode->element;
+    return mode->kind == MIR_MODE_FLOAT || mode->kind == MIR_MODE_OTHER;
+}
+
+static void find_float_modes(mir_environment *environment, const mir_expr *expr)
+{
+    const mir_mode *mode = NULL;
+    if (expr->code == MIR_SET && expr->args[0]->mode->kind == MIR_MODE_CC) {
+        const mir_expr *source = expr->args[1];
+        while (source->code == MIR_UNSPEC && source->count && source->args[0]->count)
+            source = source->args[0];
+        if (source->count && is_floating(source->args[0]->mode))
+            mode = expr->args[0]->mode;
+    } else if (expr->code >= MIR_UNORDERED && expr->code <= MIR_LTGT) {
+        mode = expr->args[0]->mode;
+    }
+    if (mode)
+        mir_map_at(environment->arena, &environment->float_modes, (uintptr_t)mode)->number = 1;
+    for (unsigned i = 0; i < expr->count; i++)
+        if (expr->args[i]->count > 1)
+            find_float_modes(environment, expr->args[i]);
+}
+
+/* True if the old version sets or tests condition codes of this mode as floating ones. */
+static bool holds_float_codes(mir_environment *environment, const mir_mode *mode)
+{
+    const mir_function *function = environment->space.functions[MIR_OLD];
+    for (uint32_t b = 0; !environment->has_float_modes && b < function->block_count; b++) {
+        const mir_block *block = &function->blocks[b];
+        for (const mir_item *item = block->items; item < block->items + block->item_count; item++)
+            for (unsigned e = 0; e < item->insn->effect_count; e++)
+                find_float_modes(environment, item->insn->effects[e]);
+    }
+    environment->has_float_modes = true;
+    return mir_map_get(&environment->float_modes, (uintptr_t)mode).number != 0;
+}
+
+static bool honours_nans(const mir_state *state)
+{
+    return !(mir_float_allowances(state) & MIR_ALLOW_NO_NANS);
+}
+
+static bool is_zero(mir_value value)
+{
+    return value.bits <= 64 && mir_is_constant(value.word) && value.word->number == 0;
+}
+
+static mir_value second_operand(mir_terms *terms, const mir_typed *args)
+{
+    return mir_extend(terms, args[1].value, args[0].value.bits, MIR_FILL_SIGN);
+}
+
+static const mir_mode *operand_mode(const mir_typed *args)
+{
+    return args[0].mode->size ? args[0].mode : args[1].mode;
+}
+
+mir_value mir_condition_codes(mir_state *state, const mir_expr *compare, const mir_typed *args)
+{
+    mir_terms *terms = state->terms;
+    const mir_mode *mode = operand_mode(args);
+    uint32_t bits = args[0].value.bits;
+    if (mode->kind == MIR_MODE_CC && is_zero(args[1].value))
+        return args[0].value;
+    if (mode->kind == MIR_MODE_FLOAT && mir_is_float_format(bits))
+        return mir_scalar(mir_float_flags(terms, bits, args[0].value, second_operand(terms, args)));
+    if (mode->kind == MIR_MODE_INT || mode->kind == MIR_MODE_VOID || mode->kind == MIR_MODE_BLOCK)
+        return mir_scalar(mir_integer_flags(terms, args[0].value, second_operand(terms, args)));
+    return mir_opaque(state, compare, mir_mix(MIR_COMPARE, bits), MIR_FLAGS_WIDTH, args, 2);
+}
+
+const mir_term *mir_holds(mir_state *state, const mir_expr *comparison, const mir_typed *args)
+{
+    mir_terms *terms = state->terms;
+    mir_test test = test_of(comparison->code);
+    const mir_mode *mode = operand_mode(args);
+    uint32_t bits = args[0].value.bits;
+    if (mode->kind == MIR_MODE_INT || mode->kind == MIR_MODE_VOID)
+        return mir_test_integers(terms, test, args[0].value, second_operand(terms, args));
+    test.may_be_unordered = honours_nans(state) && !test.is_unsigned;
+    if (mode->kind == MIR_MODE_FLOAT && mir_is_float_format(bits))
+        return mir_test_floats(terms, test, bits, args[0].value, second_operand(terms, args));
+    const mir_term *flags =
+        mir_piece(terms, mir_condition_codes(state, comparison, args), 0, MIR_FLAGS_WIDTH);
+    /* Where the codes are no longer the comparison itself, only their mode tells its kind. */
+    if (mode->kind == MIR_MODE_CC && test.may_be_unordered && flags->op != MIR_TERM_FLAGS &&
+        comparison->args[0]->code != MIR_COMPARE)
+        test.may_be_unordered = holds_float_codes(state->environment, mode);
+    return mir_test_flags(terms, test, flags);
+}
+
+mir_value mir_truth_value(mir_state *state, const mir_term *condition, const mir_mode *mode,
+                          bool in_vector)
+{
+    mir_terms *terms = state->terms;
+    mir_value truth = mir_scalar(condition);
+    /* As condition codes, it is a carry: both NE and LTU test it. */
+    if (mode->kind == MIR_MODE_CC)
+        return mir_scalar(mir_integer_flags(terms, mir_integer(terms, 8, 0),
+                                            mir_extend(terms, truth, 8, MIR_FILL_ZERO)));
+    bool mask = in_vector || mode->kind == MIR_MODE_FLOAT ||
+                (state->function->machine->true_value < 0 && mode->precision > 1);
+    return mir_extend(terms, truth, mode->size ? mir_mode_bits(state, mode) : 64,
+                      mask ? MIR_FILL_SIGN : MIR_FILL_ZERO);
+}
