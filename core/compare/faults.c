@@ -213,9 +213,9 @@ static bool judge_load(mir_walk *walk, const mir_logged_access *load)
         return true;
     mir_extent bytes = untouched_bytes(walk, load);
     mir_obligation obligation = {MIR_CHECK_LOAD_ADDRESS, NULL, {0}, MIR_REASON_COUNT};
+    const mir_logged_access *old =
+        mir_access_by(&walk->environment.log, NULL, MIR_OLD, load->insn->uid, false);
     if (load->address->may_be_undefined) {
-        const mir_logged_access *old =
-            mir_access_by(&walk->environment.log, NULL, MIR_OLD, load->insn->uid, false);
         return !old || report(walk,
                               mir_require_same(walk, mir_scalar(old->address),
                                                mir_scalar(load->address), MIR_CHECK_LOAD_ADDRESS),
@@ -227,7 +227,7 @@ static bool judge_load(mir_walk *walk, const mir_logged_access *load)
             apply(walk, MIR_TERM_AND, obligation.violation, may_be_unmapped(walk, load, bytes));
     const mir_symbol_facts *facts =
         mir_is_symbol(bytes.base) ? mir_facts_of(&walk->environment.space, bytes.base) : NULL;
-    if (walk->functions[MIR_OLD]->lacks_premises ||
+    if ((walk->functions[MIR_OLD]->lacks_premises && !(old && old->mem == load->mem)) ||
         (mir_is_symbol(bytes.base) && !(facts && facts->size)))
         obligation.approximation = MIR_REASON_MISSING_PREMISE;
     return report(walk, mir_raise(walk, obligation), load, "adds a load from", ", which may fault");

@@ -118,19 +118,16 @@ bool mir_note_block(mir_route *route, uint32_t block)
 {
     route->visits[block]++;
     route->covered[block] = true;
-    if (block == route->goals[route->goal_count - 1]) {
-        route->beyond = 0;
-        /* An earlier turn of a loop may be the one that shows it. */
-        if (route->next_goal + 1 >= route->goal_count && route->laps && --route->laps) {
-            route->next_goal = route->first_repeated_goal;
-            if (route->goals[route->next_goal] == block)
-                return true;
-        }
-    }
     while (route->next_goal < route->goal_count &&
            (route->goals[route->next_goal] == block ||
             distances_to(route, route->goals[route->next_goal])[block] == UNREACHABLE))
         route->next_goal++;
+    if (block == route->goals[route->goal_count - 1]) {
+        route->beyond = 0;
+        /* A later turn of a loop may be the one that shows it. */
+        if (route->next_goal == route->goal_count && route->laps && --route->laps)
+            route->next_goal = route->first_repeated_goal;
+    }
     return route->next_goal < route->goal_count || ++route->beyond < BLOCKS_BEYOND;
 }
 

@@ -53,7 +53,8 @@ static mir_logged_access *log_access(mir_state *state, mir_logged_access draft)
     uint64_t size = mir_expr_bits(state, draft.mem) / 8;
     if (size == 0)
         size = access->size > 0 ? (uint64_t)access->size : MIR_UNKNOWN_SIZE;
-    if (access->object && !(draft.address->traits & MIR_TRAIT_FRAME)) {
+    if (access->object &&
+        (state->function->lacks_premises || !(draft.address->traits & MIR_TRAIT_FRAME))) {
         const mir_term *resolved = mir_resolve_alias(space, draft.mem, draft.address);
         draft.aliased = resolved != draft.address;
         draft.address = resolved;

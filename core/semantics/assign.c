@@ -94,7 +94,9 @@ void mir_assign_field(mir_state *state, const mir_expr *field, const mir_expr *s
 static bool is_padding(const mir_state *state, mir_extent allocated)
 {
     const mir_function *function = state->function;
-    if (!function->abi.red_zone || allocated.range.size > 2U * function->machine->word_size)
+    if (!function->abi.red_zone || allocated.range.size > 2U * function->machine->word_size ||
+        ((function->properties ^ state->environment->space.functions[MIR_OLD]->properties) &
+         MIR_FRAME_LAID_OUT))
         return false;
     mir_overlap_search search = {.extent = allocated};
     for (const mir_logged_access *access;
