@@ -4,6 +4,7 @@
 #define MIR_COMPARE_SEARCH_H
 
 #include "core/compare/inputs.h"
+#include "core/compare/leap.h"
 #include "core/compare/route.h"
 
 /* One jump went different ways in the two versions. */
@@ -20,6 +21,7 @@ typedef struct mir_search {
     mir_map failures;     /* By place: how often the decider has found no inputs there. */
     mir_divergence divergence;
     const struct mir_setjmp_state *setjmp;
+    mir_leap *leap; /* Null in a run that takes every turn of its loops. */
 } mir_search;
 
 static inline mir_search *mir_search_of(const mir_walk *walk)

@@ -16,6 +16,7 @@ enum {
     STEPS_IN_A_RUN = 40000,
     STEPS_IN_A_LONG_RUN = 600000,
     STEPS_IN_ALL = 1500000,
+    TURNS_BEFORE_A_LEAP = 512,
 };
 
 static void entered(mir_walk *walk, uint32_t block)
@@ -73,7 +74,26 @@ static bool refutes(mir_walk *walk, const mir_obligation *obligation)
     return reason == MIR_REASON_COUNT;
 }
 
-static const mir_guide guide = {mir_steer_branch, mir_steer_edge, entered, called, refutes};
+static void take_branch(mir_walk *walk, const bool *involved)
+{
+    const mir_search *search = mir_search_of(walk);
+    const mir_cursor *old = &walk->at.cursors[MIR_OLD];
+    const mir_cursor *new = &walk->at.cursors[MIR_NEW];
+    bool both_jump = mir_at_jump(old) && mir_at_jump(new);
+    /* What skipped turns would have computed is not known, so no path may depend on it. */
+    if (search->leap && search->leap->attempts && involved[MIR_OLD] &&
+        (old->question->traits & MIR_TRAIT_APPROXIMATE)) {
+        mir_end_run(walk, MIR_REASON_COUNT);
+        return;
+    }
+    mir_steer_branch(walk, involved);
+    if (search->leap && both_jump && old->stop == MIR_RUNNING && new->stop == MIR_RUNNING)
+        mir_leap_over_turns(walk, search->leap,
+                            mir_is_constant(old->question) &&
+                                search->route.visits[old->block] % TURNS_BEFORE_A_LEAP == 0);
+}
+
+static const mir_guide guide = {take_branch, mir_steer_edge, entered, called, refutes};
 
 static bool has_diverged(const mir_walk *walk)
 {
@@ -169,6 +189,8 @@ static outcome run_once(mir_walk *walk, const mir_checkpoint *base, unsigned run
     }
     search->divergence = (mir_divergence){0};
     search->setjmp = NULL;
+    if (search->leap)
+        *search->leap = (mir_leap){0};
     mir_roll_back(environment, base);
     environment->path.model = mir_new_model(&environment->path.decider, mir_mix(run, 1));
     mir_start_at_entry(walk);
@@ -181,7 +203,7 @@ static outcome run_once(mir_walk *walk, const mir_checkpoint *base, unsigned run
 static bool search_runs(mir_walk *walk, const mir_checkpoint *base)
 {
     mir_environment *environment = &walk->environment;
-    const mir_search *search = mir_search_of(walk);
+    mir_search *search = mir_search_of(walk);
     uint64_t steps = STEPS_IN_A_RUN + 4 * (uint64_t)walk->functions[MIR_OLD]->item_count;
     uint64_t spent = 0;
     bool has_run_long = false;
@@ -199,6 +221,10 @@ static bool search_runs(mir_walk *walk, const mir_checkpoint *base)
             limit = STEPS_IN_A_LONG_RUN;
             result = run_once(walk, base, run, limit);
             spent += environment->budget.steps;
+        }
+        if (result != FOUND && has_run_long && !search->leap) {
+            search->leap = MIR_NEW(walk->arena, mir_leap, 1);
+            result = run_once(walk, base, run, limit);
         }
         /* What a run learns on its way may have been needed earlier on it. */
         while (result == FOUND && knowledge != environment->space.knowledge) {
