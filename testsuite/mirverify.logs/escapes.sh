@@ -4,7 +4,7 @@
 # shellcheck disable=SC2016 # The build's shell expands the commands.
 . "$TESTSUITE/lib/rebuilds.sh"
 
-export OWN=${CC%/*} FOLDER
+export FOLDER
 FOLDER=$(dirname "$("$CC" -print-prog-name=cc1)")
 caught "env -i" "env -i $BAD"
 caught "env -i, and then a shell and make" "printf 'all:\n\t@$BAD\n' >Makefile; env -i /bin/sh -c make"
@@ -14,7 +14,8 @@ for settings in '' disable=all 'log=elsewhere function=none' 'meant for another 
     caught "MIRVERIFY='$settings'" "MIRVERIFY='$settings' $BAD"
 done
 caught "-B at the compiler's own folder" '$BAD -B$FOLDER/'
-caught "-no-canonical-prefixes" '$BAD -no-canonical-prefixes'
+mkdir prefix && ln -s "${CC%/*}"/../* prefix
+caught "-no-canonical-prefixes" "$PWD/prefix/bin/${CC##*/} ${BAD#* } -no-canonical-prefixes"
 caught "LD_PRELOAD" 'LD_PRELOAD=libm.so.6 $BAD'
 caught "-wrapper" '$BAD -wrapper env,-i'
 caught "-E as the argument of an option" '$BAD -MD -MF /dev/null -MT -E'
@@ -32,7 +33,7 @@ if moved/bin/gcc -S two.c 2>/dev/null; then
     printf 'all:\n\t%s\n' "$PWD/moved/bin/gcc ${BAD#* }" >moved/Makefile
     caught "a moved driver, named in a build file" 'make -s -C moved'
 fi
-proper="$BAD_FLAGS $PLANTED -quiet bad.c -o /dev/null"
+proper="$BAD_FLAGS $PLANTED -nostdinc -quiet bad.c -o /dev/null"
 caught "the compiler proper, with no driver" "$FOLDER/cc1 $proper"
 ln -s "$FOLDER/cc1" renamed
 caught "under another name" "./renamed $proper"

@@ -15,7 +15,7 @@ is_exposed() {
 
 # evidence NAME HOW SOURCE [OPTION...]: HOW is `public` or `private`.
 evidence() {
-    local command="$CC $BAD_FLAGS $PLANTED -S $3 -o /dev/null ${*:4}" way result
+    local command="$CC $BAD_FLAGS $PLANTED -nostdinc -S $3 -o /dev/null ${*:4}" way result
     for way in alone run; do
         rm -rf log
         if [ $way = run ]; then run $command 2>/dev/null; else MIRVERIFY="quiet log=$PWD/log" $command $LOAD; fi
@@ -48,16 +48,20 @@ check "nor with no part" lacks s3cret unchecked/*.jsonl
 # tree_after OPTION...: what a compile with a finding leaves in an empty folder.
 tree_after() {
     rm -rf tree && mkdir tree && cp two.c tree
-    env -C tree $CC -O2 -Wmissing-prototypes -frandom-seed=1 -c two.c "$@" \
+    env -C tree $CC -O2 -Wmissing-prototypes -frandom-seed=1 -c two.c -o other.o "$@" \
         $(inject cprop_hardreg wrong-constant function=first) 2>/dev/null
-    find tree -type f -printf '%p %s\n' | sed 's/\.gz .*//' | sort
-    cat tree/*.{json,d,su} 2>/dev/null
+    find tree -type f -printf '%p %s\n' | sed -E 's/(gz|sarif|json) .*/\1/' | sort
+    cat tree/*.{d,su} 2>/dev/null
 }
-for option in -fdiagnostics-format={sarif,json}-file -MD -fstack-usage -fcallgraph-info -fdump-tree-original \
-    -ftest-coverage -fsave-optimization-record -save-temps '-aux-info declarations'; do
-    $SOUND $option -E >/dev/null 2>&1 || continue
+for option in -MD -fstack-usage -fcallgraph-info -fdump-tree-original \
+    -ftest-coverage -fsave-optimization-record -save-temps '-aux-info declarations' \
+    -fdiagnostics-format={sarif,json}-file -fdiagnostics-add-output=sarif; do
     rm -rf log
     tree_after $option >plain
+    if [ ! -e tree/other.o ]; then
+        unsupported "$option"
+        continue
+    fi
     MIRVERIFY="quiet log=$PWD/log" tree_after $option $LOAD >watched
     check "$option: keeping the source writes nothing in the build tree" cmp plain watched
     check "and nothing but evidence in the log" test "$(find log/evidence -type f ! -name '*.mir' -printf '%f\n')" = source.i

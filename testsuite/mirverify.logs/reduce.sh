@@ -5,9 +5,10 @@
 . "$TESTSUITE/lib/rebuilds.sh"
 
 # A log cannot ask for a plugin, so the injector is given with the compiler.
+DRIVER_OPTION="--gcc=$CC ${FAULT[*]}"
 reduce() {
     rm -rf result
-    tool reduce --output=result "--gcc=$CC ${FAULT[*]}" "$@"
+    tool reduce --output=result ${DRIVER_OPTION:+"$DRIVER_OPTION"} "$@"
 }
 
 mkdir tree && cp two.c tree
@@ -64,7 +65,7 @@ for words in "-wrapper $PWD/evil" "-B$PWD/evil-folder/" "--prefix=$PWD/evil-fold
     "-fcompare-debug=-Bevil-folder" "-o $PWD/made"; do
     expect "a log's ${words%%[ =/]*}" 0 "left out: '?${words%%[ =/]*}" tampered "s|\"options\":\\[|&\"${words// /\",\"}\",|"
 done
-expect "a log's driver" 1 "does not reproduce with [^/]*gcc" tampered "s|\"driver\":\"[^\"]*\"|\"driver\":\"$PWD/evil\"|" --gcc=
+PATH=${CC%/*}:$PATH DRIVER_OPTION='' expect "a log's driver" 1 "does not reproduce with [^/]*gcc" tampered "s|\"driver\":\"[^\"]*\"|\"driver\":\"$PWD/evil\"|"
 check "none of them has an effect" test ! -e made
 expect "a source outside the log" 2 'no source' tampered 's|"reproducer":"|&../log/|'
 expect "a source that would be preprocessed" 2 'not a kind of source' tampered 's|source\.i|source.c|'
@@ -81,6 +82,7 @@ if [ -n "$PLANTED" ] || ! command -v cvise >/dev/null; then
 fi
 run sh -c "$BAD" 2>/dev/null
 id=$(bug_in log)
+DRIVER_OPTION=
 
 # refuses SED-SCRIPT: whether test.sh refuses the source after this edit, though the finding holds.
 refuses() {
@@ -89,13 +91,13 @@ refuses() {
     "$CC" $BAD_FLAGS "$LOAD" -S edited/reduced.i -o /dev/null 2>&1 | grep -q 'mirverify:call-argument' &&
         ! env -C edited ../result/test.sh
 }
-expect "a GCC in PATH" 0 'report.txt: the source went' with_imitation : --gcc=
+expect "a GCC in PATH" 0 'report.txt: the source went' with_imitation :
 check "the original passes the test" env -C result ./test.sh
 check "a missing semicolon does not" refuses 's/int paid;/int paid/'
 check "nor a function with no prototype" refuses '$a int loose(); int call(struct order o) { return loose(o); }'
 check "nor an uninitialised variable" refuses 's/return ticket;/int unset; return unset;/'
 check "a program that does not fail does" eval '! refuses "s/return !settled/return 0/"'
-expect "--run" 0 'report.txt: the source went' with_imitation : --gcc= --run
+expect "--run" 0 'report.txt: the source went' with_imitation : --run
 check "holds the program to failing" refuses 's/return !settled/return 0/'
 check "to succeeding at -O0" refuses 's/return !settled/return 1/'
 check "and to defined behaviour" refuses \
@@ -105,13 +107,14 @@ for line in "^Summary: pass 'postreload'" '^gcc version' 'mirverify:call-argumen
     check "the report has $line" grep -qE "$line" result/report.txt
 done
 sed -i 's/return !settled/return 0/' log/*/evidence/*/source.i
-expect "--run on a program that does not fail" 1 'as it does at -O0' with_imitation : --gcc= --run
+expect "--run on a program that does not fail" 1 'as it does at -O0' with_imitation : --run
 
-for folder in 'My Builds' 'x$(touch y)'; do
+export MADE=$PWD/made
+for folder in 'My Builds' 'x$(touch $MADE)'; do
     mkdir "$folder"
     TMPDIR=$PWD/$folder expect "cvise, in $folder" 0 'report.txt: the source went' \
         env -C "$folder" "$MIRVERIFY_TOOL" reduce --output=real --jobs=1 --time-limit=10 ../log "$id"
     check "shrinks the source" test "$(wc -c <"$folder/real/reduced.i")" -lt "$(cat log/*/evidence/*/source.i | wc -c)"
     check "and the finding holds" env -C "$folder/real" ./test.sh
 done
-check "a folder's name is not run" test -z "$(find . -name y)"
+check "a folder's name is not run" test ! -e made

@@ -50,7 +50,7 @@ static int read_options(reduction *self, int argc, char **argv)
     for (int option; (option = getopt_long(argc, argv, ":", options, NULL)) != -1;) {
         const char *value = optarg ? optarg : "";
         if (option == 'g') {
-            self->driver = *value ? value : NULL;
+            self->driver = value;
         } else if (option == 'r') {
             self->test.emulator = value;
         } else if (option == 'o') {
