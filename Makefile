@@ -36,8 +36,9 @@ C_FLAGS = -std=c11 -I. -DMIR_VERSION='"$(VERSION)"' $(WARNINGS) -fPIC -fvisibili
 # The objects of a list of C sources.
 objects = $(patsubst %.c,$(COMMON)/%.o,$(1))
 
-# The reference passes and the parser serve the tool alone.
-TOOL_ONLY_SOURCES := $(wildcard core/passes/*.c core/text/parse*.c)
+# The reference passes, the parser and the bridge to an SMT solver serve the tool alone.
+TOOL_ONLY_SOURCES := $(wildcard core/passes/*.c core/text/parse*.c core/terms/smtlib*.c \
+	core/decide/solution.c)
 CORE_SOURCES := $(filter-out $(TOOL_ONLY_SOURCES),$(wildcard core/*/*.c targets/*.c))
 CORE_OBJECTS := $(call objects,$(CORE_SOURCES))
 

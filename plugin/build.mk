@@ -48,7 +48,7 @@ $(BUILD)/mirverify.so: $(call objects,$(LOADER_SOURCES)) | $(PART)
 	$(CC) -shared -Wl,-soname,mirverify.so $(CFLAGS) $(LDFLAGS) $^ -ldl -o $@
 
 # Debian packages. The caller may add EXTRA_PACKAGES, and OPTIONAL_PACKAGES that may be unavailable.
-PACKAGES += gcc g++ libc6-dev libgmp-dev libcjson-dev dejagnu $(EXTRA_PACKAGES)
+PACKAGES += gcc g++ libc6-dev libgmp-dev libcjson-dev dejagnu z3 $(EXTRA_PACKAGES)
 # The major version of the system's own GCC, for the names of packages.
 SYSTEM_GCC_MAJOR = $(firstword $(subst ., ,$(shell gcc -dumpversion 2>/dev/null)))
 

@@ -42,24 +42,16 @@ static mir_wires bitwise(mir_blaster *blaster, mir_wire (*gate)(mir_circuit *, m
 
 /* Unknown functions. */
 
-static bool commutes(const mir_term *term)
-{
-    if (term->op != MIR_TERM_FLOAT)
-        return term->op == MIR_TERM_MULTIPLY || term->op == MIR_TERM_MULTIPLY_HIGH;
-    mir_ieee_op op = mir_float_code_of(term).op;
-    return op == MIR_IEEE_ADD || op == MIR_IEEE_MULTIPLY || op == MIR_IEEE_FUSED_MULTIPLY_ADD;
-}
-
 /* Which bits are undefined is part of an argument, since a store keeps that. Arguments that commute
    are ordered by their samples, which are equal if their values always are. */
 static mir_wires all_arguments(mir_blaster *blaster, const mir_term *term)
 {
     mir_word_circuit *words = &blaster->words;
-    unsigned swap = commutes(term) && term->args[1]->sample.value < term->args[0]->sample.value;
+    unsigned swap = mir_commutes(term) && term->args[1]->sample.value < term->args[0]->sample.value;
     mir_wires all = {0, NULL};
     for (unsigned i = 0; i < term->count; i++) {
         const mir_blasted *arg = argument(blaster, term, i < 2 ? i ^ swap : i);
-        if (term->op != MIR_TERM_STORE && term->op != MIR_TERM_STORE_BLOCK) {
+        if (!mir_is_store(term)) {
             all = mir_joined_wires(words, all, arg->value);
             continue;
         }

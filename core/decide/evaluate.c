@@ -12,7 +12,6 @@ enum {
     GRANULE_BITS = 6,         /* The Bloom filter of stores tells apart blocks of this size. */
     /* A bit of a key. Variables have groups of their own, since so many addresses use them. */
     NOT_A_VARIABLE = MIR_INPUT_GROUPS / 2,
-    UNKNOWN_BLOCK_SIZE = 64,
     LONGEST_DIGEST = 4096, /* Bytes beyond this do not count in the digest of a block. */
 };
 
@@ -21,11 +20,6 @@ typedef struct attempt {
     uint64_t groups;
     bool incomplete;
 } attempt;
-
-static bool is_store(const mir_term *term)
-{
-    return term->op == MIR_TERM_STORE || term->op == MIR_TERM_STORE_BLOCK;
-}
 
 static const mir_cell *need_cell(attempt *work, const mir_term *term)
 {
@@ -41,7 +35,7 @@ static const mir_cell *need_cell(attempt *work, const mir_term *term)
 
 static mir_bits need(attempt *work, const mir_term *term)
 {
-    if (mir_is_constant(term) || is_store(term))
+    if (mir_is_constant(term) || mir_is_store(term))
         return term->sample;
     const mir_cell *cell = need_cell(work, term);
     return cell ? cell->bits : (mir_bits){0, 0};
@@ -60,13 +54,6 @@ typedef struct span {
     uint64_t address_mask;
 } span;
 
-static uint64_t size_of_store(const mir_term *store)
-{
-    if (store->op == MIR_TERM_STORE)
-        return (store->args[2]->width + 7U) / 8;
-    return store->number ? store->number : UNKNOWN_BLOCK_SIZE;
-}
-
 static uint64_t granules_of(span bytes)
 {
     if (bytes.size > 1 << GRANULE_BITS)
@@ -79,9 +66,9 @@ static uint64_t granules_of(span bytes)
 static void index_store(attempt *work, const mir_term *store, mir_cell *cell)
 {
     const mir_term *earlier = store->args[0];
-    span bytes = {need(work, store->args[1]).value, size_of_store(store),
+    span bytes = {need(work, store->args[1]).value, mir_bytes_accessed(store),
                   mir_mask(store->args[1]->width)};
-    const mir_cell *previous = is_store(earlier) ? need_cell(work, earlier) : NULL;
+    const mir_cell *previous = mir_is_store(earlier) ? need_cell(work, earlier) : NULL;
     bool continues = previous && previous->distance < CHECKPOINT_INTERVAL;
     cell->checkpoint = continues ? previous->checkpoint : earlier;
     cell->written = granules_of(bytes) | (continues ? previous->written : 0);
@@ -105,7 +92,7 @@ static unsigned trace_store(attempt *work, const mir_term *store, span bytes, un
                             mir_byte_source *sources)
 {
     uint64_t start = need(work, store->args[1]).value;
-    uint64_t size = size_of_store(store);
+    uint64_t size = mir_bytes_accessed(store);
     for (unsigned rest = missing; rest; rest &= rest - 1) {
         unsigned i = (unsigned)__builtin_ctz(rest);
         uint64_t offset = (bytes.address + i - start) & mir_mask(store->args[1]->width);
@@ -130,7 +117,7 @@ static const mir_term *trace(attempt *work, const mir_term *memory, span bytes,
     unsigned missing = (1U << bytes.size) - 1;
     uint64_t granules = granules_of(bytes);
     unsigned steps = 0;
-    for (; missing && (is_store(memory) || memory->op == MIR_TERM_SELECT); steps++) {
+    for (; missing && (mir_is_store(memory) || memory->op == MIR_TERM_SELECT); steps++) {
         if (memory->op == MIR_TERM_SELECT) {
             const mir_cell *condition = need_cell(work, memory->args[0]);
             if (!condition)
@@ -179,7 +166,7 @@ static mir_bits read_bytes(attempt *work, const mir_term *memory, span bytes)
 
 static span span_of_load(const mir_term *load, uint64_t address)
 {
-    return (span){address, (load->width + 7U) / 8, mir_mask(load->args[1]->width)};
+    return (span){address, mir_bytes_accessed(load), mir_mask(load->args[1]->width)};
 }
 
 static mir_bits load(attempt *work, const mir_term *term, uint64_t address)
@@ -194,7 +181,7 @@ static mir_bits load(attempt *work, const mir_term *term, uint64_t address)
 
 static mir_bits load_block(attempt *work, const mir_term *term, uint64_t address)
 {
-    uint64_t size = term->number ? term->number : UNKNOWN_BLOCK_SIZE;
+    uint64_t size = mir_bytes_accessed(term);
     mir_bits digest = {size, 0};
     size = size < LONGEST_DIGEST ? size : LONGEST_DIGEST;
     uint64_t mask = mir_mask(term->args[1]->width);
@@ -218,12 +205,6 @@ static void gather(attempt *work, const mir_term *term, mir_operands *operands)
         if (arg->op == MIR_TERM_PAIR)
             operands->high[i] = need(work, arg->args[1]);
     }
-}
-
-bool mir_is_input(const mir_term *term)
-{
-    return (term->op == MIR_TERM_VARIABLE && !term->placed) || term->op == MIR_TERM_OPAQUE ||
-           (term->op == MIR_TERM_FLOAT && mir_float_code_of(term).op == MIR_IEEE_TIE);
 }
 
 static uint64_t input_key(const mir_term *term, const mir_operands *operands)
@@ -266,7 +247,7 @@ static bool try_term(mir_model *model, const mir_term *term)
 {
     attempt work = {model, 0, false};
     mir_cell *cell = mir_cell_of(model, term);
-    if (is_store(term)) {
+    if (mir_is_store(term)) {
         index_store(&work, term, cell);
     } else {
         mir_bits bits = compute(&work, term);
@@ -306,7 +287,7 @@ mir_bits mir_value_in(mir_model *model, const mir_term *term)
 
 bool mir_is_adjustable(mir_model *model, const mir_term *term)
 {
-    if (mir_is_constant(term) || is_store(term))
+    if (mir_is_constant(term) || mir_is_store(term))
         return false;
     mir_value_in(model, term);
     return mir_cell_of(model, term)->groups != 0;

@@ -276,7 +276,7 @@ static void invert_load(inversion *work, target goal, bool only_free)
 {
     mir_byte_source sources[8];
     mir_trace_load(work->model, goal.term, sources);
-    unsigned size = (goal.term->width + 7U) / 8;
+    unsigned size = (unsigned)mir_bytes_accessed(goal.term);
     uint64_t value = 0;
     uint64_t mask = 0;
     for (unsigned i = 0; i < size; i++) {
@@ -430,7 +430,7 @@ void mir_steer(mir_model *model, const mir_term *term, uint64_t value)
 void mir_steer_if_free(mir_model *model, const mir_term *term, uint64_t value)
 {
     mir_bits now = mir_value_in(model, term);
-    if (now.value == value || now.undefined)
+    if (((now.value ^ value) & ~now.undefined) == 0)
         return;
     if (term->op == MIR_TERM_LOAD) {
         inversion work;

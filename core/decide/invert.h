@@ -9,7 +9,7 @@
    random, so a second call may do better. It disregards every other term. */
 void mir_steer(mir_model *model, const mir_term *term, uint64_t value);
 
-/* Gives a load or an opaque operation `value`, but only through inputs not yet chosen. */
+/* Gives a load or an input `value`, but only through inputs not yet chosen. */
 void mir_steer_if_free(mir_model *model, const mir_term *term, uint64_t value);
 
 #endif

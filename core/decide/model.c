@@ -51,6 +51,11 @@ void mir_undo_changes(mir_model *model, unsigned count)
     }
 }
 
+void mir_place(mir_model *model, const mir_term *variable, uint64_t address)
+{
+    mir_map_at(model->arena, &model->placements, variable->id)->number = address;
+}
+
 static unsigned slot_bits(unsigned width)
 {
     if (width < 32)
@@ -76,7 +81,8 @@ uint64_t mir_placement_of(mir_model *model, const mir_term *variable)
     uint64_t address = (eighth + slot) << rest | mir_sign_bit(rest) | (random & mir_mask(rest - 3));
     address &= ~mir_mask(variable->aligned_bits);
     address = address ? address : mir_sign_bit(variable->width);
-    return mir_map_at(model->arena, &model->placements, variable->id)->number = address;
+    mir_place(model, variable, address);
+    return address;
 }
 
 mir_cell *mir_cell_of(mir_model *model, const mir_term *term)

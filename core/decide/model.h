@@ -79,6 +79,8 @@ void mir_set_input(mir_model *model, uint64_t key, uint64_t value, uint64_t mask
 /* Undoes changes until `count` are left. */
 void mir_undo_changes(mir_model *model, unsigned count);
 uint64_t mir_placement_of(mir_model *model, const mir_term *variable);
+/* Gives a placed variable its address, before anything that depends on it is evaluated. */
+void mir_place(mir_model *model, const mir_term *variable, uint64_t address);
 
 /* The cell of `term`, if it is up to date. */
 mir_cell *mir_current_cell(mir_model *model, const mir_term *term);
@@ -88,8 +90,12 @@ mir_cell *mir_cell_of(mir_model *model, const mir_term *term);
 bool mir_is_adjustable(mir_model *model, const mir_term *term);
 mir_operands mir_operands_in(mir_model *model, const mir_term *term);
 
-/* Whether the value of `term` is an input: a variable, or the result of an unknown function. */
-bool mir_is_input(const mir_term *term);
+static inline bool mir_is_input(const mir_term *term)
+{
+    return mir_is_free(term) && !term->placed;
+}
+
+/* The input that is the value of `term` for the arguments that it has now. */
 uint64_t mir_input_key(mir_model *model, const mir_term *term);
 
 /* Where one byte of memory comes from. */

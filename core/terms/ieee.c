@@ -133,6 +133,12 @@ static mir_float_bits encode(real number, unsigned format)
     return plus(fraction, placed_at(top, exponent_position(format)));
 }
 
+mir_float_bits mir_loose_nan_bits(unsigned format)
+{
+    mir_float_bits payload = low_bits(negated(placed_at(1, 0)), mir_precision(format) - 2);
+    return plus(payload, placed_at(1, format - 1));
+}
+
 mir_float_bits mir_float_bits_of(double number, unsigned format)
 {
     mir_float_bits bits = {{0, 0}};
@@ -298,10 +304,8 @@ static bool read_operands(const mir_term *term, const mir_operands *operands, re
 static mir_bits word_of(real number, mir_float_code code)
 {
     mir_bits word = {encode(number, code.to).words[code.word], 0};
-    if (number.category == NOT_A_NUMBER) {
-        mir_float_bits payload = low_bits(negated(placed_at(1, 0)), mir_precision(code.to) - 2);
-        word.undefined = plus(payload, placed_at(1, code.to - 1U)).words[code.word];
-    }
+    if (number.category == NOT_A_NUMBER)
+        word.undefined = mir_loose_nan_bits(code.to).words[code.word];
     return word;
 }
 

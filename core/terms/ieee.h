@@ -79,6 +79,8 @@ typedef struct mir_float_bits {
     uint64_t words[2];
 } mir_float_bits;
 
+/* The bits of a NaN result that are undefined. */
+mir_float_bits mir_loose_nan_bits(unsigned format);
 /* `number` rounded to a format. */
 mir_float_bits mir_float_bits_of(double number, unsigned format);
 /* Two to a power that is in the normal range of the format. */

@@ -13,6 +13,20 @@ uint64_t mir_function_name(const mir_term *term)
     return mir_mix(term->number, shape);
 }
 
+bool mir_is_free(const mir_term *term)
+{
+    return term->op == MIR_TERM_VARIABLE || term->op == MIR_TERM_OPAQUE ||
+           (term->op == MIR_TERM_FLOAT && mir_float_code_of(term).op == MIR_IEEE_TIE);
+}
+
+bool mir_commutes(const mir_term *term)
+{
+    if (term->op != MIR_TERM_FLOAT)
+        return term->op >= MIR_TERM_ADD && term->op <= MIR_TERM_EQUAL;
+    mir_ieee_op op = mir_float_code_of(term).op;
+    return op == MIR_IEEE_ADD || op == MIR_IEEE_MULTIPLY || op == MIR_IEEE_FUSED_MULTIPLY_ADD;
+}
+
 /* Memory is a hash of each aligned word's address, so that overlapping loads agree. */
 static uint64_t load(const mir_term *term, uint64_t memory, uint64_t address, bool big_endian)
 {
@@ -128,11 +142,10 @@ static uint64_t mixing_operation(const mir_term *term, const mir_operands *opera
     }
 }
 
-/* Where only the bits of a NaN can be undefined in the new value, they match any others. */
 static bool differs(const mir_term *new_term, mir_bits old, mir_bits new)
 {
     uint64_t different = (old.value ^ new.value) & ~new.undefined;
-    if (new_term->may_be_undefined || !new_term->floating)
+    if (!mir_only_nans_are_undefined(new_term))
         different |= new.undefined;
     return (different & ~old.undefined) != 0;
 }
@@ -191,7 +204,7 @@ static mir_bits operate(const mir_term *term, const mir_operands *operands, uint
         return (mir_bits){chosen.value, a.undefined ? UINT64_MAX : chosen.undefined};
     }
     case MIR_TERM_EITHER:
-        return (mir_bits){b.value, b.undefined | (a.value ? b.value ^ c.value : 0)};
+        return (mir_bits){b.value, b.undefined | (a.value ? (b.value ^ c.value) | c.undefined : 0)};
     case MIR_TERM_DIFFERS:
         return (mir_bits){differs(term->args[1], a, b), 0};
     case MIR_TERM_FLOAT:

@@ -21,6 +21,33 @@ mir_bits mir_operate(const mir_term *term, const mir_operands *operands, uint64_
 /* Names the function that `term` applies to its arguments, or the variable that it is. */
 uint64_t mir_function_name(const mir_term *term);
 
+/* Whether a model may choose its value: a variable, or the result of an unknown function. */
+bool mir_is_free(const mir_term *term);
+/* Whether its first two arguments may be exchanged. */
+bool mir_commutes(const mir_term *term);
+
+/* In evaluation, a block of unknown size has this many bytes. */
+enum { MIR_UNKNOWN_BLOCK_SIZE = 64 };
+
+static inline bool mir_is_store(const mir_term *term)
+{
+    return term->op == MIR_TERM_STORE || term->op == MIR_TERM_STORE_BLOCK;
+}
+
+/* By a load or a store, of a value or of a block. */
+static inline uint64_t mir_bytes_accessed(const mir_term *access)
+{
+    if (access->op == MIR_TERM_LOAD || access->op == MIR_TERM_STORE)
+        return ((access->op == MIR_TERM_LOAD ? access : access->args[2])->width + 7U) / 8;
+    return access->number ? access->number : MIR_UNKNOWN_BLOCK_SIZE;
+}
+
+/* If so, its undefined bits match any others even in the new value of a MIR_TERM_DIFFERS. */
+static inline bool mir_only_nans_are_undefined(const mir_term *term)
+{
+    return term->floating && !term->may_be_undefined;
+}
+
 /* How many low bits of its count a shift or a rotation depends on. */
 static inline unsigned mir_counted_bits(const mir_term *shift)
 {

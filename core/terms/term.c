@@ -84,8 +84,7 @@ static void derive(mir_term *term, bool big_endian)
     }
     if (term->op == MIR_TERM_LOAD || term->op == MIR_TERM_LOAD_BLOCK)
         term->may_be_undefined = term->args[1]->may_be_undefined;
-    if (term->op == MIR_TERM_DIFFERS || term->op == MIR_TERM_STORE ||
-        term->op == MIR_TERM_STORE_BLOCK)
+    if (term->op == MIR_TERM_DIFFERS || mir_is_store(term))
         term->may_be_undefined = term->floating = false;
     if (term->op == MIR_TERM_ADD || term->op == MIR_TERM_SUBTRACT)
         term->summands = (uint8_t)(weight_in_sum(term->args[0]) + weight_in_sum(term->args[1]));

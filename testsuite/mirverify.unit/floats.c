@@ -14,13 +14,6 @@ static const mir_float_format formats[] = {MIR_BINARY32, MIR_BINARY64, MIR_EXTEN
                                            MIR_BINARY128};
 static unsigned allowed;
 
-static mir_value float_variable(unsigned format, unsigned name)
-{
-    mir_value value = mir_scalar(variable(format < 64 ? format : 64, name));
-    return format > 64 ? mir_insert(&terms, value, 64, mir_scalar(variable(format - 64, name + 50)))
-                       : value;
-}
-
 static mir_value literal(unsigned format, double value)
 {
     mir_value wide = mir_scalar(number(64, mir_float_bits_of(value, 64).words[0]));

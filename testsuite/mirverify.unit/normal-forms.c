@@ -28,13 +28,26 @@ static void check_step(twins step)
     }
 }
 
-static void rewrites_are_exact(void)
+static void start_models(bool big_endian)
+{
+    start_terms(big_endian);
+    for (unsigned i = 0; i < MODELS; i++)
+        randomise_variables(models[i] = mir_new_model(&decider, i));
+}
+
+static void each_rule_is_exact(void)
+{
+    for (unsigned width = 8; width <= 64; width *= 2) {
+        start_models(width == 32);
+        visit_rewrites(width, check_step);
+    }
+}
+
+static void random_rewrites_are_exact(void)
 {
     static const unsigned widths[] = {1, 1, 2, 5, 8, 16, 24, 32, 32, 64, 64};
     for (unsigned round = 0; round < 3000; round++) {
-        start_terms(round % 2);
-        for (unsigned i = 0; i < MODELS; i++)
-            randomise_variables(models[i] = mir_new_model(&decider, i));
+        start_models(round % 2);
         term_recipe recipe = {.undefined_bits = round % 4 > 1, .loads = true, .visit = check_step};
         for (unsigned i = 0; i < 6; i++)
             random_term(&recipe, widths[random_number(sizeof widths / sizeof *widths)], 4);
@@ -172,7 +185,8 @@ static void long_chains_do_not_recurse(void)
 
 int main(void)
 {
-    RUN(rewrites_are_exact);
+    RUN(each_rule_is_exact);
+    RUN(random_rewrites_are_exact);
     RUN(sums_have_one_form);
     RUN(narrow_work_may_be_done_in_wide_registers);
     RUN(masks_and_shifts_are_pieces);

@@ -84,19 +84,6 @@ static mir_sat_result prove(const mir_conditions *conditions, mir_model *model)
     return mir_prove(&decider, &query);
 }
 
-static const mir_term *plain_differs(const mir_term *old, const mir_term *new)
-{
-    return plain(MIR_TERM_DIFFERS, 1, 0, old, new, NULL);
-}
-
-/* A term with the defined bits of `bits` and no others. */
-static const mir_term *literal_term(mir_bits bits, unsigned width)
-{
-    const mir_term *garbage = plain(MIR_TERM_AND, width, 0, mir_undefined(&terms, width),
-                                    number(width, bits.undefined), NULL);
-    return plain(MIR_TERM_XOR, width, 0, garbage, number(width, bits.value), NULL);
-}
-
 /* With its inputs fixed, a circuit must allow the value that evaluation gives. Unless something in
    it is an unknown function, it must allow no other. */
 static void circuits_agree_with_evaluation(void)
@@ -111,13 +98,11 @@ static void circuits_agree_with_evaluation(void)
         const mir_term *term = round % 8 < 4 ? made.plain : made.normal;
         mir_model *model = mir_new_model(&decider, round);
         randomise_variables(model);
-        const mir_term *expected = literal_term(mir_value_in(model, term), term->width);
         const mir_term *wrong =
-            apply(MIR_TERM_OR, plain_differs(term, expected), plain_differs(expected, term));
+            mismatch(term, literal_term(mir_value_in(model, term), term->width));
         mir_conditions conditions = {1, {mir_not(&terms, wrong)}};
         for (unsigned name = 0; name < RANDOM_VARIABLES; name++)
-            conditions.terms[conditions.count++] = apply_to(
-                MIR_TERM_EQUAL, variable(64, name), mir_value_in(model, variable(64, name)).value);
+            conditions.terms[conditions.count++] = has_value_in(model, variable(64, name));
         if (!CHECK(prove(&conditions, model) == MIR_SATISFIABLE))
             show_term("ruled out", term);
         conditions.terms[0] = wrong;

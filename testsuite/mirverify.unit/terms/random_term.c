@@ -102,6 +102,32 @@ const mir_term *plain(mir_op op, unsigned width, uint64_t number, const mir_term
     return mir_intern_term(&terms, &draft);
 }
 
+const mir_term *mismatch(const mir_term *a, const mir_term *b)
+{
+    return plain(MIR_TERM_OR, 1, 0, plain(MIR_TERM_DIFFERS, 1, 0, a, b, NULL),
+                 plain(MIR_TERM_DIFFERS, 1, 0, b, a, NULL), NULL);
+}
+
+const mir_term *literal_term(mir_bits bits, unsigned width)
+{
+    const mir_term *garbage = plain(MIR_TERM_AND, width, 0, mir_undefined(&terms, width),
+                                    number(width, bits.undefined), NULL);
+    return plain(MIR_TERM_XOR, width, 0, garbage, number(width, bits.value), NULL);
+}
+
+const mir_term *has_value_in(mir_model *model, const mir_term *term)
+{
+    return plain(MIR_TERM_EQUAL, 1, 0, term, number(term->width, mir_value_in(model, term).value),
+                 NULL);
+}
+
+mir_value float_variable(unsigned format, unsigned name)
+{
+    mir_value value = mir_scalar(variable(format < 64 ? format : 64, name));
+    return format > 64 ? mir_insert(&terms, value, 64, mir_scalar(variable(format - 64, name + 50)))
+                       : value;
+}
+
 static twins same(const mir_term *term)
 {
     return (twins){term, term};
@@ -255,6 +281,113 @@ twins random_term(const term_recipe *recipe, unsigned width, unsigned depth)
     if (recipe->visit)
         recipe->visit(result);
     return *slot = result;
+}
+
+static const mir_term *low_part(unsigned name, unsigned width)
+{
+    return mir_extract(&terms, variable(64, name), 0, width);
+}
+
+enum { MAX_SHAPES = 48 };
+
+/* The width is 8, 16, 32 or 64. */
+static unsigned list_shapes(unsigned width, const mir_term **shapes)
+{
+    unsigned half = width / 2;
+    const mir_term *x = low_part(0, width);
+    const mir_term *y = low_part(1, width);
+    const mir_term *bit = low_part(2, 1);
+    const mir_term *garbage = mir_undefined(&terms, width);
+    const mir_term *partial = mir_resize(&terms, low_part(0, half), width, MIR_FILL_UNDEFINED);
+    const mir_term *doubtful =
+        mir_concat(&terms, mir_select(&terms, bit, low_part(0, half), mir_undefined(&terms, half)),
+                   low_part(1, half));
+    const mir_term *all[] = {
+        x,
+        y,
+        garbage,
+        partial,
+        doubtful,
+        mir_offset(&terms, doubtful, 1),
+        apply_to(MIR_TERM_SHIFT_LEFT, doubtful, 2),
+        number(width, 0),
+        number(width, 1),
+        number(width, 4),
+        number(width, 6),
+        number(width, UINT64_MAX),
+        number(width, -(uint64_t)4),
+        number(width, mir_mask(half)),
+        number(width, (uint64_t)1 << half),
+        number(width, mir_sign_bit(width)),
+        number(width, mir_sign_bit(width) - 1),
+        zero_extended(low_part(0, half), width),
+        zero_extended(low_part(1, half), width),
+        sign_extended(low_part(0, half), width),
+        sign_extended(low_part(1, 3), width),
+        zero_extended(bit, width),
+        sign_extended(bit, width),
+        mir_concat(&terms, number(half, 0), low_part(1, half)),
+        mir_offset(&terms, x, -1),
+        apply(MIR_TERM_ADD, x, y),
+        apply(MIR_TERM_SUBTRACT, y, x),
+        apply_to(MIR_TERM_MULTIPLY, x, 4),
+        apply_to(MIR_TERM_SHIFT_LEFT, y, half + 1),
+        mir_not(&terms, x),
+        apply_to(MIR_TERM_XOR, y, 6),
+        apply(MIR_TERM_XOR, x, y),
+        apply(MIR_TERM_OR, x, y),
+        apply_to(MIR_TERM_AND, x, 12),
+        apply_to(MIR_TERM_AND, x, ~mir_mask(half)),
+        apply(MIR_TERM_SHIFT_LEFT, x, low_part(1, 3)),
+        apply(MIR_TERM_BYTE_SWAP, x, NULL),
+        mir_select(&terms, bit, number(width, 4), number(width, 6)),
+        mir_select(&terms, bit, x, y),
+        placed_variable(width, 100, 3),
+        mir_offset(&terms, placed_variable(width, 100, 3), 1),
+        mir_load(&terms, variable(64, 101), variable(64, 0), width),
+    };
+    memcpy((void *)shapes, (const void *)all, sizeof all);
+    return sizeof all / sizeof *all;
+}
+
+static void visit_pieces(const mir_term *a, void (*visit)(twins step))
+{
+    unsigned width = a->width;
+    const unsigned cuts[] = {3, width / 2, width - 1};
+    for (unsigned i = 0; i < 3; i++) {
+        twins low = extracted(same(a), 0, cuts[i]);
+        twins high = extracted(same(a), cuts[i], width - cuts[i]);
+        visit(low);
+        visit(high);
+        visit(joined(same(low.normal), same(high.normal)));
+        visit((twins){plain(MIR_TERM_SIGN_EXTEND, width, 0, high.normal, NULL, NULL),
+                      sign_extended(high.normal, width)});
+    }
+    visit(applied(MIR_TERM_BYTE_SWAP, width, same(a), same(NULL)));
+    const mir_term *bit = mir_extract(&terms, a, 0, 1);
+    for (mir_op op = MIR_TERM_ADD; op <= MIR_TERM_SUBTRACT; op++)
+        visit(applied(op, 1, same(bit), same(mir_not(&terms, bit))));
+    for (uint64_t value = 0; value < 6; value++) {
+        const mir_term *if_true = value < 5 ? number(width, value - 1) : a;
+        const mir_term *if_false = value < 4 ? number(width, 0) : a;
+        bit = value == 3 || value == 4 ? low_part(2, 1) : bit;
+        visit((twins){plain(MIR_TERM_SELECT, width, 0, bit, if_true, if_false),
+                      mir_select(&terms, bit, if_true, if_false)});
+    }
+}
+
+void visit_rewrites(unsigned width, void (*visit)(twins step))
+{
+    const mir_term *shapes[MAX_SHAPES];
+    unsigned count = list_shapes(width, shapes);
+    for (unsigned i = 0; i < count; i++)
+        visit_pieces(shapes[i], visit);
+    for (mir_op op = MIR_TERM_ADD; op <= MIR_TERM_DIFFERS; op++) {
+        bool compares = (op >= MIR_TERM_EQUAL && op <= MIR_TERM_BELOW) || op == MIR_TERM_DIFFERS;
+        for (unsigned i = 0; i < count * count && (op < MIR_TERM_BYTE_SWAP || compares); i++)
+            visit(applied(op, compares ? 1 : width, same(shapes[i / count]),
+                          same(shapes[i % count])));
+    }
 }
 
 void randomise_variables(mir_model *model)

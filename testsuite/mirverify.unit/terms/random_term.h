@@ -30,6 +30,14 @@ const mir_term *sign_extended(const mir_term *term, unsigned width);
 const mir_term *plain(mir_op op, unsigned width, uint64_t number, const mir_term *a,
                       const mir_term *b, const mir_term *c);
 
+/* Whether two terms differ in some bit, or in whether it is defined. */
+const mir_term *mismatch(const mir_term *a, const mir_term *b);
+/* A term with the defined bits of `bits` and no others. */
+const mir_term *literal_term(mir_bits bits, unsigned width);
+/* The condition that `term` has the value that it has in the model. */
+const mir_term *has_value_in(mir_model *model, const mir_term *term);
+mir_value float_variable(unsigned format, unsigned name);
+
 typedef struct twins {
     const mir_term *plain, *normal;
 } twins;
@@ -44,6 +52,10 @@ enum { RANDOM_VARIABLES = 3 };
 /* Its inputs are the 64-bit variables named 0 to RANDOM_VARIABLES - 1. */
 twins random_term(const term_recipe *recipe, unsigned width, unsigned depth);
 void randomise_variables(mir_model *model);
+
+/* Shows `visit` each operation on each pair of a list of operands, which between them reach every
+   rule of rewriting. Only the outermost operation of a plain term is left as it is. */
+void visit_rewrites(unsigned width, void (*visit)(twins step));
 
 /* Prints a line for a test that has failed. */
 void show_term(const char *label, const mir_term *term);
