@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Z3 checks the terms: each operation's SMT-LIB definition against its evaluation, and each rewrite
    for all inputs. Z3's work is limited by its own count, so the results repeat. */
+#define _POSIX_C_SOURCE 200809L
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
