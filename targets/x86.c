@@ -278,6 +278,32 @@ static bool starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+/* shld and shrd shift in bits of a second register, and none if the count is 0. Their RTL shifts
+   that register by the width less the count, which is out of range then. */
+static const mir_expr *double_shift_meaning(mir_pool *pool, const mir_insn *insn)
+{
+    const mir_expr *set = mir_first_effect(insn);
+    if (!set || set->code != MIR_SET || set->args[1]->code != MIR_IOR)
+        return NULL;
+    const mir_mode *mode = set->args[0]->mode;
+    const mir_expr *shift = set->args[1]->args[0];
+    if ((shift->code != MIR_ASHIFT && shift->code != MIR_LSHIFTRT) ||
+        shift->args[1]->code == MIR_CONST)
+        return NULL;
+    const mir_expr *filler = set->args[1]->args[1];
+    while (filler->count)
+        filler = filler->args[0];
+    mir_code opposite = shift->code == MIR_ASHIFT ? MIR_LSHIFTRT : MIR_ASHIFT;
+    filler = mir_binary(pool, opposite, mode,
+                        mir_binary(pool, opposite, mode, filler, mir_const(pool, 1)),
+                        mir_unary(pool, MIR_NOT, shift->args[1]->mode, shift->args[1]));
+    mir_effects effects = {.pool = pool};
+    mir_add_set(&effects, set->args[0], mir_binary(pool, MIR_IOR, mode, shift, filler));
+    for (unsigned i = 1; i < insn->effect_count; i++)
+        mir_add_effect(&effects, insn->effects[i]);
+    return mir_finish_effects(&effects);
+}
+
 static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function,
                                     const mir_insn *insn)
 {
@@ -292,6 +318,9 @@ static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function
         return routine_meaning(pool, machine, insn, true);
     if (insn->effect_count > FEWEST_SAVED && starts_with(insn->opcode, "*restore_multiple"))
         return routine_meaning(pool, machine, insn, false);
+    if (insn->opcode[0] == 'x' &&
+        (starts_with(insn->opcode, "x86_sh") || starts_with(insn->opcode, "x86_64_sh")))
+        return double_shift_meaning(pool, insn);
     bool may_be_hook =
         machine->word_size == 4 && (insn->flags & MIR_INSN_PROLOGUE) && insn->effect_count == 1;
     const mir_expr *hook = may_be_hook ? hook_meaning(pool, machine, insn) : NULL;

@@ -326,6 +326,10 @@ static bool judge_stack_limit(mir_walk *walk, const mir_logged_access *access)
     const mir_term *root = mir_root_of(&walk->environment.space, access->address);
     if (!limit || (was.base != is.base && root != is.base))
         return true;
+    /* On a path that has yet to run a new prologue, no pointer into the frame has been made. */
+    if (!root && mir_pass_gains(walk, MIR_FRAME_LAID_OUT) &&
+        access->stack_pointer->op == MIR_TERM_VARIABLE)
+        return true;
     const mir_term *depth = apply(walk, MIR_TERM_SUBTRACT, access->address, limit);
     const mir_term *violation = apply(walk, MIR_TERM_LESS, depth, number_like(walk, depth, 0));
     if (was.base == is.base)
