@@ -78,6 +78,15 @@ void on_process_exit(int status, void *)
         guard([](void *flag) { mir_end_unit(&unit, *static_cast<bool *>(flag)); }, &failed);
 }
 
+/* Under -pipe, an assembler that refuses its options closes the pipe, as in a probe of configure.
+   That is an ordinary failure. The signal arrives inside `write`, so allocating is safe. */
+void on_broken_pipe(int number)
+{
+    on_process_exit(FATAL_EXIT_CODE, nullptr);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
 void begin_unit(void *problem)
 {
     *static_cast<const char **>(problem) = choose_skipped_passes(&unit);
@@ -103,6 +112,8 @@ void on_start_unit(void *, void *)
         error_at(UNKNOWN_LOCATION, "mirverify: %s", problem);
     compiler_process = getpid();
     on_exit(on_process_exit, nullptr);
+    if (unit.settings.log && signal(SIGPIPE, on_broken_pipe) == SIG_IGN)
+        signal(SIGPIPE, SIG_IGN);
     start_observing(&unit);
 }
 

@@ -37,6 +37,8 @@ proper="$BAD_FLAGS $PLANTED -nostdinc -quiet bad.c -o /dev/null"
 caught "the compiler proper, with no driver" "$FOLDER/cc1 $proper"
 ln -s "$FOLDER/cc1" renamed
 caught "under another name" "./renamed $proper"
+mkdir script && printf '#!/bin/sh\nexec %s/cc1 "$@"\n' "$FOLDER" >script/cc1 && chmod +x script/cc1
+caught "behind a script named cc1" '$BAD -Bscript/'
 loader=$(readelf -l "$FOLDER/cc1" | sed -n 's/.*interpreter: \(.*\)]/\1/p')
 caught "through the dynamic loader" "$loader --library-path /usr/lib $FOLDER/cc1 $proper"
 

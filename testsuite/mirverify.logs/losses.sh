@@ -20,6 +20,9 @@ check "is told what to do" grep -q 'What to do: mend the build' output
 check "and is not called clean" lacks 'no findings'
 check "nor in JSON" holds 'r["verdict"] == "incomplete" and r["incomplete"][0]["package"] == "fig"' own
 after_build "a compile with errors leaves it whole" 0 '^no findings' 'echo nonsense | $CC -xc - || :'
+echo 'int numbers[50000] = {[0 ... 49999] = 1};' >large.c
+after_build "so does a probe whose assembler closes the pipe" 0 '2 compiles, 1 of them with errors' \
+    '$CC -pipe -Wa,--no-such-option -c large.c || :'
 mkdir temporary
 TMPDIR=$PWD/temporary after_build "a run that is killed" 2 '1 unfinished run' '$BAD; kill -KILL $PPID'
 after_build "an interrupted build that claims success" 2 'interrupted' \

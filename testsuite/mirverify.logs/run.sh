@@ -64,6 +64,7 @@ echo nonsense >known
 expect "bad suppressions stop it early" 2 '^known:1:1: ' "$MIRVERIFY_TOOL" run --log=log --suppress=known touch made
 check "before the build" test ! -e made
 MIRVERIFY=lod=x expect "so do bad settings" 2 "unknown argument 'lod'" run true
+MIRVERIFY=disable=store,nope expect "and unknown checks" 2 "unknown check 'nope'" run true
 echo function=second >known
 expect "the build may remove the suppressions" 0 'no findings, 1 suppressed' \
     tool run --log=log --suppress=known -- sh -c "rm known; $GCC -O2 -S two.c ${FAULT[*]}"

@@ -48,6 +48,12 @@ check "a skipped function has its name, pass and reason" grep -qE \
     "^  pear: two.c: 'second' at pass 'reload': .*skip= \[skipped-pass\]$" output
 expect "explain knows the reason" 0 'was not verified' tool explain skipped-pass
 expect "and lists the reasons" 0 '^  out-of-memory ' tool explain reasons
+explains_each_reason() {
+    tool explain reasons | tail -n +2 | while read -r id text; do
+        test "$(tool explain "$id" | head -1)" = "$id: $text" || exit
+    done
+}
+check "and each is explained" explains_each_reason
 compile log=spoiled quiet FAULT
 check "so has an undecided run, and the log has them" holds \
     '[(g["function"], g["pass"], "reason-id" in g) for g in r["coverage"]["undecided-runs"]] == [("second", "cprop_hardreg", True)]' spoiled

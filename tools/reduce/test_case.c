@@ -49,12 +49,14 @@ static bool is_safe_option(const char *word)
            matches(shaping, word) && !matches(with_effects, word);
 }
 
-/* These change no code, and could hide the finding, reword it or fail the compile. */
+/* These change no code, and could hide the finding, reword it or fail the compile. Some would
+   quote any file that a line marker names. */
 static bool concerns_messages(const char *word)
 {
-    return matches("@(-w|-W*|-pedantic*|-f?(no-)@(diagnostics-|message-length|show-column|"
-                   "max-errors|time-report|mem-report|@(debug|file|macro|profile)-prefix-map)*)",
-                   word);
+    return matches(
+        "@(-w|-W*|-pedantic*|-f?(no-)@(diagnostics-|message-length|show-column|"
+        "max-errors|verbose-asm|time-report|mem-report|@(debug|file|macro|profile)-prefix-map)*)",
+        word);
 }
 
 static const char *safe_options(mir_arena *arena, const cJSON *finding)

@@ -69,8 +69,9 @@ static void share_flags(summary *sum, uint64_t bug_id, const flag_list *flags)
     if (!shared) {
         known->pointer = shared = MIR_NEW(sum->arena, flag_list, 1);
         shared->items = MIR_NEW(sum->arena, const char *, flags->count);
-        for (; shared->count < flags->count; shared->count++)
-            shared->items[shared->count] = intern(sum, flags->items[shared->count]);
+        for (unsigned i = 0; i < flags->count; i++)
+            if (!has_flag(shared, flags->items[i]))
+                shared->items[shared->count++] = intern(sum, flags->items[i]);
     }
     unsigned kept = 0;
     for (unsigned i = 0; i < shared->count; i++)

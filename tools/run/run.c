@@ -13,6 +13,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "core/verify/verify.h"
 #include "plugin/log/format.h"
 #include "plugin/log/loss.h"
 #include "plugin/log/writer.h"
@@ -60,6 +61,14 @@ static int read_settings(build *self)
     const char *problem = mir_read_environment(&settings, self->arena);
     if (problem)
         return complain("%s", problem);
+    mir_options options = {0};
+    for (unsigned i = 0; i < settings.switches.count; i++) {
+        char *names = mir_format(self->arena, "%s", settings.switches.items[i].names);
+        for (const char *name; (name = strsep(&names, ","));)
+            if (*name && !mir_switch_checks(&options, name, strlen(name), true))
+                return complain("in MIRVERIFY: unknown check '%s'; 'mirverify explain' lists them",
+                                name);
+    }
     if (!self->suppress)
         self->suppress = settings.suppress;
     if (!self->package)

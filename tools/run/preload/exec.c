@@ -40,6 +40,9 @@ static void *original(starter which)
 
 #define ORIGINAL(function, which) ((__typeof__(&(function)))original(which))
 
+/* glibc declares it only from 2.34 on. */
+typedef int execveat_function(int, const char *, char *const *, char *const *, int);
+
 /* The arguments of any of the functions that take an environment. */
 typedef struct request {
     starter how;
@@ -58,8 +61,8 @@ static int call_original(const request *call, char *const *environment)
     if (call->how == FEXECVE)
         return ORIGINAL(fexecve, FEXECVE)(call->file, call->arguments, environment);
     if (call->how == EXECVEAT)
-        return ORIGINAL(execveat, EXECVEAT)(call->file, call->path, call->arguments, environment,
-                                            call->flags);
+        return ((execveat_function *)original(EXECVEAT))(call->file, call->path, call->arguments,
+                                                         environment, call->flags);
     return ORIGINAL(posix_spawn, call->how)(call->child, call->path, call->actions,
                                             call->attributes, call->arguments, environment);
 }

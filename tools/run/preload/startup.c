@@ -135,8 +135,9 @@ __attribute__((constructor)) static void start_watching(int argc, char **argv)
     if (run->is_hidden && !&_cgo_topofstack)
         hide_preload();
     bypass_cache();
+    /* For a script named cc1, argv[0] is its interpreter: the compiler is what that starts. */
     bool takes_plugins = &register_callback && &save_decoded_options;
-    if ((takes_plugins || is_named_like_a_compiler(program)) &&
+    if ((takes_plugins || is_named_like_a_compiler(argv[0])) &&
         !mir_only_preprocesses((const char *const *)argv)) {
         if (takes_plugins)
             restart_with_plugin(run->folder, program, (size_t)argc, argv);
