@@ -125,13 +125,9 @@ static bool follow_known_branches(mir_walk *walk, const bool *involved)
 /* That a branch which only one version has goes one way is an obligation like any other. */
 static mir_truth forced_way(mir_walk *walk, const mir_term *question)
 {
-    for (int truth = 0; truth < 2; truth++) {
-        mir_answer other_way =
-            mir_can_hold(&walk->environment.path, oriented(walk, question, !truth));
-        walk->tested += other_way == MIR_NOT_SEEN;
-        if (other_way != MIR_POSSIBLE)
+    for (int truth = 0; truth < 2; truth++)
+        if (mir_is_ruled_out(walk, oriented(walk, question, !truth)))
             return truth ? MIR_TRUE : MIR_FALSE;
-    }
     return MIR_OPEN;
 }
 

@@ -92,7 +92,7 @@ static bool prove_from_entry(mir_walk *walk, mir_region *region)
     for (int attempt = 1;; attempt++) {
         uint32_t known = environment->space.knowledge;
         mir_map opened = region->open_joins;
-        walk->tested = 0;
+        walk->open.count = 0;
         mir_roll_back(environment, &region->base);
         mir_start_at_entry(walk);
         if (mir_same_at_fixed_point(walk, region))
@@ -135,7 +135,8 @@ static mir_comparison decide(mir_walk *walk, mir_findings *findings)
     mir_region region = {.collects = true};
     mir_reason_id reason = prove(walk, &region);
     if (reason == MIR_REASON_COUNT)
-        return (mir_comparison){walk->tested ? MIR_TESTED : MIR_SAME, .reason = NULL};
+        return (mir_comparison){walk->open.count ? MIR_TESTED : MIR_SAME, .open = walk->open,
+                                .decider = &walk->environment.path.decider};
     /* With no failure to make for, any way through the function may show one. */
     mir_trace entry = {NULL, 0};
     if (walk->failures.count == 0)
@@ -155,7 +156,7 @@ static bool frame_is_checked(const mir_findings *findings)
 }
 
 mir_comparison mir_compare(mir_pool *pool, mir_subject *before, mir_subject *after,
-                           mir_arena *scratch, mir_findings *findings)
+                           mir_solver *solver, mir_arena *scratch, mir_findings *findings)
 {
     const mir_function *old = before->function;
     const mir_function *new = after->function;
@@ -168,6 +169,7 @@ mir_comparison mir_compare(mir_pool *pool, mir_subject *before, mir_subject *aft
     jmp_buf escape;
     mir_walk *walk = MIR_NEW(scratch, mir_walk, 1);
     mir_open_environment(&walk->environment, scratch, pool, old, new, &escape);
+    walk->environment.path.decider.solver = solver;
     walk->arena = scratch;
     walk->changes = (mir_changes){.arena = scratch, .functions = {old, new}};
     walk->subjects[MIR_OLD] = before;

@@ -4,6 +4,7 @@
 #define MIR_COMPARE_COMPARE_H
 
 #include "core/analysis/subject.h"
+#include "core/decide/decide.h"
 #include "core/findings/finding.h"
 
 typedef enum mir_verdict {
@@ -36,10 +37,14 @@ typedef struct mir_comparison {
     mir_verdict verdict;
     const char *reason;  /* If undecided: a fixed phrase, so that reports can count them. */
     mir_witness witness; /* If they differ. */
+    /* If only tested: what a proof still needs. An origin is the old version's insn, or null. */
+    mir_open_obligations open;
+    mir_decider *decider;
 } mir_comparison;
 
-/* Both captures come from `pool`. Working memory, and the witness, come from `scratch`. */
+/* Both captures come from `pool`. Working memory, and the witness, come from `scratch`. `solver`
+ * may be null. */
 mir_comparison mir_compare(mir_pool *pool, mir_subject *before, mir_subject *after,
-                           mir_arena *scratch, mir_findings *findings);
+                           mir_solver *solver, mir_arena *scratch, mir_findings *findings);
 
 #endif

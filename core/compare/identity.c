@@ -139,14 +139,14 @@ static bool meet_if_alike(void *context)
     mir_walk *walk = run->walk;
     uint32_t new = walk->at.cursors[MIR_NEW].block;
     mir_progress at = walk->at;
-    uint32_t tested = walk->tested;
+    unsigned open = walk->open.count;
     if (registers_alike(run, mir_old_site(walk), new) && has_only_saves(walk) &&
         mir_chains_are_alike(walk) && mir_observe_volatiles(walk) && mir_observe_faults(walk)) {
         expect_meeting(run, mir_old_site(walk), new);
         return true;
     }
     walk->at = at;
-    walk->tested = tested;
+    walk->open.count = open;
     return walk->failed = false;
 }
 
@@ -202,12 +202,12 @@ static void start_alike(tier *run, mir_site old, mir_site new)
 
 static bool walk_from(tier *run, meeting *point, mir_site old, mir_site new)
 {
-    uint32_t tested = run->walk->tested;
+    unsigned open = run->walk->open.count;
     run->current = point;
     start_alike(run, old, new);
     if (mir_explore(run->walk))
         return true;
-    run->walk->tested = tested;
+    run->walk->open.count = open;
     return false;
 }
 

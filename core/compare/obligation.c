@@ -9,12 +9,14 @@
 
 enum { LONGEST_MESSAGE = 1024, FACTS_QUESTIONED = 8 };
 
-static bool is_met(mir_walk *walk, const mir_term *violation)
+bool mir_is_ruled_out(mir_walk *walk, const mir_term *violation)
 {
     mir_answer answer = mir_is_constant(violation) && violation->number
                             ? MIR_POSSIBLE
                             : mir_can_hold(&walk->environment.path, violation);
-    walk->tested += answer == MIR_NOT_SEEN;
+    if (answer == MIR_NOT_SEEN)
+        *MIR_PUSH(walk->arena, &walk->open) = (mir_open_obligation){
+            walk->environment.path.facts, violation, walk->at.cursors[MIR_OLD].last};
     return answer != MIR_POSSIBLE;
 }
 
@@ -48,7 +50,7 @@ mir_failure *mir_raise(mir_walk *walk, mir_obligation obligation)
     if (mir_is_constant(obligation.violation) && !obligation.violation->number)
         return NULL;
     if (walk->plan.guide ? !walk->plan.guide->refutes(walk, &obligation)
-                         : is_met(walk, obligation.violation) ||
+                         : mir_is_ruled_out(walk, obligation.violation) ||
                                (walk->plan.collects && path_is_impossible(walk)))
         return NULL;
     walk->failure =
@@ -113,7 +115,8 @@ bool mir_agrees(mir_walk *walk, const mir_term *old, const mir_term *new)
 {
     mir_terms *terms = &walk->environment.terms;
     return mir_plainly_refines(terms, old, new) ||
-           (!walk->plan.guide && is_met(walk, mir_apply(terms, MIR_TERM_DIFFERS, old, new)));
+           (!walk->plan.guide &&
+            mir_is_ruled_out(walk, mir_apply(terms, MIR_TERM_DIFFERS, old, new)));
 }
 
 static const char *name_leaf(void *context, const mir_term *term)

@@ -27,6 +27,10 @@ mir_failure *mir_mismatch(mir_walk *walk, mir_check_id check, mir_reason_id appr
 bool mir_holds_or(mir_walk *walk, mir_failure *failure, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* True if it is proved that `violation` is false on the path, or no trial meets it. Then it is kept
+   as an open obligation. Nothing fails. */
+bool mir_is_ruled_out(mir_walk *walk, const mir_term *violation);
+
 /* True if it is proved, or holds on every trial, that `new` refines `old`. Nothing fails. */
 bool mir_agrees(mir_walk *walk, const mir_term *old, const mir_term *new);
 

@@ -119,7 +119,7 @@ struct mir_walk {
     bool failed;
     mir_failure failure;
     MIR_LIST(mir_failure) failures;
-    uint32_t tested; /* Obligations that held on every trial, but were not proved. */
+    mir_open_obligations open; /* They held on every trial, but were not proved. */
 };
 
 /* Places both cursors. The states are the caller's to set. */

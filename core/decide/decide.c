@@ -118,5 +118,7 @@ mir_answer mir_decide(mir_decider *decider, const mir_fact *path, const mir_term
         mir_undo_changes(memory->model, 0);
         mir_map_at(arena, &memory->answers, key)->number = known;
     }
+    if (known - 1 == MIR_NOT_SEEN && decider->solver)
+        return decider->solver->decide(decider, path, condition);
     return (mir_answer)(known - 1);
 }

@@ -17,6 +17,7 @@ typedef struct mir_decider {
     mir_terms *terms;
     uint64_t work; /* So far. A unit is about one evaluation of a term. */
     struct mir_decider_memory *memory;
+    struct mir_solver *solver; /* Or null. */
 } mir_decider;
 
 typedef enum mir_answer {
@@ -39,5 +40,21 @@ mir_bits mir_byte_in(mir_model *model, const mir_term *memory, uint64_t address)
 /* The facts must already be true in the model. Changes it so that `goal` is true too, and all are
    defined. If it finds no way, it returns false and leaves the model as it was. */
 bool mir_satisfy(mir_model *model, const mir_fact *path, const mir_term *goal);
+
+/* A solver outside the process. It is asked what mir_decide and mir_satisfy cannot settle, and its
+   work is not counted. */
+typedef struct mir_solver {
+    mir_answer (*decide)(mir_decider *decider, const mir_fact *path, const mir_term *condition);
+    bool (*satisfy)(mir_model *model, const mir_fact *path, const mir_term *goal);
+} mir_solver;
+
+/* A condition that no trial met on its path, and that was taken to be impossible. */
+typedef struct mir_open_obligation {
+    const mir_fact *path;
+    const mir_term *condition;
+    const void *origin; /* What its maker says that it stands for. */
+} mir_open_obligation;
+
+typedef MIR_LIST(mir_open_obligation) mir_open_obligations;
 
 #endif

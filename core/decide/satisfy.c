@@ -35,16 +35,8 @@ static mir_sat_result search_with_solver(mir_search *search)
     return MIR_OUT_OF_BUDGET;
 }
 
-bool mir_satisfy(mir_model *model, const mir_fact *path, const mir_term *goal)
+static bool search_in_stages(mir_model *model, const mir_fact *path, const mir_term *goal)
 {
-    mir_bits now = mir_value_in(model, goal);
-    if (now.value && !now.undefined)
-        return true;
-    if (!mir_is_adjustable(model, goal))
-        return false;
-    for (const mir_fact *fact = path; fact; fact = fact->earlier)
-        if (mir_atom_of(fact->condition) == mir_atom_of(goal) && fact->condition != goal)
-            return false;
     mir_search search;
     mir_begin_search(&search, model, path, goal);
     mir_allow_work(&search, WORK_PER_STAGE);
@@ -63,4 +55,18 @@ bool mir_satisfy(mir_model *model, const mir_fact *path, const mir_term *goal)
     return mir_search_by_trials(&search, 0, rounds) ||
            (result != MIR_UNSATISFIABLE &&
             mir_search_by_inversion(&search, 3 * INVERSION_ATTEMPTS));
+}
+
+bool mir_satisfy(mir_model *model, const mir_fact *path, const mir_term *goal)
+{
+    mir_bits now = mir_value_in(model, goal);
+    if (now.value && !now.undefined)
+        return true;
+    if (!mir_is_adjustable(model, goal))
+        return false;
+    for (const mir_fact *fact = path; fact; fact = fact->earlier)
+        if (mir_atom_of(fact->condition) == mir_atom_of(goal) && fact->condition != goal)
+            return false;
+    const mir_solver *solver = model->decider->solver;
+    return search_in_stages(model, path, goal) || (solver && solver->satisfy(model, path, goal));
 }

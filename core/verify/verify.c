@@ -252,8 +252,8 @@ static void compare(verification *run, bool malformed)
     }
     run->outcome->comparison =
         (mir_comparison){MIR_UNDECIDED, .reason = mir_reasons[MIR_REASON_OUT_OF_MEMORY].text};
-    run->outcome->comparison =
-        mir_compare(request->pool, request->before, request->now, request->scratch, &run->seen);
+    run->outcome->comparison = mir_compare(request->pool, request->before, request->now,
+                                           request->solver, request->scratch, &run->seen);
 }
 
 static const char *opt_out_reason(const mir_function *function)

@@ -12,6 +12,7 @@ typedef struct mir_request {
     mir_subject *now;     /* The capture to verify. */
     mir_subject *before;  /* The last one verified, to compare it with, or null. */
     mir_history *history; /* Or null. */
+    mir_solver *solver;   /* Or null. */
     /* Holds working memory and the outcome. The caller resets it afterwards. */
     mir_arena *scratch;
 } mir_request;

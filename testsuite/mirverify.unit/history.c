@@ -40,8 +40,12 @@ static bool finds(const char *expected, const char *properties, const char *body
     *now = (mir_subject){.function = source.function, .arena = &tale.pool.arena};
     mir_options options = mir_default_options();
     mir_switch_checks(&options, "value", strlen("value"), false);
-    mir_request request = {&options,      &tale.pool, now,          tale.before,
-                           &tale.history, NULL,       &tale.scratch};
+    mir_request request = {.options = &options,
+                           .pool = &tale.pool,
+                           .now = now,
+                           .before = tale.before,
+                           .history = &tale.history,
+                           .scratch = &tale.scratch};
     mir_verify(&request, &tale.outcome);
     tale.before = now;
 
