@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/compare/classes.h"
 
+enum { FACTS_SEARCHED = 16, EXACT_CHANGES = 3 };
+
 typedef struct mir_class {
     uint32_t inputs; /* Where its value on each path is listed. */
     uint8_t width;
@@ -11,6 +13,7 @@ typedef struct mir_class {
     /* Its value is the low part of another class's, or that value extended. */
     uint32_t source;
     mir_fill fill;
+    uint8_t shared_bits; /* If not 0, only this many low bits are those of the source. */
     const mir_term *result;
 } class;
 
@@ -18,6 +21,12 @@ typedef struct mir_piece {
     uint32_t class;
     uint8_t width;
 } piece;
+
+/* The bits that have not been zero at a loop header, and how often they have changed. */
+typedef struct zero_history {
+    uint64_t ones;
+    unsigned changes;
+} zero_history;
 
 /* The widest piece that any register can hold alone. */
 static unsigned unit_of(const mir_machine *machine)
@@ -176,6 +185,39 @@ static void find_partial_holders(mir_partition *partition, uint32_t index)
     }
 }
 
+static bool low_bits_agree(const mir_partition *partition, const class *old, const class *new,
+                           unsigned bits)
+{
+    const mir_term *const *inputs[] = {inputs_of(partition, old), inputs_of(partition, new)};
+    for (unsigned e = 0; e < partition->path_count; e++)
+        if ((inputs[MIR_OLD][e]->sample.value ^ inputs[MIR_NEW][e]->sample.value) &
+            ~inputs[MIR_OLD][e]->sample.undefined & mir_mask(bits))
+            return false;
+    for (unsigned e = 0; e < partition->path_count; e++)
+        if (!refines_on_path(partition, e,
+                             mir_extract(terms_of(partition), inputs[MIR_OLD][e], 0, bits),
+                             inputs[MIR_NEW][e]))
+            return false;
+    return true;
+}
+
+/* A pass may drop an extension whose upper bits are computed with, but never seen. */
+static void find_low_part_holders(mir_partition *partition, uint32_t index)
+{
+    class *classes = partition->classes.items;
+    for (uint32_t i = 0; i < partition->classes.count; i++) {
+        class *new = &classes[i];
+        for (unsigned bits = 32; bits >= 8 && !new->in[MIR_OLD] && new->source == MIR_NONE;
+             bits /= 2) {
+            if (bits < new->width && bits <= classes[index].width &&low_bits_agree(
+                                                 partition, &classes[index], new, bits)) {
+                new->source = index;
+                new->shared_bits = (uint8_t)bits;
+            }
+        }
+    }
+}
+
 /* Finds the other places where the new version holds a value of the old one's. */
 static void find_holders(mir_partition *partition, uint32_t index)
 {
@@ -222,6 +264,10 @@ void mir_link_classes(mir_partition *partition)
             if (partition->classes.items[i].width == width &&
                 partition->classes.items[i].in[MIR_OLD])
                 find_holders(partition, i);
+    for (uint32_t i = 0; partition->walk->is_thorough && i < partition->classes.count; i++)
+        if (!partition->classes.items[i].in[MIR_NEW] && partition->classes.items[i].in[MIR_OLD] &&
+            partition->classes.items[i].source == MIR_NONE)
+            find_low_part_holders(partition, i);
 }
 
 /* The only value that any path defines it with, or null. Round a loop, a value that varies may be
@@ -260,7 +306,74 @@ static const mir_term *new_variable(const mir_partition *partition, const class 
                       MIR_FILL_ZERO);
 }
 
-static const mir_term *result_of(const mir_partition *partition, class *of)
+/* The constant that a path has found a term to be, or the term. */
+static const mir_term *tested_value(const mir_fact *fact, const mir_term *term)
+{
+    for (int age = 0; fact && age < FACTS_SEARCHED; age++, fact = fact->earlier)
+        if (fact->condition->op == MIR_TERM_EQUAL && fact->condition->args[0] == term &&
+            mir_is_constant(fact->condition->args[1]) && !term->may_be_undefined)
+            return fact->condition->args[1];
+    return term;
+}
+
+/* The constant that it is on every path, or null. */
+static const mir_term *only_constant(const mir_partition *partition, const class *of)
+{
+    const mir_term *const *inputs = inputs_of(partition, of);
+    const mir_term *only = tested_value(partition->incoming[0]->facts, inputs[0]);
+    for (unsigned e = 1; mir_is_constant(only) && e < partition->path_count; e++)
+        if (tested_value(partition->incoming[e]->facts, inputs[e]) != only)
+            return NULL;
+    return mir_is_constant(only) ? only : NULL;
+}
+
+/* The bits that are zero on every path. A counter would lose one with each turn of its loop, so
+   after a few changes it keeps only those above a byte, a halfword or a word. */
+static uint64_t common_zeros(mir_partition *partition, const class *of)
+{
+    uint64_t zeros = mir_mask(of->width);
+    for (unsigned e = 0; zeros && e < partition->path_count; e++)
+        zeros &= mir_known_zeros(inputs_of(partition, of)[e]);
+    if (!partition->point->is_loop_header)
+        return zeros;
+    mir_arena *arena = partition->walk->arena;
+    mir_map_value *slot =
+        mir_map_at(arena, &partition->zero_histories, mir_mix(of->name, partition->point->id));
+    if (!slot->pointer)
+        slot->pointer = MIR_NEW(arena, zero_history, 1);
+    zero_history *history = slot->pointer;
+    uint64_t ones = (~zeros & mir_mask(of->width)) | history->ones;
+    if (ones != history->ones && ++history->changes > EXACT_CHANGES) {
+        unsigned bits = 8;
+        while (ones & ~mir_mask(bits))
+            bits *= 2;
+        ones = mir_mask(bits) & ~((ones & -ones) - 1);
+    }
+    history->ones = ones;
+    return ~ones & mir_mask(of->width);
+}
+
+/* A new variable, with the zeros or copies of the sign that it has on every path. */
+static const mir_term *with_known_bits(mir_partition *partition, const class *of)
+{
+    mir_terms *terms = terms_of(partition);
+    const mir_term *term = partition->walk->is_thorough ? only_constant(partition, of) : NULL;
+    if (term)
+        return term;
+    term = new_variable(partition, of);
+    if (!partition->walk->is_thorough || of->has_undefined || (term->traits & MIR_TRAIT_FRAME) ||
+        term->origin)
+        return term;
+    uint64_t zeros = common_zeros(partition, of);
+    if (zeros)
+        term = mir_apply(terms, MIR_TERM_AND, term, mir_constant(terms, of->width, ~zeros));
+    for (unsigned bits = 1; bits < of->width; bits = bits == 1 ? 8 : bits * 2)
+        if (!(zeros >> (of->width - 1)) && is_extension(partition, of, bits, MIR_FILL_SIGN))
+            return mir_resize(terms, mir_extract(terms, term, 0, bits), of->width, MIR_FILL_SIGN);
+    return term;
+}
+
+static const mir_term *result_of(mir_partition *partition, class *of)
 {
     mir_terms *terms = terms_of(partition);
     if (of->result)
@@ -270,9 +383,11 @@ static const mir_term *result_of(const mir_partition *partition, class *of)
     if (of->source == MIR_NONE) {
         /* What is held nowhere can only be worked out afresh, so it is the same on every path. */
         const mir_term *only = of->in[MIR_NEW] ? NULL : only_value(partition, of);
-        return of->result = only ? only : new_variable(partition, of);
+        return of->result = only ? only : with_known_bits(partition, of);
     }
     const mir_term *source = result_of(partition, &partition->classes.items[of->source]);
+    if (of->shared_bits)
+        source = mir_extract(terms, source, 0, of->shared_bits);
     if (source->width >= of->width || of->fill != MIR_FILL_UNDEFINED)
         return of->result = mir_resize(terms, source, of->width, of->fill);
     return of->result = mir_concat(terms, source,

@@ -18,6 +18,7 @@ typedef struct mir_partition {
     MIR_LIST(struct mir_piece) pieces;
     unsigned next_piece;
     mir_map classes_by_hash;
+    mir_map zero_histories; /* By point and class. */
 } mir_partition;
 
 void mir_open_partition(mir_partition *partition, mir_walk *walk, const mir_point *point,

@@ -10,7 +10,7 @@
 #include "core/compare/same_code.h"
 #include "core/compare/witness.h"
 
-enum { BASE_STEPS = 200000, STEPS_FOR_EACH_ITEM = 200, ATTEMPTS = 4 };
+enum { BASE_STEPS = 200000, STEPS_FOR_EACH_ITEM = 200, ATTEMPTS = 5 };
 
 static mir_comparison undecided(mir_reason_id reason)
 {
@@ -53,8 +53,7 @@ static bool may_be_alike(mir_walk *walk)
     const mir_function *old = walk->functions[MIR_OLD];
     const mir_function *new = walk->functions[MIR_NEW];
     uint32_t changed = old->properties ^ new->properties;
-    return (old->properties & new->properties &MIR_NO_VREGS) &&
-           (old->properties & new->properties &MIR_NO_PHIS) &&
+    return !(changed & MIR_NO_VREGS) && (old->properties & new->properties &MIR_NO_PHIS) &&
            (!(changed & MIR_FRAME_LAID_OUT) ||
             (walk->frame_is_checked && mir_pass_gains(walk, MIR_FRAME_LAID_OUT))) &&
            (!(changed & MIR_REGISTER_STACKED) ||
@@ -97,8 +96,15 @@ static bool prove_from_entry(mir_walk *walk, mir_region *region)
         mir_start_at_entry(walk);
         if (mir_same_at_fixed_point(walk, region))
             return true;
-        if (attempt == 1)
+        if (attempt == 1) {
             mir_learn_commuting(environment);
+            walk->is_thorough = true;
+            /* Joins that lost a relation may now keep it. */
+            if (region->open_joins.count) {
+                region->open_joins = (mir_map){0};
+                continue;
+            }
+        }
         if (attempt == ATTEMPTS ||
             (environment->space.knowledge == known && region->open_joins.count == opened.count))
             return false;

@@ -45,6 +45,19 @@ static void find_new_slots(mir_walk *walk)
                       (uint64_t)size->value->number);
 }
 
+void mir_define_soft_registers(mir_walk *walk)
+{
+    const mir_function *new = walk->functions[MIR_NEW];
+    const mir_machine *machine = new->machine;
+    if (machine->stack_pointer == MIR_NONE || is_laid_out(new))
+        return;
+    for (uint32_t number = 0; number < machine->register_count; number++)
+        for (int side = MIR_OLD; (machine->registers[number].flags & MIR_REGISTER_SOFT) && side < 2;
+             side++)
+            mir_assign_register(&walk->states[side], number,
+                                mir_scalar(frame_register(walk, number)));
+}
+
 void mir_lay_out_frame(mir_walk *walk)
 {
     mir_space *space = &walk->environment.space;
@@ -52,11 +65,7 @@ void mir_lay_out_frame(mir_walk *walk)
     const mir_machine *machine = new->machine;
     if (machine->stack_pointer == MIR_NONE)
         return;
-    for (uint32_t number = 0; !is_laid_out(new) && number < machine->register_count; number++)
-        for (int side = MIR_OLD; (machine->registers[number].flags & MIR_REGISTER_SOFT) && side < 2;
-             side++)
-            mir_assign_register(&walk->states[side], number,
-                                mir_scalar(frame_register(walk, number)));
+    mir_define_soft_registers(walk);
     if (is_laid_out(new))
         space->arguments = mir_offset(space->terms, frame_register(walk, machine->stack_pointer),
                                       new->abi.stack_bias);
@@ -78,15 +87,10 @@ static void define_reg(mir_state *state, const mir_expr *reg, mir_source source)
             value = mir_slice(state->terms, value, 0, bits / reg->span);
         mir_assign_register(state, number, value);
     }
-    mir_term pseudo = {.op = MIR_TERM_VARIABLE,
-                       .width = (uint8_t)bits,
-                       .traits = MIR_TRAIT_VARYING,
-                       .number = (uint64_t)reg->number,
-                       .source = source,
-                       .detail = (uint32_t)reg->number};
-    if (reg->span == 0 && bits && bits <= 64)
-        mir_assign_register(state, pseudo.detail,
-                            mir_scalar(mir_intern_term(state->terms, &pseudo)));
+    if (reg->span == 0 && bits)
+        mir_assign_register(
+            state, (uint32_t)reg->number,
+            mir_initial_pseudo(state, (uint32_t)reg->number, bits, source, MIR_TRAIT_VARYING));
 }
 
 static void define_frame_pointers(mir_walk *walk, mir_state *state)

@@ -5,8 +5,10 @@
 
 #include "core/compare/walk.h"
 
-/* Gives the soft registers their values, which never change, and says where the incoming arguments
-   and the pass's new slots are. */
+/* Gives the soft registers their values, which never change. */
+void mir_define_soft_registers(mir_walk *walk);
+
+/* Does that, and says where the incoming arguments and the pass's new slots are. */
 void mir_lay_out_frame(mir_walk *walk);
 
 /* Sets the other registers, and memory, as they are on entry, and starts the walk there. */

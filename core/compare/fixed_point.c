@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/compare/fixed_point.h"
 
+#include "core/compare/available.h"
 #include "core/compare/explore.h"
 #include "core/compare/join.h"
 
@@ -121,8 +122,10 @@ static meeting *new_meeting(product *graph, mir_site old, uint32_t new)
     node->rank = mir_order_of(walk->subjects[MIR_OLD])->rank[old.block];
     if (node->rank == MIR_NONE)
         mir_abandon(&walk->environment.budget, MIR_CODE_IS_MALFORMED);
-    for (int side = MIR_OLD; graph->current && side <= MIR_NEW; side++) {
+    for (int side = MIR_NEW; graph->current && side >= MIR_OLD; side--) {
         mir_list_live(walk, side, side == MIR_OLD ? old : (mir_site){new, 0}, &graph->live);
+        if (side == MIR_OLD && walk->is_thorough && !mir_pass_gains(walk, MIR_NO_VREGS))
+            mir_list_available(walk, &node->point, &graph->live);
         node->point.live[side] = graph->live;
         node->point.live[side].items =
             MIR_COPY(walk->arena, mir_live_register, graph->live.items, graph->live.count);

@@ -35,7 +35,7 @@ typedef struct tier {
     MIR_LIST(meeting *) pending;
     meeting *current;
     mir_live_registers live[2];
-    mir_value *initial_values; /* By hard register, once made. */
+    mir_value *initial_values; /* By register, once made. */
     mir_checkpoint empty;
 } tier;
 
@@ -164,10 +164,17 @@ static bool walk_region(tier *run)
     return mir_same_at_fixed_point(run->walk, &region);
 }
 
-static mir_value initial_value(tier *run, uint32_t number)
+static mir_value initial_value(tier *run, mir_live_register live)
 {
+    uint32_t number = live.number;
     mir_state *old = &run->walk->states[MIR_OLD];
     const mir_function *function = old->function;
+    if (number >= function->machine->register_count) {
+        if (run->initial_values[number].bits != live.bits)
+            run->initial_values[number] = mir_initial_pseudo(
+                old, number, live.bits, MIR_SOURCE_REGISTER, MIR_TRAIT_VARYING | MIR_TRAIT_FRAME);
+        return run->initial_values[number];
+    }
     if (run->initial_values[number].bits)
         return run->initial_values[number];
     bool frame = number == function->machine->stack_pointer ||
@@ -190,9 +197,9 @@ static void start_alike(tier *run, mir_site old, mir_site new)
     mir_start_walk(walk, old, new, 0);
     mir_list_live(walk, MIR_OLD, old, &run->live[MIR_OLD]);
     for (unsigned i = 0; i < run->live[MIR_OLD].count; i++) {
-        uint32_t number = run->live[MIR_OLD].items[i].number;
+        mir_live_register live = run->live[MIR_OLD].items[i];
         for (int side = MIR_OLD; side <= MIR_NEW; side++)
-            mir_assign_register(&walk->states[side], number, initial_value(run, number));
+            mir_assign_register(&walk->states[side], live.number, initial_value(run, live));
     }
     bool at_entry = old.block == 0 && old.index == 0 &&
                     walk->functions[MIR_OLD]->blocks[0].predecessor_count == 0 &&
@@ -276,8 +283,10 @@ static bool walk_prologue(tier *run)
 
 bool mir_same_by_identity(mir_walk *walk)
 {
+    if (!(walk->functions[MIR_OLD]->properties & MIR_NO_VREGS))
+        mir_define_soft_registers(walk);
     tier run = {.walk = walk, .empty = mir_checkpoint_here(&walk->environment)};
-    run.initial_values = MIR_NEW(walk->arena, mir_value, mir_walk_machine(walk)->register_count);
+    run.initial_values = MIR_NEW(walk->arena, mir_value, walk->functions[MIR_OLD]->register_limit);
     walk->plan = (mir_plan){.arrive = arrive, .context = &run, .cuts_every_branch = true};
     mir_map_reserve(walk->arena, &run.meetings, walk->functions[MIR_NEW]->block_count);
     if (!mir_pass_gains(walk, MIR_FRAME_LAID_OUT))

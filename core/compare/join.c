@@ -3,6 +3,8 @@
 
 #include "core/terms/float.h"
 
+enum { FACTS_KEPT = 24, FACTS_SEARCHED = 64 };
+
 /* Bytes that some path has a cell for. */
 typedef struct mir_join_range {
     mir_cell cell; /* The first, on some path. Its extent is that of the whole range. */
@@ -192,12 +194,41 @@ static mir_cells joined_cells(mir_joiner *joiner, int side)
     return cells;
 }
 
+static bool has_fact(const mir_fact *fact, const mir_term *condition)
+{
+    for (int age = 0; fact && age < FACTS_SEARCHED; age++, fact = fact->earlier)
+        if (fact->condition == condition)
+            return true;
+    return false;
+}
+
+/* The latest conditions that hold on every path. */
+static const mir_fact *common_facts(mir_walk *walk, const mir_snapshot *const *incoming,
+                                    unsigned count)
+{
+    const mir_term *common[FACTS_KEPT];
+    unsigned kept = 0;
+    const mir_fact *fact = incoming[0]->facts;
+    for (int age = 0; fact && age < FACTS_SEARCHED && kept < FACTS_KEPT; age++) {
+        unsigned path = 1;
+        while (path < count && has_fact(incoming[path]->facts, fact->condition))
+            path++;
+        if (path == count)
+            common[kept++] = fact->condition;
+        fact = fact->earlier;
+    }
+    mir_fact *facts = MIR_NEW_RAW(walk->arena, mir_fact, kept);
+    for (unsigned i = 0; i < kept; i++)
+        facts[i] = (mir_fact){common[i], i + 1 < kept ? &facts[i + 1] : NULL};
+    return kept ? facts : NULL;
+}
+
 mir_snapshot mir_join(mir_walk *walk, mir_joiner *joiner, const mir_point *point,
                       const mir_snapshot *const *incoming, unsigned count)
 {
     mir_partition *partition = &joiner->partition;
     mir_snapshot joined = *incoming[0];
-    joined.facts = NULL;
+    joined.facts = walk->is_thorough ? common_facts(walk, incoming, count) : NULL;
     for (unsigned e = 0; e < count; e++) {
         joined.after_setjmp |= incoming[e]->after_setjmp;
         /* Memory that has been stored to gets a name of its own at once, so that it need not

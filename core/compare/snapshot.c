@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/compare/snapshot.h"
 
+#include "core/compare/available.h"
 #include "core/compare/faults.h"
 #include "core/compare/obligation.h"
 #include "core/compare/stores.h"
@@ -34,8 +35,8 @@ static void unify_registers(mir_walk *walk, const mir_point *point, mir_snapshot
 {
     const mir_live_registers *others = &point->live[MIR_NEW];
     unsigned next = 0;
-    for (unsigned i = 0; !mir_pass_gains(walk, MIR_NO_VREGS) && i < point->live[MIR_OLD].count;
-         i++) {
+    unsigned count = point->live[MIR_OLD].count - point->available.count;
+    for (unsigned i = 0; !mir_pass_gains(walk, MIR_NO_VREGS) && i < count; i++) {
         mir_live_register live = point->live[MIR_OLD].items[i];
         while (next < others->count && others->items[next].number < live.number)
             next++;
@@ -100,8 +101,10 @@ mir_snapshot mir_take_snapshot(mir_walk *walk, const mir_point *point)
     for (int side = MIR_OLD; side <= MIR_NEW; side++) {
         const mir_live_registers *live = &point->live[side];
         mir_value *values = MIR_NEW_RAW(walk->arena, mir_value, live->count);
+        unsigned real = live->count - (side == MIR_OLD ? point->available.count : 0);
         for (unsigned i = 0; i < live->count; i++) {
-            values[i] = mir_get_register(&walk->states[side], live->items[i].number);
+            values[i] = i < real ? mir_get_register(&walk->states[side], live->items[i].number)
+                                 : mir_available_value(walk, &point->available.items[i - real]);
             if (values[i].bits && values[i].bits <= 64)
                 values[i].word = with_known_flag(walk, values[i].word);
         }
@@ -117,6 +120,7 @@ void mir_start_at_snapshot(mir_walk *walk, const mir_point *point, const mir_sna
 {
     mir_start_walk(walk, point->old, (mir_site){point->new, 0}, point->id);
     walk->at.after_setjmp = snapshot->after_setjmp;
+    walk->environment.path.facts = snapshot->facts;
     for (int side = MIR_OLD; side <= MIR_NEW; side++) {
         mir_state *state = &walk->states[side];
         const mir_live_registers *live = &point->live[side];
@@ -131,11 +135,20 @@ void mir_start_at_snapshot(mir_walk *walk, const mir_point *point, const mir_sna
     for (int side = MIR_OLD; side <= MIR_NEW; side++)
         for (unsigned i = 0; i < snapshot->cells[side].count; i++)
             mir_poke(&walk->states[side].memory, snapshot->cells[side].items[i]);
+    mir_assume_available(walk, point, snapshot);
+}
+
+static bool same_facts(const mir_fact *a, const mir_fact *b)
+{
+    for (; a && b && a->condition == b->condition; a = a->earlier)
+        b = b->earlier;
+    return !a && !b;
 }
 
 bool mir_same_snapshot(const mir_point *point, const mir_snapshot *a, const mir_snapshot *b)
 {
-    if (a->memory != b->memory || a->after_setjmp != b->after_setjmp)
+    if (a->memory != b->memory || a->after_setjmp != b->after_setjmp ||
+        !same_facts(a->facts, b->facts))
         return false;
     for (int side = MIR_OLD; side <= MIR_NEW; side++) {
         if (a->cells[side].count != b->cells[side].count)

@@ -13,6 +13,11 @@ typedef struct mir_snapshot {
     bool after_setjmp;
 } mir_snapshot;
 
+typedef struct mir_available {
+    const mir_insn *insn; /* Of the old version. */
+    const mir_expr *expr;
+} mir_available;
+
 /* A place in each version, and what is live there. */
 typedef struct mir_point {
     mir_site old;
@@ -20,6 +25,8 @@ typedef struct mir_point {
     uint32_t id; /* Names its variables. */
     bool is_loop_header;
     mir_live_registers live[2];
+    /* The old version's list of live registers ends with one for each of these. */
+    MIR_LIST(mir_available) available;
 } mir_point;
 
 /* Raises the obligations that cannot wait past a join, and sets aside the bytes in which the two

@@ -53,7 +53,8 @@ void mir_start_walk(mir_walk *walk, mir_site old, mir_site new, uint32_t origin)
         walk->states[side].journal.count = 0;
     }
     mir_truncate_log(&environment->log, 0);
-    environment->log.first = environment->operations.count = environment->calls = 0;
+    environment->log.first = environment->log.carried.count = 0;
+    environment->operations.count = environment->calls = 0;
     environment->path.facts = NULL;
     environment->last_event_id = walk->origin = origin;
     walk->forks.count = 0;

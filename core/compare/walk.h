@@ -109,6 +109,10 @@ struct mir_walk {
     mir_site *anchors;
     uint32_t *anchored_items;
 
+    /* Joins keep more than equalities: common conditions, known bits and available expressions. */
+    bool is_thorough;
+    mir_map *replaced; /* By register: the old insns whose result it may hold. Null until needed. */
+
     mir_plan plan;
     mir_progress at;
     uint32_t origin;

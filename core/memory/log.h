@@ -27,11 +27,21 @@ typedef struct mir_logged_access {
     bool aliased; /* Its address was resolved through another name of its object. */
 } mir_logged_access;
 
+/* What a load with these premises gives at the join that a path starts from. The premises may have
+   let it pass a store on the way there, so it says nothing of any other load. */
+typedef struct mir_carried_load {
+    mir_extent extent;
+    const mir_access *access;
+    const struct mir_chain *memory;
+    mir_value value;
+} mir_carried_load;
+
 enum { MIR_LOG_BUCKETS = 256 };
 
 typedef struct mir_log {
     mir_space *space;
     MIR_LIST(mir_logged_access *) references;
+    MIR_LIST(mir_carried_load) carried;
     const mir_logged_access *nearby[MIR_LOG_BUCKETS], *by_uid[MIR_LOG_BUCKETS];
     uint32_t first;     /* Those before it were made before the latest call or fence. */
     uint32_t volatiles; /* How many have ever been logged. */

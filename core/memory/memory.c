@@ -62,6 +62,21 @@ static const mir_logged_access *find_earlier_load(const mir_log *log, const mir_
     return partial;
 }
 
+static const mir_carried_load *find_carried_load(const mir_log *log, const mir_chain *chain,
+                                                 mir_footprint load)
+{
+    const mir_logged_access *premises =
+        log->carried.count ? mir_premises_of(log, load.reference, load.extent) : NULL;
+    for (unsigned i = 0; premises && i < log->carried.count; i++) {
+        const mir_carried_load *carried = &log->carried.items[i];
+        if (carried->access == premises->mem->access &&
+            mir_extent_covers(carried->extent, load.extent) &&
+            mir_chains_agree(log, carried->memory, chain, load))
+            return carried;
+    }
+    return NULL;
+}
+
 /* The first store, from the top, that a load may not pass. */
 static const mir_chain *first_obstacle(const mir_log *log, const mir_chain *chain,
                                        mir_footprint load)
@@ -79,6 +94,11 @@ static const mir_term *read_chain(const mir_log *log, const mir_chain *chain, mi
     mir_space *space = log->space;
     mir_terms *terms = space->terms;
     bool constant = mir_reads_constant(log, load);
+    const mir_carried_load *carried = constant ? NULL : find_carried_load(log, chain, load);
+    if (carried)
+        return mir_bytes_of(terms, carried->value,
+                            (uint64_t)mir_distance(carried->extent, load.extent),
+                            load.extent.range.size);
     const mir_logged_access *earlier = find_earlier_load(log, chain, load, constant);
     if (earlier)
         return mir_bytes_of(terms, earlier->value,

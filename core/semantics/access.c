@@ -84,7 +84,8 @@ static const mir_term *as_in_old_version(mir_state *state, const mir_insn *insn,
     const mir_logged_access *old =
         mir_access_by(&environment->log, NULL, MIR_OLD, insn->uid, writes);
     bool same = old && mir_base_of(old->address) != mir_base_of(address) &&
-                !old->address->may_be_undefined && mir_samples_agree(old->address, address) &&
+                !old->address->may_be_undefined &&
+                (environment->path.facts || mir_samples_agree(old->address, address)) &&
                 mir_refines(&environment->path, old->address, address);
     return same ? old->address : address;
 }

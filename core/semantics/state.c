@@ -18,6 +18,17 @@ void mir_start_state(mir_state *state, mir_environment *environment, int side)
     state->is_used = MIR_NEW(environment->arena, bool, function->machine->register_count);
 }
 
+static mir_value variables_for(mir_state *state, mir_term draft, uint32_t bits)
+{
+    mir_builder builder;
+    for (builder.bits = 0; builder.bits < bits;) {
+        draft.width = bits - builder.bits < 64 ? bits - builder.bits : 64;
+        draft.number = mir_mix(draft.detail, builder.bits + draft.source);
+        mir_append_term(state->terms, &builder, mir_intern_term(state->terms, &draft));
+    }
+    return mir_built(state->terms, &builder);
+}
+
 mir_value mir_initial_value(mir_state *state, uint32_t number, mir_source source, unsigned traits)
 {
     unsigned flags = mir_register_flags(state, number);
@@ -35,13 +46,15 @@ mir_value mir_initial_value(mir_state *state, uint32_t number, mir_source source
         draft.placed = true;
         draft.aligned_bits = state->function->abi.stack_bias ? 0 : STACK_ALIGNMENT_BITS;
     }
-    mir_builder builder;
-    for (builder.bits = 0; builder.bits < bits;) {
-        draft.width = bits - builder.bits < 64 ? bits - builder.bits : 64;
-        draft.number = mir_mix(number, builder.bits + source);
-        mir_append_term(state->terms, &builder, mir_intern_term(state->terms, &draft));
-    }
-    return mir_built(state->terms, &builder);
+    return variables_for(state, draft, bits);
+}
+
+mir_value mir_initial_pseudo(mir_state *state, uint32_t number, uint32_t bits, mir_source source,
+                             unsigned traits)
+{
+    mir_term draft = {
+        .op = MIR_TERM_VARIABLE, .traits = traits, .source = source, .detail = number};
+    return variables_for(state, draft, bits);
 }
 
 static const mir_term *without_settled_choices(const mir_state *state, const mir_term *term)

@@ -60,6 +60,8 @@ static inline unsigned mir_register_flags(const mir_state *state, uint32_t numbe
 
 /* Variables for what a hard register holds where a walk starts. */
 mir_value mir_initial_value(mir_state *state, uint32_t number, mir_source source, unsigned traits);
+mir_value mir_initial_pseudo(mir_state *state, uint32_t number, uint32_t bits, mir_source source,
+                             unsigned traits);
 
 /* A whole register, without the choices that the path has settled. */
 mir_value mir_get_register(mir_state *state, uint32_t number);

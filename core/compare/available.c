@@ -1,0 +1,197 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "core/compare/available.h"
+
+#include "core/semantics/evaluate.h"
+#include "core/semantics/execute.h"
+
+enum { MOST_AT_A_POINT = 64, COPIES_TRIED = 8 };
+
+/* An insn of the old version whose result the new one may have in a register instead. */
+typedef struct replaced {
+    const struct replaced *next;
+    const mir_insn *insn;
+} replaced;
+
+typedef struct copy {
+    const struct copy *next;
+    uint32_t source;
+} copy;
+
+/* The first effect, if it sets a register and the pass has changed, moved, made or deleted it. */
+static const mir_expr *changed_set(mir_changes *changes, int side, const mir_block *block,
+                                   const mir_insn *insn)
+{
+    const mir_expr *set = insn->kind == MIR_INSN_PLAIN ? mir_first_effect(insn) : NULL;
+    if (!set || set->code != MIR_SET || set->args[0]->code != MIR_REG)
+        return NULL;
+    mir_site site = mir_site_of(changes, !side, insn->uid);
+    if (site.block == MIR_NONE)
+        return set;
+    const mir_block *other = &changes->functions[!side]->blocks[site.block];
+    return other->id == block->id && mir_first_effect(other->items[site.index].insn) == set ? NULL
+                                                                                            : set;
+}
+
+/* By destination: the copies that the pass has made. */
+static mir_map find_copies(mir_walk *walk)
+{
+    const mir_function *new = walk->functions[MIR_NEW];
+    mir_map copies = {0};
+    for (const mir_block *block = new->blocks; block < new->blocks + new->block_count; block++) {
+        for (uint32_t i = 0; i < block->item_count; i++) {
+            const mir_expr *set = changed_set(&walk->changes, MIR_NEW, block, block->items[i].insn);
+            if (!set || set->args[1]->code != MIR_REG)
+                continue;
+            mir_map_value *list = mir_map_at(walk->arena, &copies, (uint64_t)set->args[0]->number);
+            copy entry = {list->constant, (uint32_t)set->args[1]->number};
+            list->constant = MIR_COPY(walk->arena, copy, &entry, 1);
+        }
+    }
+    return copies;
+}
+
+static void add_replaced(mir_walk *walk, uint32_t holder, const mir_insn *insn)
+{
+    mir_map_value *list = mir_map_at(walk->arena, walk->replaced, holder);
+    replaced entry = {list->constant, insn};
+    list->constant = MIR_COPY(walk->arena, replaced, &entry, 1);
+}
+
+static void find_replaced(mir_walk *walk)
+{
+    const mir_function *old = walk->functions[MIR_OLD];
+    mir_map copies = find_copies(walk);
+    walk->replaced = MIR_NEW(walk->arena, mir_map, 1);
+    for (const mir_block *block = old->blocks; block < old->blocks + old->block_count; block++) {
+        for (uint32_t i = 0; i < block->item_count; i++) {
+            const mir_insn *insn = block->items[i].insn;
+            const mir_expr *set = changed_set(&walk->changes, MIR_OLD, block, insn);
+            if (!set)
+                continue;
+            add_replaced(walk, (uint32_t)set->args[0]->number, insn);
+            const copy *next = mir_map_get(&copies, (uint64_t)set->args[0]->number).constant;
+            for (int tries = 0; next && tries < COPIES_TRIED; tries++, next = next->next)
+                add_replaced(walk, next->source, insn);
+        }
+    }
+}
+
+typedef struct lister {
+    mir_walk *walk;
+    mir_point *point;
+    const mir_live_registers *live;
+} lister;
+
+static bool is_live(const lister *list, uint32_t number)
+{
+    unsigned low = 0;
+    for (unsigned high = list->live->count; low < high;) {
+        unsigned middle = (low + high) / 2;
+        if (list->live->items[middle].number < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < list->live->count && list->live->items[low].number == number;
+}
+
+static bool has_operands_at_hand(const lister *list, const mir_expr *expr)
+{
+    if (expr->code == MIR_REG)
+        return is_live(list, (uint32_t)expr->number) ||
+               (mir_register_flags(&list->walk->states[MIR_OLD], (uint32_t)expr->number) &
+                MIR_REGISTER_SOFT);
+    for (unsigned i = 0; (expr->has & MIR_HAS_REG) && i < expr->count; i++)
+        if (!has_operands_at_hand(list, expr->args[i]))
+            return false;
+    return true;
+}
+
+/* Lists the loads in an expression, inner ones first, and then the expression if it is `whole`. */
+static void add_expression(lister *list, const mir_insn *insn, const mir_expr *expr, bool whole)
+{
+    mir_point *point = list->point;
+    for (unsigned i = 0; i < expr->count; i++)
+        if (expr->args[i]->has & MIR_HAS_MEM)
+            add_expression(list, insn, expr->args[i], false);
+    if ((!whole && expr->code != MIR_MEM) || !expr->mode->size)
+        return;
+    for (unsigned i = 0; i < point->available.count; i++)
+        if (point->available.items[i].expr == expr)
+            return;
+    *MIR_PUSH(list->walk->arena, &point->available) = (mir_available){insn, expr};
+}
+
+static void add_candidate(lister *list, const mir_insn *insn, const mir_expr *expr)
+{
+    if (expr && expr->code != MIR_REG && (expr->has & (MIR_HAS_REG | MIR_HAS_MEM)) &&
+        !(expr->has & (MIR_HAS_VOLATILE | MIR_HAS_AUTO_MODIFY | MIR_HAS_CALL)) &&
+        list->point->available.count < MOST_AT_A_POINT && has_operands_at_hand(list, expr))
+        add_expression(list, insn, expr, true);
+}
+
+void mir_list_available(mir_walk *walk, mir_point *point, mir_live_registers *live)
+{
+    lister list = {walk, point, live};
+    if (!walk->replaced)
+        find_replaced(walk);
+    for (unsigned i = 0; i < point->live[MIR_NEW].count; i++) {
+        uint32_t number = point->live[MIR_NEW].items[i].number;
+        const replaced *next = mir_map_get(walk->replaced, number).constant;
+        for (next = next && is_live(&list, number) ? NULL : next; next; next = next->next) {
+            mir_spend(&walk->environment.budget, 1);
+            add_candidate(&list, next->insn, next->insn->effects[0]->args[1]);
+            add_candidate(&list, next->insn, next->insn->equal);
+        }
+    }
+    const mir_state *old = &walk->states[MIR_OLD];
+    for (unsigned i = 0; i < point->available.count; i++)
+        *MIR_PUSH(walk->arena, live) =
+            (mir_live_register){old->function->register_limit + i,
+                                mir_mode_bits(old, point->available.items[i].expr->mode)};
+}
+
+mir_value mir_available_value(mir_walk *walk, const mir_available *available)
+{
+    mir_state *old = &walk->states[MIR_OLD];
+    mir_checkpoint before = mir_checkpoint_here(&walk->environment);
+    mir_begin_insn(old, available->insn);
+    mir_value value = mir_evaluate(old, available->expr, mir_mode_bits(old, available->expr->mode));
+    mir_roll_back(&walk->environment, &before);
+    mir_spend(&walk->environment.budget, 1);
+    return value;
+}
+
+static void carry_load(mir_walk *walk, const mir_available *available, mir_value value)
+{
+    mir_state *old = &walk->states[MIR_OLD];
+    mir_checkpoint before = mir_checkpoint_here(&walk->environment);
+    mir_begin_insn(old, available->insn);
+    mir_carried_load load = {
+        mir_extent_at(mir_evaluate_address(old, available->expr), value.bits / 8),
+        available->expr->access, old->memory.chain, value};
+    mir_roll_back(&walk->environment, &before);
+    *MIR_PUSH(walk->arena, &walk->environment.log.carried) = load;
+}
+
+void mir_assume_available(mir_walk *walk, const mir_point *point, const mir_snapshot *snapshot)
+{
+    const mir_value *values =
+        snapshot->registers[MIR_OLD] + point->live[MIR_OLD].count - point->available.count;
+    for (unsigned i = 0; i < point->available.count; i++) {
+        const mir_available *available = &point->available.items[i];
+        if (!values[i].bits || mir_word(values[i], 0)->may_be_undefined)
+            continue;
+        if (available->expr->code == MIR_MEM) {
+            carry_load(walk, available, values[i]);
+            continue;
+        }
+        mir_value value = mir_available_value(walk, available);
+        for (int side = MIR_OLD; side <= MIR_NEW; side++)
+            for (unsigned r = 0; r < point->live[side].count; r++)
+                if (mir_identical(snapshot->registers[side][r], values[i]) &&
+                    mir_word(values[i], 0)->source == MIR_SOURCE_JOIN)
+                    mir_assign_register(&walk->states[side], point->live[side].items[r].number,
+                                        value);
+    }
+}
