@@ -22,11 +22,12 @@ struct import_result {
     import_status status;
     mir_function *function; /* If captured. It is linked, and its `pass` is left null. */
     const char *reason;     /* If skipped: a fixed phrase. A later capture may succeed. */
+    bool repeats_code;      /* If captured: the code is that of the last capture. */
 };
 
 /* Captures the function into `arena`, unless it is as the last capture found it. `next_pass` is
-   the opt_pass::name of the pass about to run: there is always a capture before "final", and
-   before a pass that trusts REG_DEAD or REG_UNUSED notes. */
+   the opt_pass::name of the pass about to run: there is always a capture before "ira", before
+   "final", and before a pass that trusts REG_DEAD or REG_UNUSED notes. */
 import_result import_capture(mir_arena *arena, const char *next_pass);
 
 /* Puts GCC's state back after a jump out of import_capture. Otherwise it does nothing. */

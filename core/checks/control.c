@@ -124,6 +124,8 @@ static void check_fallthrough(const walk *at, uint32_t to)
     else if (at->end.stops)
         REPORT(at, EDGE_TARGET, at->end.jump,
                "gives %s a fall-through edge, though it always jumps", name_of(at, at->index));
+    else if (function->properties & MIR_CFG_LAYOUT)
+        return;
     else if (to != MIR_EXIT && to != at->index + 1)
         REPORT(at, EDGE_TARGET, last, "lets %s fall through to %s, which does not follow it",
                name_of(at, at->index), name_of(at, to));

@@ -55,9 +55,11 @@ static mir_site anchor_of(mir_walk *walk, uint32_t index)
     const mir_function *after = walk->functions[MIR_NEW];
     const mir_block *block = &after->blocks[index];
     mir_site site = {MIR_NONE, 0};
-    if (block->label)
+    if (block->note)
+        site.block = mir_block_with_note(before, block->note);
+    if (block->label && site.block == MIR_NONE)
         site.block = mir_block_with_label(before, block->label);
-    else if (block->predecessor_count > 1)
+    else if (!block->note && block->predecessor_count > 1)
         site.block = mir_block_with_id(before, block->id);
     if (block->predecessor_count < 2 &&
         (site.block == MIR_NONE || before->blocks[site.block].predecessor_count < 2))

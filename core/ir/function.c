@@ -17,6 +17,7 @@ const char *mir_property_name(unsigned index)
         "tracks-kills",
         "register-stacked",
         "final",
+        "cfglayout",
     };
     return names[index];
 }
@@ -74,9 +75,11 @@ static uint32_t raise_limit(uint32_t limit, const mir_block *block)
 void mir_link_function(mir_arena *arena, mir_function *function)
 {
     link_predecessors(arena, function);
-    function->labels = function->ids = (mir_map){0};
+    function->labels = function->ids = function->block_notes = (mir_map){0};
     mir_map_reserve(arena, &function->ids, function->block_count);
     mir_map_reserve(arena, &function->labels, function->block_count / 2);
+    if (!(function->properties & MIR_NO_VREGS))
+        mir_map_reserve(arena, &function->block_notes, function->block_count);
     function->register_limit = function->machine->register_count;
     function->item_count = 0;
     for (uint32_t b = 0; b < function->block_count; b++) {
@@ -84,6 +87,8 @@ void mir_link_function(mir_arena *arena, mir_function *function)
         mir_map_at(arena, &function->ids, block->id)->number = b + 1;
         if (block->label)
             mir_map_at(arena, &function->labels, block->label)->number = b + 1;
+        if (block->note)
+            mir_map_at(arena, &function->block_notes, block->note)->number = b + 1;
         function->item_count += block->item_count;
         function->register_limit = raise_limit(function->register_limit, block);
     }

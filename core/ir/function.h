@@ -20,7 +20,8 @@ enum {
     MIR_TRACKS_KILLS = 1 << 10,     /* Kill and dead flags are about to be trusted. */
     MIR_REGISTER_STACKED = 1 << 11, /* Stack registers are numbered by position. */
     MIR_FINAL = 1 << 12,            /* This is what will be emitted. */
-    MIR_PROPERTY_COUNT = 13,
+    MIR_CFG_LAYOUT = 1 << 13,       /* A fall-through edge may lead to any block. */
+    MIR_PROPERTY_COUNT = 14,
 };
 
 /* The spelling of property 1 << index. */
@@ -89,6 +90,8 @@ enum {
 typedef struct mir_block {
     uint32_t id;    /* Its name, unique in the capture. */
     uint32_t label; /* What LABELs call it, or 0. A label keeps its number across passes. */
+    /* The UID of its NOTE_INSN_BASIC_BLOCK, or 0. Passes renumber blocks, but keep their notes. */
+    uint32_t note;
     uint32_t flags;
     uint32_t item_count, successor_count, predecessor_count, case_count, live_in_count;
     const mir_item *items;
@@ -224,7 +227,7 @@ typedef struct mir_function {
     /* Derived by mir_link_function. */
     uint32_t register_limit; /* Above every register number in use, and the hard ones. */
     uint32_t item_count;
-    mir_map labels, ids;
+    mir_map labels, ids, block_notes;
 } mir_function;
 
 /* Fills in what is derived. Every edge and case must lead to a block or to MIR_EXIT. */
@@ -239,6 +242,11 @@ static inline uint32_t mir_block_with_label(const mir_function *function, int64_
 static inline uint32_t mir_block_with_id(const mir_function *function, int64_t id)
 {
     return (uint32_t)mir_map_get(&function->ids, (uint64_t)id).number - 1;
+}
+
+static inline uint32_t mir_block_with_note(const mir_function *function, uint32_t note)
+{
+    return (uint32_t)mir_map_get(&function->block_notes, note).number - 1;
 }
 
 /* Null if nothing is recorded for this interned name. */

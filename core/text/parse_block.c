@@ -61,6 +61,10 @@ static void read_block_heading(mir_parser *in, mir_block *block)
     mir_expect(in, ':');
     if (mir_accept(in, 'L'))
         block->label = (uint32_t)mir_read_number(in, "a label's number", 1, UINT32_MAX);
+    if (mir_accept_word(in, "note")) {
+        mir_expect(in, '=');
+        block->note = (uint32_t)mir_read_number(in, "a note's UID", 1, UINT32_MAX);
+    }
     while (!mir_at_line_end(in))
         block->flags |= mir_read_listed(in, mir_block_words, "block flag");
 }

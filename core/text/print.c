@@ -167,6 +167,7 @@ static void put_block(mir_printer *out, const mir_block *block)
     mir_put_number(out, "\n\nbb", block->id);
     mir_put(out, ":");
     mir_put_setting(out, " L", block->label);
+    mir_put_setting(out, " note=", block->note);
     mir_put_flags(out, mir_block_words, block->flags);
     if (block->flags & MIR_BLOCK_HAS_LIVE_IN) {
         mir_put(out, "\n  live-in");

@@ -89,7 +89,7 @@ void on_broken_pipe(int number)
 
 void begin_unit(void *problem)
 {
-    *static_cast<const char **>(problem) = choose_skipped_passes(&unit);
+    *static_cast<const char **>(problem) = choose_passes(&unit);
     unit.invocation.language = lang_hooks.name;
     unit.invocation.input = num_in_fnames && *in_fnames[0] ? in_fnames[0] : main_input_filename;
     unit.compile.source = main_input_filename && *main_input_filename ? main_input_filename : "-";

@@ -21,7 +21,7 @@ namespace
 const size_t arena_limit = size_t{1} << 30;
 
 enum stage {
-    AWAITING,   /* Register allocation has not begun. */
+    AWAITING,   /* No capture has been taken. */
     ALLOCATING, /* Between "ira" and the end of "reload". */
     FOLLOWING,
     OVER, /* The function is counted, or is not wanted. */
@@ -38,7 +38,8 @@ struct function_state {
     const char *name, *symbol;
     const opt_pass *last_pass;
     capture captures[2];
-    unsigned capture_count;
+    unsigned capture_count, dump_count;
+    bool verifying;      /* The range of `from=` has begun. */
     bool missed_capture; /* So the last capture is not what the next pass started from. */
     bool has_source_facts;
     mir_source_facts source_facts;
@@ -201,12 +202,24 @@ void excuse(capture *now)
     skip_function(now->function->pass, text_of(MIR_REASON_SKIPPED_PASS));
 }
 
-void dump(capture *now)
+void dump(capture *now, const char *stage)
 {
-    const char *first_stage = reload_completed ? "start" : "before-reload";
+    if (!unit->settings.dump)
+        return;
     import_spell_locations(now->function);
-    mir_dump_capture(unit, &scratch, now->function, state.capture_count - 1,
-                     now->function->pass ? now->function->pass : first_stage);
+    mir_dump_capture(unit, &scratch, now->function, state.dump_count++, stage);
+}
+
+bool starts_allocation(const opt_pass *pass)
+{
+    return strcmp(pass->name, "ira") == 0;
+}
+
+capture *last_capture()
+{
+    return state.capture_count && !state.missed_capture
+               ? &state.captures[(state.capture_count - 1) % 2]
+               : nullptr;
 }
 
 /* Null if the function has not changed, or cannot be imported. */
@@ -222,7 +235,7 @@ capture *take_capture(const opt_pass *next, const char *pass)
     }
     if (result.status != IMPORT_CAPTURED)
         return nullptr;
-    result.function->pass = pass;
+    result.function->pass = result.repeats_code && starts_allocation(next) ? nullptr : pass;
     if (state.has_source_facts)
         mir_note_source_facts(arena, &state.source_facts, result.function,
                               state.progress == ALLOCATING);
@@ -232,39 +245,59 @@ capture *take_capture(const opt_pass *next, const char *pass)
     taken->subject.arena = arena;
     taken->subject.work = &scratch;
     state.capture_count++;
+    state.missed_capture = false;
     return taken;
 }
 
-void inspect(const opt_pass *next)
+/* Verifies a capture that `last` left, or the first one. */
+void inspect(capture *now, capture *before, const opt_pass *last, const opt_pass *next)
 {
-    const opt_pass *last = state.last_pass;
-    capture *now = take_capture(next, last ? pass_spelling(last) : nullptr);
-    if (!now)
-        return;
-    const bool has_before = state.capture_count > 1 && !state.missed_capture;
-    capture *before = has_before ? &state.captures[state.capture_count % 2] : nullptr;
-    state.missed_capture = false;
-    if (before)
-        mir_keep_dead_ends(&scratch, before->function, now->function);
-    if (last && is_skipped_pass(last))
+    if (last && is_skipped_pass(last) && now->function->pass)
         excuse(now);
     else
         judge(now, before);
-    if (unit->settings.dump)
-        dump(now);
+    if (now->function->pass || !starts_allocation(next))
+        dump(now, now->function->pass ? now->function->pass : "start");
+    if (starts_allocation(next))
+        dump(now, "before-reload");
     /* The stretch is over unless the next pass is in it too. */
     now->function->properties &= ~uint32_t{MIR_FAILS_VERIFICATION};
-    if (!reload_completed) {
+}
+
+/* What came before the range is blamed on no pass. */
+void begin_range(const opt_pass *next)
+{
+    state.verifying = true;
+    if (capture *first = last_capture()) {
+        first->function->pass = nullptr;
+        inspect(first, nullptr, nullptr, next);
+    }
+}
+
+void capture_and_inspect(const opt_pass *next)
+{
+    const opt_pass *last = state.last_pass;
+    capture *before = last_capture();
+    capture *now = take_capture(next, last ? pass_spelling(last) : nullptr);
+    if (now && before)
+        mir_keep_dead_ends(&scratch, before->function, now->function);
+    if (now && state.verifying)
+        inspect(now, before, last, next);
+    else if (!state.verifying && is_in_range(next))
+        begin_range(next);
+    if (now && starts_allocation(next)) {
         state.source_facts = mir_source_facts_of(&pool, &now->subject);
         state.has_source_facts = true;
     }
     mir_arena_reset(&scratch);
 }
 
-/* A function written as __RTL may start after allocation. */
+/* The checks after allocation rest on the capture before it, so that one is taken even if the range
+   starts later. A function written as __RTL may itself start anywhere. */
 bool starts_at(const opt_pass *next)
 {
-    return !cfun->pass_startwith && (reload_completed || strcmp(next->name, "ira") == 0);
+    return !cfun->pass_startwith && !targetm.no_register_allocation &&
+           (is_in_range(next) || starts_allocation(next) || reload_completed);
 }
 
 void follow(void *next_pass)
@@ -272,9 +305,11 @@ void follow(void *next_pass)
     const auto *next = static_cast<const opt_pass *>(next_pass);
     if (state.progress == AWAITING && !begin_function())
         return;
-    if (state.progress != ALLOCATING || reload_completed) {
-        inspect(next);
-        state.progress = reload_completed ? FOLLOWING : ALLOCATING;
+    if (strcmp(next->name, "expand") == 0) {
+        state.verifying = true;
+    } else if (state.progress != ALLOCATING || reload_completed) {
+        capture_and_inspect(next);
+        state.progress = starts_allocation(next) ? ALLOCATING : FOLLOWING;
     }
     /* A pass that only holds others changes nothing itself. */
     if (!next->sub || next->name[0] != '*')

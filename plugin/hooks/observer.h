@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Follows each function from register allocation to emission. It captures the function before
-   allocation, after it, after each later pass that changed it, and just before "final", verifies
-   each capture, and counts the function as checked or as skipped. */
+/* Follows each function from the pass that `from=` names to emission. It captures the function at
+   the start, after each pass that changed it, before and after register allocation, and just before
+   "final". It verifies each capture, and counts the function as checked or as skipped. */
 #ifndef MIR_PLUGIN_HOOKS_OBSERVER_H
 #define MIR_PLUGIN_HOOKS_OBSERVER_H
 

@@ -7,13 +7,15 @@
 namespace
 {
 
-struct watched_pass {
-    const opt_pass *pass;
-    bool skipped;
-};
+/* From "expand" up to "final", in order. */
+MIR_LIST(const opt_pass *) watched;
+/* The passes before the one that `from=` names, and those in `skip=`, by their addresses. */
+mir_map early_passes, skipped_passes;
 
-/* From register allocation to emission, in order. Empty unless something is to be skipped. */
-MIR_LIST(watched_pass) watched;
+void add_pass(mir_arena *arena, mir_map *set, const opt_pass *pass)
+{
+    mir_map_at(arena, set, reinterpret_cast<uintptr_t>(pass))->number = 1;
+}
 
 /* Returns false once it has come to "final". */
 bool list_passes(mir_arena *arena, const opt_pass *pass)
@@ -21,8 +23,8 @@ bool list_passes(mir_arena *arena, const opt_pass *pass)
     for (; pass; pass = pass->next) {
         if (strcmp(pass->name, "final") == 0)
             return false;
-        if (watched.count || strcmp(pass->name, "reload") == 0)
-            *MIR_PUSH(arena, &watched) = {pass, false};
+        if (watched.count || strcmp(pass->name, "expand") == 0)
+            *MIR_PUSH(arena, &watched) = pass;
         if (!list_passes(arena, pass->sub))
             return false;
     }
@@ -32,20 +34,30 @@ bool list_passes(mir_arena *arena, const opt_pass *pass)
 /* The index of the pass, or `watched.count`. */
 unsigned find_pass(const char *name)
 {
-    if (strcmp(name, "ira") == 0)
-        return 0;
     unsigned index = 0;
-    while (index < watched.count && strcmp(pass_spelling(watched.items[index].pass), name) != 0)
+    while (index < watched.count && strcmp(pass_spelling(watched.items[index]), name) != 0)
         index++;
     return index;
 }
 
-const char *unknown_pass(mir_arena *arena, const char *name)
+/* Allocation is one pass, which starts with "ira" and ends with "reload". */
+unsigned find_start(const char *name)
 {
-    const char *message = mir_format(arena, "unknown pass '%s' in skip; the valid ones are", name);
+    return find_pass(strcmp(name, "reload") == 0 ? "ira" : name);
+}
+
+unsigned find_end(const char *name)
+{
+    return find_pass(strcmp(name, "ira") == 0 ? "reload" : name);
+}
+
+const char *unknown_pass(mir_arena *arena, const char *name, const char *setting)
+{
+    const char *message =
+        mir_format(arena, "unknown pass '%s' in %s; the valid ones are", name, setting);
     for (unsigned i = 0; i < watched.count; i++)
-        if (watched.items[i].pass->name[0] != '*')
-            message = mir_format(arena, "%s %s", message, pass_spelling(watched.items[i].pass));
+        if (watched.items[i]->name[0] != '*')
+            message = mir_format(arena, "%s %s", message, pass_spelling(watched.items[i]));
     return message;
 }
 
@@ -56,14 +68,24 @@ const char *skip_stretch(mir_arena *arena, char *first_name)
         *dots = '\0';
         last_name = dots + 2;
     }
-    unsigned first = find_pass(first_name);
-    unsigned last = strcmp(last_name, "final") == 0 ? watched.count - 1 : find_pass(last_name);
+    unsigned first = find_start(first_name);
+    unsigned last = strcmp(last_name, "final") == 0 ? watched.count - 1 : find_end(last_name);
     if (first == watched.count || last == watched.count)
-        return unknown_pass(arena, first == watched.count ? first_name : last_name);
+        return unknown_pass(arena, first == watched.count ? first_name : last_name, "skip");
     if (first > last)
         return mir_format(arena, "in skip, pass '%s' runs after '%s'", first_name, last_name);
     for (unsigned i = first; i <= last; i++)
-        watched.items[i].skipped = true;
+        add_pass(arena, &skipped_passes, watched.items[i]);
+    return nullptr;
+}
+
+const char *choose_first_pass(mir_arena *arena, const char *name)
+{
+    unsigned first = find_start(name);
+    if (first == watched.count)
+        return unknown_pass(arena, name, "from");
+    for (unsigned i = 0; i < first; i++)
+        add_pass(arena, &early_passes, watched.items[i]);
     return nullptr;
 }
 
@@ -78,11 +100,10 @@ const char *pass_spelling(const opt_pass *pass)
     return dash ? dash + 1 : pass->name;
 }
 
-const char *choose_skipped_passes(mir_unit *unit)
+const char *choose_passes(mir_unit *unit)
 {
     const mir_setting_list &skips = unit->settings.skips;
-    if (skips.values.count)
-        list_passes(&unit->arena, g->get_passes()->all_passes);
+    list_passes(&unit->arena, g->get_passes()->all_passes);
     for (unsigned i = 0; i < skips.values.count; i++) {
         for (const char *rest = skips.values.items[i]; *rest; rest += *rest == ',') {
             int length = static_cast<int>(strcspn(rest, ","));
@@ -94,13 +115,16 @@ const char *choose_skipped_passes(mir_unit *unit)
             rest += length;
         }
     }
-    return nullptr;
+    return choose_first_pass(&unit->arena,
+                             unit->settings.from ? unit->settings.from : MIR_DEFAULT_FROM);
+}
+
+bool is_in_range(const opt_pass *pass)
+{
+    return !mir_map_get(&early_passes, reinterpret_cast<uintptr_t>(pass)).number;
 }
 
 bool is_skipped_pass(const opt_pass *pass)
 {
-    for (unsigned i = 0; i < watched.count; i++)
-        if (watched.items[i].pass == pass)
-            return watched.items[i].skipped;
-    return false;
+    return mir_map_get(&skipped_passes, reinterpret_cast<uintptr_t>(pass)).number;
 }

@@ -370,11 +370,12 @@ void import_function_notes(mir_function *function, bool just_allocated)
 void import_abi(mir_function *function, uint32_t gained)
 {
     mir_abi &abi = importer.abi;
-    if (!importer.captured)
+    bool afresh = !importer.captured || importer.before_allocation;
+    if (afresh)
         import_fixed_facts(function, abi);
     else if (gained & MIR_NO_VREGS)
         import_eliminations(abi);
-    if (!importer.captured || (gained & (MIR_NO_VREGS | MIR_FRAME_LAID_OUT)))
+    if (afresh || (gained & (MIR_NO_VREGS | MIR_FRAME_LAID_OUT)))
         import_frame_facts(abi);
     function->abi = abi;
     import_function_notes(function, importer.captured && (gained & MIR_NO_VREGS));

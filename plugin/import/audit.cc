@@ -389,6 +389,11 @@ void audit_sharing(const rtx_insn *insn)
 
 void audit_structures(const mir_function *function)
 {
+    /* The other audits take the chain to show the layout. */
+    if (importer.in_cfglayout) {
+        audit_mirror();
+        return;
+    }
     unsigned known = importer.recorded.count;
     audit_jumps(function);
     bool jumps_sound = importer.recorded.count == known;

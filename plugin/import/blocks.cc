@@ -2,7 +2,10 @@
 /* Cuts the insn chain into blocks, and finds their edges from the insns alone: from labels, jump
    patterns and tables, exception notes and barriers. So the result is the same whether or not
    GCC still has a CFG, and can be held against that. GCC's blocks supply only names, sections,
-   live-in sets, and the place where control falls out of a function that has no epilogue yet. */
+   live-in sets, and the place where control falls out of a function that has no epilogue yet.
+
+   In cfglayout mode there are no barriers, and a block may fall through to any other. Then GCC's
+   blocks also say where each of ours ends, and its edges where it falls to. */
 #include "plugin/import/state.h"
 
 #include "df.h"
@@ -17,6 +20,7 @@ namespace
 struct block_end {
     const mir_insn *branch; /* The insn with edges of its own that ends it, or null. */
     uint32_t next;          /* Where it falls: a block, MIR_EXIT or MIR_NONE. */
+    basic_block falls_to;   /* In cfglayout mode, the block of GCC's that stands for `next`. */
 };
 
 struct cutter {
@@ -28,7 +32,7 @@ struct cutter {
     bool cold;
     bool with_live_in;
     const rtx_insn *falls_out; /* The insn after which control leaves the function, or null. */
-    bool *named;               /* For each of GCC's blocks, whether one of ours has its index. */
+    uint32_t *starts; /* For each of GCC's blocks, 1 plus the index of ours that starts it. */
 };
 
 mir_block &last_block(const cutter &cut)
@@ -54,7 +58,7 @@ void open_block(cutter &cut)
     block.id = MIR_NONE;
     block.items = cut.free_item;
     block.flags = cut.cold ? MIR_BLOCK_COLD : 0;
-    cut.ends[index] = {nullptr, index + 1};
+    cut.ends[index] = {nullptr, index + 1, nullptr};
     cut.closed = false;
 }
 
@@ -219,10 +223,11 @@ void add_block_note(cutter &cut, const rtx_insn *note)
     if (cut.closed && importer.has_cfg)
         open_block(cut);
     mir_block &block = last_block(cut);
-    if (cut.closed || block.item_count || block.id != MIR_NONE || cut.named[source->index])
+    if (cut.closed || block.item_count || block.id != MIR_NONE || cut.starts[source->index])
         return;
-    cut.named[source->index] = true;
+    cut.starts[source->index] = cut.function->block_count;
     block.id = source->index;
+    block.note = reload_completed ? 0 : INSN_UID(note);
     if (cut.with_live_in)
         import_live_in(source, block);
 }
@@ -239,8 +244,45 @@ void add_note_insn(cutter &cut, rtx_insn *note)
         add_insn(cut, note);
 }
 
+/* In cfglayout mode, ends our last block as `source` ends. */
+void end_as_block(cutter &cut, basic_block source)
+{
+    const_edge fall = find_fallthru_edge(source->succs);
+    if (!fall)
+        add_barrier(cut);
+    else if (last_block_falls(cut))
+        last_end(cut) = {last_end(cut).branch, MIR_NONE, fall->dest};
+    cut.closed = true;
+}
+
+void resolve_falls(const cutter &cut)
+{
+    for (block_end *end = cut.ends; end != cut.ends + cut.function->block_count; end++) {
+        if (!end->falls_to)
+            continue;
+        int index = end->falls_to->index;
+        if (index < 0 || index >= last_basic_block_for_fn(cfun) ||
+            (index != EXIT_BLOCK && !cut.starts[index]))
+            give_up(MIR_REASON_DAMAGED_CFG);
+        end->next = index == EXIT_BLOCK ? MIR_EXIT : cut.starts[index] - 1;
+    }
+}
+
+/* Whether the chain starts with the block that the entry, and nothing else, leads to. */
+bool starts_with_entry(const survey_result &survey)
+{
+    const rtx_insn *first = get_insns();
+    while (first && NOTE_P(first) && !NOTE_INSN_BASIC_BLOCK_P(first))
+        first = next_surveyed(survey, first);
+    const_edge fall = find_fallthru_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)->succs);
+    return fall && first && NOTE_P(first) && NOTE_BASIC_BLOCK(first) == fall->dest &&
+           single_pred_p(fall->dest);
+}
+
 void add_to_blocks(cutter &cut, rtx_insn *insn)
 {
+    if (importer.in_cfglayout && (BARRIER_P(insn) || JUMP_TABLE_DATA_P(insn)))
+        return;
     if (NOTE_P(insn))
         add_note_insn(cut, insn);
     else if (LABEL_P(insn))
@@ -249,6 +291,9 @@ void add_to_blocks(cutter &cut, rtx_insn *insn)
         add_barrier(cut);
     else if (!DEBUG_INSN_P(insn) || slot_of(insn).insn)
         add_insn(cut, insn);
+    basic_block source = importer.in_cfglayout ? BLOCK_FOR_INSN(insn) : nullptr;
+    if (source && source->index >= NUM_FIXED_BLOCKS && source->il.x.rtl && BB_END(source) == insn)
+        end_as_block(cut, source);
     if (insn != cut.falls_out)
         return;
     if (last_block_falls(cut))
@@ -258,7 +303,7 @@ void add_to_blocks(cutter &cut, rtx_insn *insn)
 
 const rtx_insn *find_fall_out()
 {
-    if (!importer.has_cfg || epilogue_completed)
+    if (!importer.has_cfg || importer.in_cfglayout || epilogue_completed)
         return nullptr;
     edge out = find_fallthru_edge(EXIT_BLOCK_PTR_FOR_FN(cfun)->preds);
     return out && out->src->index >= NUM_FIXED_BLOCKS ? BB_END(out->src) : nullptr;
@@ -277,7 +322,7 @@ void start_cut(cutter &cut, const survey_result &survey)
     cut.function->blocks = MIR_NEW_RAW(importer.scratch, mir_block, most_blocks);
     cut.ends = MIR_NEW_RAW(importer.scratch, block_end, most_blocks);
     cut.free_item = MIR_NEW_RAW(importer.arena, mir_item, survey.item_bound + 1);
-    cut.named = MIR_NEW(importer.scratch, bool, last_basic_block_for_fn(cfun));
+    cut.starts = MIR_NEW(importer.scratch, uint32_t, last_basic_block_for_fn(cfun));
     if (TARGET_EXPOSES_CYCLES && importer.reorganized)
         cut.cycles = pair_shadows(survey);
     cut.falls_out = find_fall_out();
@@ -289,6 +334,8 @@ void start_cut(cutter &cut, const survey_result &survey)
     else
         cut.cold = crtl->has_bb_partition && first_function_block_is_cold;
     open_block(cut);
+    if (importer.in_cfglayout && !starts_with_entry(survey))
+        end_as_block(cut, ENTRY_BLOCK_PTR_FOR_FN(cfun));
 }
 
 struct linker {
@@ -435,9 +482,11 @@ void mark_address_taken(mir_function *function, const_rtx label)
 
 rtx_jump_table_data *table_after(const_rtx label)
 {
-    if (!is_in_chain(label) || !LABEL_P(label))
+    if (!label || !LABEL_P(label) || !(importer.in_cfglayout || is_in_chain(label)))
         return nullptr;
     rtx_insn *next = NEXT_INSN(static_cast<const rtx_insn *>(label));
+    if (importer.in_cfglayout)
+        return next ? dyn_cast<rtx_jump_table_data *>(next) : nullptr;
     while (is_in_chain(next) && NOTE_P(next) && NEXT_INSN(next) &&
            PREV_INSN(NEXT_INSN(next)) == next)
         next = NEXT_INSN(next);
@@ -451,6 +500,7 @@ void import_blocks(const survey_result &survey, mir_function *function)
     start_cut(cut, survey);
     for (rtx_insn *insn = get_insns(); insn; insn = next_surveyed(survey, insn))
         add_to_blocks(cut, insn);
+    resolve_falls(cut);
     function->blocks = MIR_COPY(importer.arena, mir_block, function->blocks, function->block_count);
     link_blocks(function, cut.ends);
     for (unsigned i = 0; i < vec_safe_length(forced_labels); i++)

@@ -37,6 +37,8 @@ uint32_t current_properties(const char *next_pass)
         properties |= MIR_FRAME_LAID_OUT;
     if (TARGET_EXPOSES_CYCLES && importer.reorganized)
         properties |= MIR_PACKETIZED;
+    if (cfun->curr_properties & PROP_cfglayout)
+        properties |= MIR_CFG_LAYOUT;
     if (is_register_stacked())
         properties |= MIR_REGISTER_STACKED;
     if (trusts_kill_notes(next_pass))
@@ -87,6 +89,8 @@ mir_function *capture_changes(const survey_result &survey, uint32_t properties)
     uint32_t gained = properties & ~importer.properties;
     bool same_code = importer.captured && !importer.code_changed &&
                      survey.layout == importer.layout && !(gained & MILESTONES);
+    importer.repeats_code = same_code && !importer.recorded.count;
+    same_code = same_code && !importer.before_allocation;
     if (same_code && survey.bookkeeping == importer.bookkeeping && !importer.recorded.count)
         return nullptr;
 
@@ -115,8 +119,10 @@ mir_function *capture(uint32_t properties)
         select_machine();
     }
     importer.has_cfg = (cfun->curr_properties & PROP_cfg) && cfun->cfg;
-    if (cfun->curr_properties & PROP_cfglayout)
-        give_up(MIR_REASON_UNSUPPORTED_RTL);
+    importer.in_cfglayout = properties & MIR_CFG_LAYOUT;
+    importer.has_virtuals = !virtuals_instantiated && !reload_completed;
+    if (importer.in_cfglayout && !importer.has_cfg)
+        give_up(MIR_REASON_DAMAGED_CFG);
     importer.recorded = {};
     survey_result survey = survey_chain();
     return capture_changes(survey, properties);
@@ -126,9 +132,10 @@ import_result capture_or_skip(uint32_t properties)
 {
     skip_reason = mir_reasons[MIR_REASON_OUT_OF_MEMORY].text;
     if (setjmp(escape))
-        return {IMPORT_SKIPPED, nullptr, skip_reason};
+        return {IMPORT_SKIPPED, nullptr, skip_reason, false};
     mir_function *function = capture(properties);
-    return {function ? IMPORT_CAPTURED : IMPORT_UNCHANGED, function, nullptr};
+    return {function ? IMPORT_CAPTURED : IMPORT_UNCHANGED, function, nullptr,
+            importer.repeats_code};
 }
 
 import_result capture_into(mir_arena *arena, uint32_t properties)
@@ -202,8 +209,10 @@ void import_begin_function(mir_pool *pool, const mir_target *target, const char 
 import_result import_capture(mir_arena *arena, const char *next_pass)
 {
     uint32_t properties = current_properties(next_pass);
-    bool is_settled = importer.settled && !(properties & ~importer.properties & MILESTONES);
-    import_result result = {IMPORT_UNCHANGED, nullptr, nullptr};
+    importer.before_allocation = strcmp(next_pass, "ira") == 0;
+    bool is_settled = importer.settled && !importer.before_allocation &&
+                      !(properties & ~importer.properties & MILESTONES);
+    import_result result = {IMPORT_UNCHANGED, nullptr, nullptr, true};
     if (!is_settled)
         result = capture_into(arena, properties);
     /* A pass that only holds others does nothing before the first of them starts. */

@@ -395,15 +395,18 @@ const mir_expr *plain_memory(machine_mode mode, const mir_expr *address)
 
 const mir_expr *import_expr(rtx x)
 {
-    if (REG_P(x))
-        return import_register(x);
     if (CONST_INT_P(x))
         return import_integer(INTVAL(x));
+    if (const mir_expr *resolved = importer.has_virtuals ? import_virtual(x) : nullptr)
+        return resolved;
+    if (REG_P(x))
+        return import_register(x);
     auto &cache = importer.recent.operations;
     auto &entry = cache[reinterpret_cast<uintptr_t>(x) / sizeof(rtx) % ARRAY_SIZE(cache)];
     if (entry.rtl == x && entry.survey == importer.survey)
         return entry.expr;
     const mir_expr *expr = translate(x);
-    entry = {x, expr, importer.survey};
+    if (!importer.met_virtual)
+        entry = {x, expr, importer.survey};
     return expr;
 }

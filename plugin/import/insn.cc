@@ -266,7 +266,8 @@ const mir_insn *finish(insn_draft &draft, const mir_insn *previous)
     if (previous && same_insn(draft.insn, *previous))
         return previous;
     const mir_insn *made = mir_make_insn(importer.pool, importer.machine, &draft.insn);
-    if (draft.code >= 0 && !mir_map_get(&importer.exemplars, draft.code).constant)
+    if (draft.code >= 0 && !importer.met_virtual &&
+        !mir_map_get(&importer.exemplars, draft.code).constant)
         mir_map_at(&importer.pool->arena, &importer.exemplars, draft.code)->constant = made;
     return made;
 }
@@ -282,6 +283,7 @@ void import_insn(const changed_insn &changed)
     draft.effects = {effects, 0, ARRAY_SIZE(effects)};
     draft.insn.uid = importer.uid = INSN_UID(insn);
     draft.code = -1;
+    importer.met_virtual = false;
     bool wanted = true;
     if (NOTE_P(insn))
         wanted = draft_marker(draft, insn);

@@ -453,11 +453,11 @@ bool has_invalid_subregs_by_design(rtx_insn *insn)
 
 /* Before allocation, the checks and the comparison read few operands. One insn of each pattern is
    matched all the same, to be its exemplar. */
-bool needs_matching(const rtx_insn *insn, const insn_draft &draft)
+bool needs_matching(const rtx_insn *insn, const insn_draft &draft, int code)
 {
     return reload_completed || importer.for_dump || CALL_P(insn) ||
-           (draft.insn.has & MIR_HAS_VOLATILE) || INSN_CODE(insn) < 0 ||
-           !mir_map_get(&importer.exemplars, INSN_CODE(insn)).constant;
+           (draft.insn.has & MIR_HAS_VOLATILE) || code < 0 ||
+           !mir_map_get(&importer.exemplars, code).constant;
 }
 
 } // namespace
@@ -477,14 +477,16 @@ void match_insn(rtx_insn *insn, insn_draft &draft)
         add_note(draft, MIR_NOTE_BAD_SUBREG, draft.bad_subreg);
         return;
     }
-    if (!needs_matching(insn, draft))
+    if (!needs_matching(insn, draft, INSN_CODE(insn)))
         return;
     if ((draft.insn.has & MIR_HAS_OPAQUE) && is_asm(pattern)) {
         match_asm(insn, draft);
         return;
     }
     draft.code = recognize(insn, draft);
-    if (draft.code < 0 && (was_stacked(insn) || has_code_from_allocation(insn)))
+    /* It is for "vregs" to make valid what mentions a virtual register. */
+    if (draft.code < 0 &&
+        (importer.has_virtuals || was_stacked(insn) || has_code_from_allocation(insn)))
         return;
     if (draft.code < 0) {
         add_note(draft, MIR_NOTE_UNRECOGNIZED);
@@ -492,5 +494,6 @@ void match_insn(rtx_insn *insn, insn_draft &draft)
         return;
     }
     draft.insn.opcode = pattern_name(draft.code);
-    match_operands(insn, draft.code, draft);
+    if (needs_matching(insn, draft, draft.code))
+        match_operands(insn, draft.code, draft);
 }

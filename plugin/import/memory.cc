@@ -180,7 +180,11 @@ bool overruns_frame(rtx mem)
     if (parm_birth_insn && (int)importer.uid < INSN_UID(parm_birth_insn))
         return false;
     poly_int64 offset;
-    rtx base = strip_offset(XEXP(mem, 0), &offset);
+    const frame_address address = resolve_virtual(strip_offset(XEXP(mem, 0), &offset));
+    if (!address.base)
+        return false;
+    rtx base = address.base;
+    offset += address.offset;
     bool through_pointer = is_dereference(MEM_EXPR(mem));
     /* The source gets at the stack pointer through a register variable. */
     if (base == stack_pointer_rtx && !cfun->calls_alloca && through_pointer)

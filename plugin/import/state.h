@@ -2,8 +2,8 @@
 /* What the parts of the importer share. A capture goes through them in this order:
 
      survey.cc   walks the insn chain, and finds what has changed since the last capture
-     insn.cc     makes a mir_insn of each changed insn, with expr.cc, memory.cc, match.cc and
-                 unwind.cc
+     insn.cc     makes a mir_insn of each changed insn, with expr.cc, virtuals.cc, memory.cc,
+                 match.cc and unwind.cc
      blocks.cc   cuts the chain into blocks and links them, with packets.cc or cycles.cc
      audit.cc    checks GCC's own structures against the result
      abi.cc      adds the facts about the function, on the register file of machine.cc
@@ -105,6 +105,11 @@ struct importer_state {
     mir_arena *arena;
     mir_arena *scratch;
     bool has_cfg;
+    bool in_cfglayout;          /* Only GCC's edges say where a block falls to. */
+    bool has_virtuals;          /* The pass "vregs" has not run. */
+    bool before_allocation;     /* The pass "ira" is next. */
+    bool repeats_code;          /* It has the code of the last capture. */
+    bool met_virtual;           /* import_expr has met a virtual register in this insn. */
     const mir_expr *bad_subreg; /* The last one that import_expr met. */
     MIR_LIST(mir_recorded) recorded;
 };
@@ -254,6 +259,24 @@ const mir_expr *displaced(const mir_expr *base, int64_t offset);
 /* An access of which nothing is known. */
 const mir_expr *plain_memory(machine_mode mode, const mir_expr *address);
 
+/* virtuals.cc */
+
+inline bool is_virtual_register(const_rtx x)
+{
+    return importer.has_virtuals && REG_P(x) &&
+           IN_RANGE(REGNO(x), FIRST_VIRTUAL_REGISTER, LAST_VIRTUAL_REGISTER);
+}
+
+struct frame_address {
+    rtx base; /* Null for a constant. */
+    int64_t offset;
+};
+
+/* What a virtual register stands for. Anything else stands for itself. */
+frame_address resolve_virtual(rtx x);
+/* Null unless `x` is a virtual register, or an operation that is rewritten along with one. */
+const mir_expr *import_virtual(rtx x);
+
 /* memory.cc */
 
 const mir_access *import_access(rtx mem);
@@ -331,7 +354,7 @@ uint32_t import_cycles(cycle_state &state, rtx_insn *insn, mir_item *items);
 /* blocks.cc */
 
 void import_blocks(const survey_result &survey, mir_function *function);
-/* The table that a label stands before, or null. */
+/* The table that a label stands before, or null. In cfglayout mode both are outside the chain. */
 rtx_jump_table_data *table_after(const_rtx label);
 
 /* audit.cc */

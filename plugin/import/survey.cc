@@ -411,6 +411,23 @@ uint64_t fold_edges(uint64_t hash, const vec<edge, va_gc> *edges)
     return hash;
 }
 
+/* In cfglayout mode the chain shows neither where a block falls to nor the table of its jump. */
+void survey_block_end(survey_result &survey, basic_block block)
+{
+    const_edge fall = find_fallthru_edge(block->succs);
+    survey.layout =
+        fold(survey.layout, address_of(block) * 3 + address_of(fall ? fall->dest : nullptr));
+    survey.block_bound++;
+    if (block->index < NUM_FIXED_BLOCKS)
+        return;
+    const rtx_insn *end = BB_END(block);
+    survey.layout = fold(survey.layout, address_of(BB_HEAD(block)));
+    if (!end || !JUMP_P(end))
+        return;
+    if (const rtx_jump_table_data *table = table_after(JUMP_LABEL(end)))
+        survey_table(survey, table);
+}
+
 void survey_cfg(survey_result &survey)
 {
     int left = last_basic_block_for_fn(cfun);
@@ -420,12 +437,14 @@ void survey_cfg(survey_result &survey)
         if (!block || left-- == 0)
             give_up(MIR_REASON_DAMAGED_CFG);
         hash = fold_edges(fold_edges(hash, block->succs), block->preds);
-        if (block->index < NUM_FIXED_BLOCKS)
-            continue;
-        if (!(block->flags & BB_RTL) || !block->il.x.rtl)
-            give_up(MIR_REASON_DAMAGED_CFG);
-        hash = fold(hash + BB_PARTITION(block),
-                    address_of(BB_HEAD(block)) * 3 + address_of(BB_END(block)));
+        if (block->index >= NUM_FIXED_BLOCKS) {
+            if (!(block->flags & BB_RTL) || !block->il.x.rtl)
+                give_up(MIR_REASON_DAMAGED_CFG);
+            hash = fold(hash + BB_PARTITION(block),
+                        address_of(BB_HEAD(block)) * 3 + address_of(BB_END(block)));
+        }
+        if (importer.in_cfglayout)
+            survey_block_end(survey, block);
     }
     survey.bookkeeping = fold_edges(hash, exit->preds);
 }

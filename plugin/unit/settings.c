@@ -26,6 +26,7 @@ static const setting table[] = {
     {"stats", "", FLAG, AT(stats), "print how much was checked"},
     {"reasons", "", FLAG, AT(reasons), "print why each function is skipped or undecided"},
     {"function", "=GLOB", LIST, AT(functions), "look only at these functions"},
+    {"from", "=PASS", TEXT, AT(from), "start at this pass; the default is " MIR_DEFAULT_FROM},
     {"skip", "=PASS|FIRST..LAST", LIST, AT(skips), "do not verify these passes, and count them"},
     {"lost-location", "=off|rewrites|all", TEXT, AT(lost_location), "the level of that check"},
     {"dump", "=DIR", PATH, AT(dump), "write each capture to a .mir file under DIR"},

@@ -10,6 +10,9 @@
 
 #include "core/support/arena.h"
 
+/* Where verification starts unless `from=` says otherwise. */
+#define MIR_DEFAULT_FROM "ira"
+
 typedef struct mir_switch {
     const char *names; /* Separated by commas. */
     bool on;
@@ -25,7 +28,7 @@ typedef struct mir_settings {
     bool help, error, quiet, stats, reasons;
     MIR_LIST(mir_switch) switches; /* In the order given. */
     mir_setting_list functions, skips;
-    const char *lost_location, *dump, *log, *log_failures, *package, *suppress;
+    const char *from, *lost_location, *dump, *log, *log_failures, *package, *suppress;
 } mir_settings;
 
 /* These two return null, or a message that says what is wrong. Read the environment first. */

@@ -84,7 +84,7 @@ static bool is_enabled(const mir_options *options, mir_check_id check)
 
 static void print_help(const mir_unit *unit)
 {
-    (void)fputs("mirverify " MIR_VERSION " verifies RTL from register allocation to emission.\n\n"
+    (void)fputs("mirverify " MIR_VERSION " verifies RTL after each pass.\n\n"
                 "Arguments, as -fplugin-arg-mirverify-ARGUMENT or as words in MIRVERIFY:\n",
                 stderr);
     mir_print_settings(stderr);
@@ -194,6 +194,9 @@ static void log_narrowing(mir_json *record, const mir_unit *unit)
                     settings->switches.items[i].names);
     for (unsigned i = 0; i < settings->functions.values.count; i++)
         log_setting(record, "function", settings->functions.values.items[i]);
+    if (settings->from && strcmp(settings->from, "expand") != 0 &&
+        strcmp(settings->from, MIR_DEFAULT_FROM) != 0)
+        log_setting(record, "from", settings->from);
     for (unsigned i = 0; i < settings->skips.values.count; i++)
         log_setting(record, "skip", settings->skips.values.items[i]);
     mir_json_close(record, ']');
