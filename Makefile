@@ -37,8 +37,8 @@ C_FLAGS = -std=c11 -I. -DMIR_VERSION='"$(VERSION)"' $(WARNINGS) -fPIC -fvisibili
 objects = $(patsubst %.c,$(COMMON)/%.o,$(1))
 
 # The reference passes, the parser and the bridge to an SMT solver serve the tool alone.
-TOOL_ONLY_SOURCES := $(wildcard core/passes/*.c core/text/parse*.c core/terms/smtlib*.c \
-	core/decide/solution.c)
+TOOL_ONLY_SOURCES := $(wildcard core/passes/*.c core/text/parse*.c core/decide/solution.c \
+	core/decide/smt_solver.c)
 CORE_SOURCES := $(filter-out $(TOOL_ONLY_SOURCES),$(wildcard core/*/*.c targets/*.c))
 CORE_OBJECTS := $(call objects,$(CORE_SOURCES))
 

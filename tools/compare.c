@@ -1,37 +1,56 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* `compare` replays one pass: it judges NEW as the plugin would, having seen OLD. */
+/* `compare` gives the plugin's verdict on one pass, and asks a solver if that leaves anything open.
+ */
 #include <stdio.h>
 
+#include "core/decide/solution.h"
+#include "tools/replay.h"
 #include "tools/warnings.h"
 
-/* Why the pass is neither accepted nor reported, or null. */
-static const char *undecided_reason(const mir_outcome *earlier, const mir_outcome *outcome)
+static void print_query(const char *status, const char *query)
 {
-    mir_verdict verdict = outcome->comparison.verdict;
-    if (verdict == MIR_UNDECIDED)
-        return outcome->comparison.reason;
-    if (verdict == MIR_DIFFERS)
-        return "the two differ, but the old version has a fault that may be the cause";
-    return outcome->skipped || verdict != MIR_UNCHANGED ? outcome->skipped : earlier->skipped;
+    printf("; obligation: %s\n%s(reset)\n", status, query);
 }
 
-static int judge(session *self, input *old, input *new)
+static void print_proof(mir_decider *decider, const mir_term *const *conditions, unsigned count)
 {
-    /* What is wrong with OLD already is not the fault of the pass. */
-    mir_history history = {0};
-    mir_outcome earlier = verify_subject(self, NULL, &old->subject, &history);
-    mir_outcome outcome = verify_subject(self, &old->subject, &new->subject, &history);
-    print_findings(self, old, new, new->source.function, &outcome);
-    if (outcome.findings.list.count)
-        return STATUS_FINDINGS;
-    const char *reason = undecided_reason(&earlier, &outcome);
-    if (reason) {
-        print_about_function(new, "note", "undecided: %s", reason);
-        return STATUS_UNDECIDED;
+    print_query("proved", mir_print_smtlib(decider->terms, conditions, count).query);
+}
+
+static void print_unproved(const mir_comparison *comparison)
+{
+    mir_map printed = {0};
+    for (unsigned i = 0; i < comparison->open.count; i++) {
+        mir_terms *terms = comparison->terms;
+        const mir_open_obligation *each = &comparison->open.items[i];
+        const char *query = mir_print_obligation(terms, each->path, each->condition).query;
+        if (!mir_map_at(terms->arena, &printed, mir_hash_text(query, strlen(query)))->number++)
+            print_query(comparison->verdict == MIR_TESTED ? "only tested" : "failed", query);
     }
-    bool proved = outcome.comparison.verdict != MIR_TESTED;
-    puts(proved ? "same" : "only tested");
-    return proved ? STATUS_CLEAN : STATUS_UNDECIDED;
+}
+
+static int judge(session *self, input versions[2])
+{
+    mir_solver printer = {.note_proof = print_proof};
+    replay result = replay_pass(self, versions, self->prints_obligations ? &printer : NULL);
+    if (self->prints_obligations)
+        print_unproved(&result.outcome.comparison);
+    if (!is_settled(&result) && self->solver.command) {
+        mir_arena_reset(&self->scratch);
+        result = replay_with_solver(self, versions);
+    }
+    const input *new = &versions[1];
+    print_findings(self, &versions[0], new, new->source.function, &result.outcome);
+    if (result.outcome.findings.list.count)
+        return STATUS_FINDINGS;
+    if (self->solver_gave_up)
+        print_about_function(new, "note", "the solver reached its limit, which --effort raises");
+    if (result.undecided)
+        print_about_function(new, "note", "undecided: %s", result.undecided);
+    else
+        printf("%s%s\n", self->prints_obligations ? "; " : "",
+               is_settled(&result) ? "same" : "only tested");
+    return is_settled(&result) ? STATUS_CLEAN : STATUS_UNDECIDED;
 }
 
 static int compare_files(session *self)
@@ -42,19 +61,14 @@ static int compare_files(session *self)
             mir_checks[id].scope == MIR_SCOPE_CHANGE && mir_check_in(&self->options.enabled, id);
     if (!compares)
         return usage_error("every check of the comparison is disabled");
-    input old;
-    input new;
-    self->reader.shares = true;
-    if (!load_input(self, self->files[0], &old) || !load_input(self, self->files[1], &new))
+    input versions[2];
+    if (!load_versions(self, (const char *const *)self->files, versions))
         return STATUS_BAD_INPUT;
-    if (!mir_comparable(old.source.function, new.source.function)) {
-        print_about_function(&new, "error", "its target or machine is not that of %s", old.path);
-        return STATUS_BAD_INPUT;
-    }
-    return judge(self, &old, &new);
+    return judge(self, versions);
 }
 
 int compare_command(int argc, char **argv)
 {
-    return run_session(&(session_command){TAKES_CHECKS, 2, compare_files}, argc, argv);
+    return run_session(&(session_command){TAKES_CHECKS | TAKES_SOLVER, 2, compare_files}, argc,
+                       argv);
 }

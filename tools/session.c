@@ -70,6 +70,13 @@ static bool take_option(session *self, int letter, const char *value)
     case 't':
         self->target = value;
         return true;
+    case 'S':
+        return choose_solver(&self->solver, value);
+    case 'E':
+        return choose_effort(&self->solver, value);
+    case 'M':
+        self->prints_obligations = true;
+        return true;
     default:
         self->stats = true;
         return true;
@@ -85,10 +92,15 @@ static bool read_arguments(session *self, const session_command *command, int ar
         {"stats", no_argument, NULL, 's'},
         {"passes", required_argument, NULL, 'p'},
         {"target", required_argument, NULL, 't'},
+        {"solver", required_argument, NULL, 'S'},
+        {"effort", required_argument, NULL, 'E'},
+        {"smt", no_argument, NULL, 'M'},
         {NULL, 0, NULL, 0},
     };
     for (int letter, index = 0; (letter = getopt_long(argc, argv, ":", known, &index)) != -1;) {
-        unsigned needed = letter == 'p' || letter == 't' ? TAKES_PASSES : TAKES_CHECKS;
+        unsigned needed = strchr("pt", letter)    ? TAKES_PASSES
+                          : strchr("SEM", letter) ? TAKES_SOLVER
+                                                  : TAKES_CHECKS;
         if (letter == ':')
             usage_error("option '%s' needs a value", argv[optind - 1]);
         else if (letter == '?')
@@ -110,30 +122,36 @@ static bool read_arguments(session *self, const session_command *command, int ar
     return false;
 }
 
-static __attribute__((noinline)) int attempt(const session_command *command, session *self)
+static __attribute__((noinline)) int attempt(session *self, int (*run)(session *self))
 {
     jmp_buf escape;
     self->pool.arena.escape = self->scratch.escape = &escape;
     volatile int status = STATUS_BAD_INPUT;
     if (setjmp(escape) == 0)
-        status = command->run(self);
+        status = run(self);
     else
         fputs("mirverify: out of memory\n", stderr);
     self->pool.arena.escape = self->scratch.escape = NULL;
     return status;
 }
 
+int run_in_session(session *self, int (*run)(session *self))
+{
+    forget_inputs(self);
+    int status = attempt(self, run);
+    mir_arena_free(&self->pool.arena);
+    mir_arena_free(&self->scratch);
+    free(self->buffer);
+    return status;
+}
+
 int run_session(const session_command *command, int argc, char **argv)
 {
-    session self = {.options = mir_default_options()};
+    session self = {.options = mir_default_options(),
+                    .solver = {.command = DEFAULT_SOLVER, .effort = 1}};
     if (!read_arguments(&self, command, argc, argv))
         return STATUS_BAD_INPUT;
-    forget_inputs(&self);
-    int status = attempt(command, &self);
-    mir_arena_free(&self.pool.arena);
-    mir_arena_free(&self.scratch);
-    free(self.buffer);
-    return status;
+    return run_in_session(&self, command->run);
 }
 
 void forget_inputs(session *self)
@@ -216,6 +234,7 @@ mir_outcome verify_subject(session *self, mir_subject *before, mir_subject *now,
                            .now = now,
                            .before = before,
                            .history = history,
+                           .solver = self->comparing_solver,
                            .scratch = &self->scratch};
     mir_outcome outcome;
     mir_verify(&request, &outcome);

@@ -6,20 +6,26 @@
 #include "core/text/parse.h"
 #include "core/verify/verify.h"
 #include "tools/command.h"
+#include "tools/solver/process.h"
 
 /* The options that a command takes. */
 enum {
     TAKES_CHECKS = 1 << 0, /* --enable, --disable, --lost-location and --stats. */
     TAKES_PASSES = 1 << 1, /* --passes and --target. */
+    TAKES_SOLVER = 1 << 2, /* --solver, --effort and --smt. */
 };
 
 typedef struct session {
     mir_options options;
     bool stats;
     const char *passes, *target; /* Or null. */
+    solver_process solver;
+    bool prints_obligations;
     char **files;
     int file_count;
 
+    mir_solver *comparing_solver; /* What verify_subject uses, or null. */
+    bool solver_gave_up;
     mir_pool pool;
     mir_arena scratch;
     mir_reader reader;
@@ -41,6 +47,9 @@ typedef struct session_command {
 
 /* Reads the arguments and runs the command, with an error if memory runs out. */
 int run_session(const session_command *command, int argc, char **argv);
+
+/* The same for a session that the caller has set up. */
+int run_in_session(session *self, int (*run)(session *self));
 
 /* Says that there is no such check, and lists those that there are. */
 void complain_of_check(const char *name, size_t length);

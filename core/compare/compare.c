@@ -141,8 +141,11 @@ static mir_comparison decide(mir_walk *walk, mir_findings *findings)
     mir_region region = {.collects = true};
     mir_reason_id reason = prove(walk, &region);
     if (reason == MIR_REASON_COUNT)
-        return (mir_comparison){walk->open.count ? MIR_TESTED : MIR_SAME, .open = walk->open,
-                                .decider = &walk->environment.path.decider};
+        return (mir_comparison){walk->open.count ? MIR_TESTED : MIR_SAME, .reason = NULL};
+    walk->open.count = 0;
+    for (unsigned i = 0; i < walk->failures.count; i++)
+        if (walk->failures.items[i].claim.condition)
+            *MIR_PUSH(walk->arena, &walk->open) = walk->failures.items[i].claim;
     /* With no failure to make for, any way through the function may show one. */
     mir_trace entry = {NULL, 0};
     if (walk->failures.count == 0)
@@ -188,5 +191,8 @@ mir_comparison mir_compare(mir_pool *pool, mir_subject *before, mir_subject *aft
     for (uint32_t i = 0; i < old->machine->register_count; i++)
         walk->has_globals |= (old->machine->registers[i].flags & MIR_REGISTER_GLOBAL) != 0;
     mir_find_anchors(walk);
-    return decide(walk, findings);
+    mir_comparison result = decide(walk, findings);
+    result.open = walk->open;
+    result.terms = &walk->environment.terms;
+    return result;
 }

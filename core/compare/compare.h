@@ -37,9 +37,9 @@ typedef struct mir_comparison {
     mir_verdict verdict;
     const char *reason;  /* If undecided: a fixed phrase, so that reports can count them. */
     mir_witness witness; /* If they differ. */
-    /* If only tested: what a proof still needs. An origin is the old version's insn, or null. */
+    /* If only tested, all that a proof still needs. Otherwise some obligations that failed. */
     mir_open_obligations open;
-    mir_decider *decider;
+    mir_terms *terms;
 } mir_comparison;
 
 /* Both captures come from `pool`. Working memory, and the witness, come from `scratch`. `solver`

@@ -15,8 +15,8 @@ bool mir_is_ruled_out(mir_walk *walk, const mir_term *violation)
                             ? MIR_POSSIBLE
                             : mir_can_hold(&walk->environment.path, violation);
     if (answer == MIR_NOT_SEEN)
-        *MIR_PUSH(walk->arena, &walk->open) = (mir_open_obligation){
-            walk->environment.path.facts, violation, walk->at.cursors[MIR_OLD].last};
+        *MIR_PUSH(walk->arena, &walk->open) =
+            (mir_open_obligation){walk->environment.path.facts, violation};
     return answer != MIR_POSSIBLE;
 }
 
@@ -55,6 +55,7 @@ mir_failure *mir_raise(mir_walk *walk, mir_obligation obligation)
         return NULL;
     walk->failure =
         (mir_failure){.check = obligation.check,
+                      .claim = {walk->environment.path.facts, obligation.violation},
                       .values = {obligation.values[MIR_OLD], obligation.values[MIR_NEW]},
                       .insns = {cursors[MIR_OLD].last, cursors[MIR_NEW].last},
                       .block = cursors[MIR_NEW].block,

@@ -38,6 +38,7 @@ typedef struct mir_progress {
 /* An obligation that does not hold, or is not proved. */
 typedef struct mir_failure {
     mir_check_id check;
+    mir_open_obligation claim;
     const mir_term *values[2]; /* Null if it is not about values. */
     const char *message;       /* Only in a search for a witness. */
     const mir_insn *insns[2];  /* Either may be null. */

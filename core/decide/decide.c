@@ -76,9 +76,7 @@ static mir_answer work_out(mir_decider *decider, const mir_conditions *condition
     if (is_contradicted(conditions))
         return MIR_IMPOSSIBLE;
     mir_fact facts[MIR_MAX_CONDITIONS];
-    const mir_fact *path = NULL;
-    for (unsigned i = conditions->count; i-- > 1; path = &facts[i])
-        facts[i] = (mir_fact){conditions->terms[i], path};
+    const mir_fact *path = mir_chain_facts(conditions, facts);
     mir_model *model = decider->memory->model;
     model->random = 0;
     mir_search search;
@@ -113,12 +111,15 @@ mir_answer mir_decide(mir_decider *decider, const mir_fact *path, const mir_term
     mir_select_facts(decider, &memory->atoms, path, condition, &conditions);
     uint64_t key = key_of(&conditions, conditions.count);
     uint64_t known = mir_map_get(&memory->answers, key).number;
+    const mir_solver *solver = decider->solver;
     if (!known) {
         known = work_out(decider, &conditions) + 1U;
         mir_undo_changes(memory->model, 0);
         mir_map_at(arena, &memory->answers, key)->number = known;
+        if (known - 1 == MIR_IMPOSSIBLE && solver && solver->note_proof)
+            solver->note_proof(decider, conditions.terms, conditions.count);
     }
-    if (known - 1 == MIR_NOT_SEEN && decider->solver)
-        return decider->solver->decide(decider, path, condition);
+    if (known - 1 == MIR_NOT_SEEN && solver && solver->decide)
+        return solver->decide(decider, path, condition);
     return (mir_answer)(known - 1);
 }

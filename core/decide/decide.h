@@ -42,17 +42,18 @@ mir_bits mir_byte_in(mir_model *model, const mir_term *memory, uint64_t address)
 bool mir_satisfy(mir_model *model, const mir_fact *path, const mir_term *goal);
 
 /* A solver outside the process. It is asked what mir_decide and mir_satisfy cannot settle, and its
-   work is not counted. */
+   work is not counted. Any member may be null. */
 typedef struct mir_solver {
     mir_answer (*decide)(mir_decider *decider, const mir_fact *path, const mir_term *condition);
     bool (*satisfy)(mir_model *model, const mir_fact *path, const mir_term *goal);
+    /* Told of conditions that the decider itself has proved cannot all hold. */
+    void (*note_proof)(mir_decider *decider, const mir_term *const *conditions, unsigned count);
 } mir_solver;
 
-/* A condition that no trial met on its path, and that was taken to be impossible. */
+/* A claim, not proved, that the condition cannot hold on its path. */
 typedef struct mir_open_obligation {
     const mir_fact *path;
     const mir_term *condition;
-    const void *origin; /* What its maker says that it stands for. */
 } mir_open_obligation;
 
 typedef MIR_LIST(mir_open_obligation) mir_open_obligations;

@@ -15,6 +15,16 @@ typedef struct mir_conditions {
     const mir_term *terms[MIR_MAX_CONDITIONS];
 } mir_conditions;
 
+/* All but the first as a path, which is built in `facts`. */
+static inline const mir_fact *mir_chain_facts(const mir_conditions *conditions,
+                                              mir_fact facts[MIR_MAX_CONDITIONS])
+{
+    const mir_fact *path = NULL;
+    for (unsigned i = conditions->count; i-- > 1; path = &facts[i])
+        facts[i] = (mir_fact){conditions->terms[i], path};
+    return path;
+}
+
 typedef struct mir_query {
     const mir_conditions *conditions;
     bool undefined_holds; /* A condition may be undefined instead of true. */

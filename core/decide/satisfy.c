@@ -52,9 +52,12 @@ static bool search_in_stages(mir_model *model, const mir_fact *path, const mir_t
         return false;
     mir_allow_work(&search, is_difference ? WORK_PER_STAGE : WORK_PER_STAGE / 8);
     unsigned rounds = is_difference ? DIFFERENCE_TRIAL_ROUNDS : TRIAL_ROUNDS;
-    return mir_search_by_trials(&search, 0, rounds) ||
-           (result != MIR_UNSATISFIABLE &&
-            mir_search_by_inversion(&search, 3 * INVERSION_ATTEMPTS));
+    if (mir_search_by_trials(&search, 0, rounds))
+        return true;
+    const mir_solver *solver = model->decider->solver;
+    return result != MIR_UNSATISFIABLE &&
+           (mir_search_by_inversion(&search, 3 * INVERSION_ATTEMPTS) ||
+            (solver && solver->satisfy && solver->satisfy(model, path, goal)));
 }
 
 bool mir_satisfy(mir_model *model, const mir_fact *path, const mir_term *goal)
@@ -67,6 +70,5 @@ bool mir_satisfy(mir_model *model, const mir_fact *path, const mir_term *goal)
     for (const mir_fact *fact = path; fact; fact = fact->earlier)
         if (mir_atom_of(fact->condition) == mir_atom_of(goal) && fact->condition != goal)
             return false;
-    const mir_solver *solver = model->decider->solver;
-    return search_in_stages(model, path, goal) || (solver && solver->satisfy(model, path, goal));
+    return search_in_stages(model, path, goal);
 }

@@ -59,18 +59,24 @@ static bool read_pair(const char **text, uint64_t *value)
     return read_bits(text, value) && accept(text, ")");
 }
 
-mir_model *mir_read_solution(mir_decider *decider, const mir_smtlib *printed, const char *reply)
+const uint64_t *mir_read_values(mir_arena *arena, const mir_smtlib *printed, const char *reply)
 {
     unsigned count = printed->input_count;
-    uint64_t *values = MIR_NEW(decider->terms->arena, uint64_t, count);
+    uint64_t *values = MIR_NEW(arena, uint64_t, count);
     bool well_formed = !count || accept(&reply, "(");
     for (unsigned i = 0; i < count && well_formed; i++)
         well_formed =
             read_pair(&reply, &values[i]) && values[i] <= mir_mask(printed->inputs[i]->width);
-    if (!well_formed || (count && !accept(&reply, ")")))
+    return well_formed && (!count || accept(&reply, ")")) ? values : NULL;
+}
+
+mir_model *mir_read_solution(mir_decider *decider, const mir_smtlib *printed, const char *reply)
+{
+    const uint64_t *values = mir_read_values(decider->terms->arena, printed, reply);
+    if (!values)
         return NULL;
     mir_model *model = mir_new_model(decider, 0);
-    for (unsigned i = 0; i < count; i++) {
+    for (unsigned i = 0; i < printed->input_count; i++) {
         if (printed->inputs[i]->placed)
             mir_place(model, printed->inputs[i], values[i]);
         else

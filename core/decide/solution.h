@@ -10,8 +10,10 @@
 /* The question that mir_decide answers, with every fact of the path. */
 mir_smtlib mir_print_obligation(mir_terms *terms, const mir_fact *path, const mir_term *condition);
 
-/* A new model with the values in `reply`, the solver's answer to `printed->request`. Even placed
-   variables take them. Null if the reply is not one value for each input. */
+/* The values in `reply`, the solver's answer to `printed->request`. Null if it is not one value for
+   each input. */
+const uint64_t *mir_read_values(mir_arena *arena, const mir_smtlib *printed, const char *reply);
+/* A new model with those values, or null. Even placed variables take them. */
 mir_model *mir_read_solution(mir_decider *decider, const mir_smtlib *printed, const char *reply);
 
 #endif

@@ -301,7 +301,7 @@ mir_smtlib mir_print_smtlib(mir_terms *terms, const mir_term *const *conditions,
 {
     printer query = {.out.terms = terms};
     mir_smt_writer *out = &query.out;
-    mir_smt_line(out, "(set-option :produce-models true)\n(set-logic ALL)");
+    mir_smt_line(out, "(set-logic ALL)");
     for (unsigned i = 0; i < count; i++) {
         visit_all(&query, conditions[i], &query.shapes, find_shape);
         visit_all(&query, conditions[i], &query.printed, print_use);

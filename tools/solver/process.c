@@ -1,0 +1,230 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "tools/solver/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "tools/command.h"
+#include "tools/system.h"
+
+enum {
+    MOST_EFFORT = 100,
+    LONGEST_REPLY = 4 << 20,
+    MEMORY_GIGABYTES = 4,
+    /* The limits in seconds only stop a solver that is broken or has no count of its own. */
+    SECONDS_TO_GREET = 10,
+    CPU_SECONDS = 60,
+    SECONDS_TO_ANSWER = 600,
+};
+
+/* A solver echoes this before it starts to work, which tells a busy one from a silent one. */
+#define GREETING "ready"
+
+/* What makes each known solver read standard input, and stop after so many of its own units. */
+static const struct dialect {
+    const char *program, *options;
+    unsigned units;
+} dialects[] = {
+    {"z3*", "-smt2 -in rlimit=", 20000000},
+    {"cvc5*", "--lang=smt2 --fp-exp --rlimit-per=", 1000000},
+};
+
+bool choose_solver(solver_process *solver, const char *command)
+{
+    command += strspn(command, " \t");
+    if (!*command)
+        usage_error("--solver needs a command, such as z3 or cvc5");
+    solver->command = strcmp(command, "none") == 0 ? NULL : command;
+    return *command;
+}
+
+bool choose_effort(solver_process *solver, const char *number)
+{
+    char *end = NULL;
+    long effort = strtol(number, &end, 10);
+    bool is_valid = !*end && effort >= 1 && effort <= MOST_EFFORT;
+    if (!is_valid)
+        usage_error("--effort takes a number from 1 to %d, not '%s'", MOST_EFFORT, number);
+    solver->effort = (unsigned)effort;
+    return is_valid;
+}
+
+static const char *command_line(const solver_process *solver, mir_arena *arena)
+{
+    const char *command = solver->command;
+    const char *program =
+        basename(mir_format(arena, "%.*s", (int)strcspn(command, " \t"), command));
+    for (size_t i = 0; i < sizeof dialects / sizeof *dialects; i++)
+        if (fnmatch(dialects[i].program, program, 0) == 0)
+            return mir_format(arena, "exec %s %s%u", command, dialects[i].options,
+                              dialects[i].units * solver->effort);
+    return mir_format(arena, "exec %s", command);
+}
+
+static void lower_limit(int resource, rlim_t value)
+{
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) == 0 && limit.rlim_cur > value) {
+        limit.rlim_cur = value;
+        (void)setrlimit(resource, &limit);
+    }
+}
+
+/* It gets a process group, so that a wrapper is stopped together with what it started. */
+static pid_t start(const solver_process *solver, const char *command, int input, int output)
+{
+    (void)signal(SIGCHLD, SIG_DFL);
+    pid_t child = fork();
+    if (child)
+        return child;
+    (void)setpgid(0, 0);
+    (void)prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (dup2(input, STDIN_FILENO) < 0 || dup2(output, STDOUT_FILENO) < 0 ||
+        dup2(output, STDERR_FILENO) < 0)
+        _exit(126);
+    lower_limit(RLIMIT_CORE, 0);
+    lower_limit(RLIMIT_CPU, (rlim_t)CPU_SECONDS * solver->effort);
+    lower_limit(RLIMIT_AS, sizeof(rlim_t) > 4 ? (rlim_t)MEMORY_GIGABYTES << 30 : RLIM_INFINITY);
+    (void)execl("/bin/sh", "sh", "-c", command, (char *)NULL);
+    _exit(127);
+}
+
+typedef struct transcript {
+    MIR_LIST(char) text;
+    int status;
+    unsigned seconds_waited; /* If it was stopped for taking too long, and otherwise 0. */
+} transcript;
+
+static time_t seconds_now(void)
+{
+    struct timespec now = {0};
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec;
+}
+
+/* Reads until the child has ended, or is stopped. */
+static void listen_to(const solver_process *solver, pid_t child, int output, mir_arena *arena,
+                      transcript *heard)
+{
+    time_t started = seconds_now();
+    for (bool is_open = true; is_open || waitpid(child, &heard->status, WNOHANG) == 0;) {
+        unsigned allowed =
+            heard->text.count ? SECONDS_TO_ANSWER * solver->effort : SECONDS_TO_GREET;
+        bool is_late = seconds_now() - started > (time_t)allowed;
+        if (is_late || heard->text.count > LONGEST_REPLY) {
+            heard->seconds_waited = is_late ? allowed : 0;
+            (void)kill(-child, SIGKILL);
+            (void)waitpid(child, &heard->status, 0);
+            return;
+        }
+        if (poll(&(struct pollfd){output, POLLIN, 0}, is_open, is_open ? 1000 : 1) <= 0)
+            continue;
+        char bytes[BUFSIZ];
+        ssize_t count = read(output, bytes, sizeof bytes);
+        is_open = count > 0;
+        for (ssize_t i = 0; i < count; i++)
+            *MIR_PUSH(arena, &heard->text) = bytes[i];
+    }
+}
+
+/* False, with errno set, if it cannot be started. */
+static bool converse(const solver_process *solver, mir_arena *arena, const char *script,
+                     transcript *heard)
+{
+    const char *command = command_line(solver, arena);
+    int ends[2] = {-1, -1};
+    int input = memfd_create("query", MFD_CLOEXEC);
+    bool is_ready = input >= 0 &&
+                    pwrite(input, script, strlen(script), 0) == (ssize_t)strlen(script) &&
+                    pipe2(ends, O_CLOEXEC) == 0;
+    pid_t child = is_ready ? start(solver, command, input, ends[1]) : -1;
+    int cause = errno;
+    if (input >= 0)
+        (void)close(input);
+    if (is_ready)
+        (void)close(ends[1]);
+    if (child > 0)
+        listen_to(solver, child, ends[0], arena, heard);
+    if (is_ready)
+        (void)close(ends[0]);
+    *MIR_PUSH(arena, &heard->text) = '\0';
+    errno = cause;
+    return child > 0;
+}
+
+/* The first line that is more than an acknowledgement. `text` is left after it. */
+static const char *first_answer(char **text)
+{
+    for (char *line; (line = strsep(text, "\r\n"));)
+        if (fnmatch("?(" GREETING "|\"" GREETING "\"|success)", line, FNM_EXTMATCH) != 0)
+            return line;
+    return "";
+}
+
+static const char *explain_failure(solver_process *solver, mir_arena *arena,
+                                   const transcript *heard, const char *line)
+{
+    int status = WIFEXITED(heard->status) ? WEXITSTATUS(heard->status) : 0;
+    solver->is_unusable = heard->seconds_waited || status == 126 || status == 127;
+    if (heard->seconds_waited)
+        return mir_format(arena, "gave no answer in %u seconds", heard->seconds_waited);
+    if (solver->is_unusable)
+        return mir_format(arena,
+                          "%s; install it (Debian has z3 and cvc5), or name another with "
+                          "--solver",
+                          status == 127 ? "was not found" : "cannot be run");
+    if (heard->text.count > LONGEST_REPLY)
+        return "prints without end";
+    if (WIFSIGNALED(heard->status))
+        return mir_format(arena, "crashed: %s", strsignal(WTERMSIG(heard->status)));
+    if (!*line)
+        return mir_format(arena, "ended with status %d, and gave no answer", status);
+    return mir_format(arena, "printed '%.200s' in place of an answer", printable(arena, line));
+}
+
+static bool reached_limit(const transcript *heard, const char *line)
+{
+    if (WIFSIGNALED(heard->status))
+        return WTERMSIG(heard->status) == SIGXCPU;
+    return fnmatch("@(unknown*|?error*@(resource limit|canceled|out of memory)*)", line,
+                   FNM_EXTMATCH) == 0;
+}
+
+mir_smt_reply ask_solver(void *context, mir_arena *arena, const char *query, const char *request)
+{
+    solver_process *solver = context;
+    if (solver->is_unusable)
+        return (mir_smt_reply){MIR_SMT_FAILED, NULL};
+    const char *script =
+        mir_format(arena, "(echo \"" GREETING "\")\n%s%s%s(exit)\n",
+                   *request ? "(set-option :produce-models true)\n" : "", query, request);
+    transcript heard = {0};
+    const char *problem = NULL;
+    if (converse(solver, arena, script, &heard)) {
+        char *rest = heard.text.items;
+        const char *line = first_answer(&rest);
+        if (WIFEXITED(heard.status) && strcmp(line, "unsat") == 0)
+            return (mir_smt_reply){MIR_SMT_UNSAT, NULL};
+        if (WIFEXITED(heard.status) && strcmp(line, "sat") == 0)
+            return (mir_smt_reply){MIR_SMT_SAT, rest ? rest : ""};
+        if (reached_limit(&heard, line))
+            return (mir_smt_reply){MIR_SMT_UNKNOWN, NULL};
+        problem = explain_failure(solver, arena, &heard, line);
+    } else {
+        problem = mir_format(arena, "cannot be started: %s", strerror(errno));
+    }
+    if (!solver->failures++)
+        complain("the solver '%s' %s", printable(arena, solver->command), problem);
+    return (mir_smt_reply){MIR_SMT_FAILED, NULL};
+}
