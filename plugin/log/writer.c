@@ -50,6 +50,9 @@ void mir_open_log(mir_log *log, mir_arena *arena, const mir_settings *settings,
     struct timespec now = {0};
     (void)uname(&system);
     (void)clock_gettime(CLOCK_REALTIME, &now);
+    /* Containers share host names and process IDs, and a reproducible build may stop the clock. */
+    uint64_t nonce = (uint64_t)now.tv_nsec;
+    (void)syscall(SYS_getrandom, &nonce, sizeof nonce, 0);
     for (char *slash; (slash = strchr(system.nodename, '/'));)
         *slash = '_';
 
@@ -57,8 +60,8 @@ void mir_open_log(mir_log *log, mir_arena *arena, const mir_settings *settings,
     /* A file for each host and user: appending is not atomic across a network, and one user may
        not write another's file. The system call gives the real answer under fakeroot. */
     log->file_stem = mir_format(arena, "%s-%u", system.nodename, (unsigned)syscall(SYS_geteuid));
-    log->id = mir_format(arena, "%s-%llx%08lx-%ld", system.nodename, (long long)now.tv_sec,
-                         (long)now.tv_nsec, (long)getpid());
+    log->id = mir_format(arena, "%s-%llx%012llx-%ld", system.nodename, (long long)now.tv_sec,
+                         nonce & 0xffffffffffffULL, (long)getpid());
     log->directory = mir_format(arena, "%s", getcwd(directory, sizeof directory) ? directory : ".");
     const char *run_folder = getenv(MIR_RUN_VARIABLE);
     log->run = run_folder ? mir_map_run_state(run_folder) : NULL;
@@ -78,6 +81,7 @@ mir_json mir_begin_record(const mir_log *log, mir_arena *arena, const char *kind
     mir_json_string(&record, "compiler", log->compile.compiler);
     mir_json_string(&record, "target", log->compile.target);
     mir_json_string(&record, "source", log->compile.source);
+    mir_json_string(&record, "directory", log->directory);
     return record;
 }
 
@@ -100,7 +104,6 @@ static void add_command_words(mir_json *record, const char *const *words)
 
 void mir_add_command(const mir_log *log, mir_json *record)
 {
-    mir_json_string(record, "directory", log->directory);
     mir_json_string(record, "driver", getenv("COLLECT_GCC"));
     if (log->compile.command)
         add_command_words(record, log->compile.command);

@@ -100,6 +100,19 @@ since "or the function is not compiled" not-rechecked -Dscale=other
 since "or it is skipped" not-rechecked skip=reload
 since "or the check is off" not-rechecked disable=result
 
+mkdir -p {old,new}/{one,two}
+for folder in {old,new}/{one,two}; do
+    cp returns.c $folder
+done
+SOURCE=old/one/returns.c planted namesakes wrong-constant scale
+SOURCE=old/two/returns.c compile log=namesakes package=apple
+for path in new/two new/one/../two; do
+    SOURCE=$path/returns.c compile log=rebuilt package=apple
+done
+expect "another file of the same name does not count" 0 '^not-rechecked bug' report --baseline=namesakes rebuilt
+SOURCE=new/one/returns.c compile log=rebuilt package=apple
+expect "until both are checked again" 0 '^gone bug' report --baseline=namesakes rebuilt
+
 for id in $(report constant | grep -oE '(bug|ID) [0-9a-f]{10}' | cut -d' ' -f2); do
     echo "id=$id" >known
     expect "id= in the report" 1 '^1 bug in 1 finding, 1 suppressed' report --suppress=known constant operator

@@ -19,7 +19,8 @@ typedef struct old_finding {
     finding_keys keys;
     const place *where;
     uint32_t check, pass, function; /* Hashes. */
-    bool is_rechecked;
+    /* The files of that name that have the function, and those in which it was checked again. */
+    uint32_t files, rechecked_files;
 } old_finding;
 
 static uint32_t name_hash(const char *name)
@@ -84,47 +85,47 @@ static int by_source(const void *left, const void *right)
     return (first > second) - (first < second);
 }
 
-bool read_baseline(baseline *old, char *const *paths, int count)
+static bool lists_function(const cJSON *end, uint32_t function)
 {
-    summary *logs = &old->logs;
-    logs->as_baseline = old;
-    if (!summarise_logs(logs, paths, count))
-        return false;
-    if (old->findings.count)
-        qsort(old->findings.items, old->findings.count, sizeof(old_finding), by_source);
-    if (logs->total.of[COUNT_CHECKED] || logs->total.of[COUNT_FINDINGS] || logs->suppressed)
-        return true;
-    complain("nothing was checked in the baseline");
-    return false;
-}
-
-static bool match_key(baseline *old, uint64_t key)
-{
-    bool is_known = set_has(&old->keys, key);
-    if (is_known)
-        add_to_set(old->logs.arena, &old->matched, key);
-    return is_known;
-}
-
-bool match_baseline(baseline *old, const cJSON *finding)
-{
-    bool is_known = false;
-    for (int as_format_1 = is_format_1(finding); as_format_1 <= 1; as_format_1++) {
-        finding_keys keys = keys_of(finding, as_format_1);
-        is_known |= match_key(old, keys.place);
-        is_known |= match_key(old, keys.bug);
-    }
-    return is_known;
-}
-
-static bool lists_function(const char *hashes, uint32_t function)
-{
+    const char *hashes = text_of(end, "checked-functions", "");
     char digits[MIR_FUNCTION_HASH_DIGITS + 1];
     (void)snprintf(digits, sizeof digits, "%08" PRIx32, function);
     for (const char *at = hashes; (at = strstr(at, digits)); at++)
         if ((at - hashes) % MIR_FUNCTION_HASH_DIGITS == 0)
             return true;
     return false;
+}
+
+/* The index of the first finding with this source key, or of the next greater. */
+static unsigned first_finding_in(const baseline *old, uint64_t source)
+{
+    unsigned first = 0;
+    for (unsigned after = old->findings.count; first < after;) {
+        unsigned middle = first + (after - first) / 2;
+        if (old->findings.items[middle].source < source)
+            first = middle + 1;
+        else
+            after = middle;
+    }
+    return first;
+}
+
+/* The same for each compile of one file in a rebuild, as far as the spelling of its path tells. */
+static uint64_t path_key(const cJSON *end)
+{
+    const char *source = text_of(end, "source", "");
+    const char *directory = *source == '/' ? "" : text_of(end, "directory", "");
+    char *rest = mir_format(&json_arena, "%s/%s", directory, source);
+    MIR_LIST(uint64_t) folders = {0};
+    *MIR_PUSH(&json_arena, &folders) = 0;
+    for (const char *part; (part = strsep(&rest, "/")) && rest;) {
+        uint64_t key = mir_mix_text(folders.items[folders.count - 1], part);
+        if (strcmp(part, "..") == 0)
+            folders.count -= folders.count > 1;
+        else if (*part && strcmp(part, ".") != 0)
+            *MIR_PUSH(&json_arena, &folders) = key;
+    }
+    return folders.items[folders.count - 1];
 }
 
 static bool has_gap(const cJSON *gaps, const old_finding *finding, bool in_any_pass)
@@ -151,29 +152,88 @@ static bool would_show(const cJSON *end, const old_finding *finding)
         if (cJSON_IsString(check) && name_hash(check->valuestring) == finding->check)
             return false;
     }
-    return lists_function(text_of(end, "checked-functions", ""), finding->function) &&
+    return lists_function(end, finding->function) &&
            !has_gap(member(end, "skipped-functions"), finding, true) &&
            !has_gap(member(end, "undecided-runs"), finding, false);
 }
 
-void note_rechecked(baseline *old, const cJSON *end)
+/* A package may have many a main.c, and two rebuilds need not share any path. So each side counts
+   its files of that name that have the function. */
+static void count_file(baseline *old, const cJSON *end, bool is_new)
 {
-    if (flag_of(end, "failed"))
-        return;
     uint64_t source = source_key(end);
-    unsigned first = 0;
-    for (unsigned after = old->findings.count; first < after;) {
-        unsigned middle = first + (after - first) / 2;
-        if (old->findings.items[middle].source < source)
-            first = middle + 1;
-        else
-            after = middle;
-    }
+    unsigned first = first_finding_in(old, source);
+    if (first == old->findings.count || old->findings.items[first].source != source)
+        return;
+    uint64_t path = mir_mix(path_key(end), is_new);
     for (unsigned i = first; i < old->findings.count && old->findings.items[i].source == source;
          i++) {
         old_finding *finding = &old->findings.items[i];
-        finding->is_rechecked = finding->is_rechecked || would_show(end, finding);
+        if ((is_new ? would_show(end, finding) : lists_function(end, finding->function)) &&
+            add_to_set(old->logs.arena, &old->counted_files, mir_mix(path, i)))
+            ++*(is_new ? &finding->rechecked_files : &finding->files);
     }
+}
+
+static const char *count_old_file(void *old, const cJSON *record, record_address address)
+{
+    (void)address;
+    if (member(record, "checked-functions"))
+        count_file(old, record, false);
+    return NULL;
+}
+
+/* The logs are read again, now that the findings are known. */
+static void count_old_files(baseline *old, char *const *paths, int count)
+{
+    log_reader reader = {.arena = old->logs.arena,
+                         .json_arena = &json_arena,
+                         .visit = count_old_file,
+                         .context = old,
+                         .is_silent = true};
+    for (int i = 0; i < count; i++)
+        read_logs(&reader, paths[i]);
+}
+
+bool read_baseline(baseline *old, char *const *paths, int count)
+{
+    summary *logs = &old->logs;
+    logs->as_baseline = old;
+    if (!summarise_logs(logs, paths, count))
+        return false;
+    if (old->findings.count) {
+        qsort(old->findings.items, old->findings.count, sizeof(old_finding), by_source);
+        count_old_files(old, paths, count);
+    }
+    if (logs->total.of[COUNT_CHECKED] || logs->total.of[COUNT_FINDINGS] || logs->suppressed)
+        return true;
+    complain("nothing was checked in the baseline");
+    return false;
+}
+
+static bool match_key(baseline *old, uint64_t key)
+{
+    bool is_known = set_has(&old->keys, key);
+    if (is_known)
+        add_to_set(old->logs.arena, &old->matched, key);
+    return is_known;
+}
+
+bool match_baseline(baseline *old, const cJSON *finding)
+{
+    bool is_known = false;
+    for (int as_format_1 = is_format_1(finding); as_format_1 <= 1; as_format_1++) {
+        finding_keys keys = keys_of(finding, as_format_1);
+        is_known |= match_key(old, keys.place);
+        is_known |= match_key(old, keys.bug);
+    }
+    return is_known;
+}
+
+void note_rechecked(baseline *old, const cJSON *end)
+{
+    if (!flag_of(end, "failed"))
+        count_file(old, end, true);
 }
 
 void conclude_baseline(baseline *old)
@@ -183,7 +243,7 @@ void conclude_baseline(baseline *old)
         if (set_has(&old->matched, finding->keys.place) ||
             set_has(&old->matched, finding->keys.bug))
             add_to_set(old->logs.arena, &old->still_there, finding->where->bug);
-        else if (!finding->is_rechecked)
+        else if (!finding->rechecked_files || finding->rechecked_files < finding->files)
             add_to_set(old->logs.arena, &old->not_rechecked, finding->where->bug);
     }
 }

@@ -10,6 +10,7 @@ typedef struct baseline {
     hash_set keys;    /* By which a new finding is known. */
     hash_set matched; /* Those of them that a new finding has. */
     MIR_LIST(struct old_finding) findings;
+    hash_set counted_files;              /* Pairs of a finding and a path. */
     hash_set still_there, not_rechecked; /* IDs of bugs. */
 } baseline;
 
