@@ -109,11 +109,15 @@ done
 sed -i 's/return !settled/return 0/' log/*/evidence/*/source.i
 expect "--run on a program that does not fail" 1 'as it does at -O0' with_imitation : --run
 
-export MADE=$PWD/made
+# The real cvise, with only its pass that removes comments.
+echo '{"first": [{"pass": "comments"}], "main": [], "last": []}' >passes.json
+printf '#!/bin/sh\nexec %s --pass-group-file=%s/passes.json "$@"\n' "$(command -v cvise)" "$PWD" >bin/cvise
+echo '/* Nothing needs this. */' | tee -a log/*/evidence/*/source.i >/dev/null
+export MADE=$PWD/made PATH=$PWD/bin:$PATH
 for folder in 'My Builds' 'x$(touch $MADE)'; do
     mkdir "$folder"
     TMPDIR=$PWD/$folder expect "cvise, in $folder" 0 'report.txt: the source went' \
-        env -C "$folder" "$MIRVERIFY_TOOL" reduce --output=real --jobs=1 --time-limit=10 ../log "$id"
+        env -C "$folder" "$MIRVERIFY_TOOL" reduce --output=real --jobs=1 ../log "$id"
     check "shrinks the source" test "$(wc -c <"$folder/real/reduced.i")" -lt "$(cat log/*/evidence/*/source.i | wc -c)"
     check "and the finding holds" env -C "$folder/real" ./test.sh
 done
