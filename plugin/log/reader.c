@@ -205,6 +205,22 @@ static bool is_in_evidence(const FTSENT *entry)
            strcmp(entry->fts_parent->fts_name, MIR_LOG_EVIDENCE) == 0;
 }
 
+/* An archive just below a named folder stands for a package, unless it is unpacked beside itself.
+ */
+static bool is_packed_log(const log_reader *reader, const FTSENT *entry)
+{
+    const char *name = entry->fts_name;
+    if (fnmatch("*" MIR_LOG_SUFFIX ".@(gz|bz2|xz|zst|lz4)", name, FNM_EXTMATCH) == 0)
+        return true;
+    if (entry->fts_level != FTS_ROOTLEVEL + 1 ||
+        fnmatch("*.@(tar|tar.*|tgz|zip)", name, FNM_EXTMATCH) != 0)
+        return false;
+    const char *tar = strstr(name, ".tar");
+    int stem = entry->fts_pathlen - (int)strlen(tar ? tar : strrchr(name, '.'));
+    struct stat status;
+    return stat(mir_format(reader->json_arena, "%.*s", stem, entry->fts_path), &status) != 0;
+}
+
 static void read_entry(log_reader *reader, FTSENT *entry)
 {
     const char *name = entry->fts_name;
@@ -222,8 +238,8 @@ static void read_entry(log_reader *reader, FTSENT *entry)
         report_unreadable(reader, entry->fts_path, "a link that leads nowhere");
     } else if (strcmp(name, MIR_LOSS_MARK) == 0) {
         report_trouble(reader, LOG_MARKED, entry->fts_path, NULL);
-    } else if (fnmatch("*" MIR_LOG_SUFFIX ".@(gz|bz2|xz|zst)", name, FNM_EXTMATCH) == 0) {
-        report_unreadable(reader, entry->fts_path, "a compressed log; unpack it");
+    } else if (kind == FTS_F && is_packed_log(reader, entry)) {
+        report_unreadable(reader, entry->fts_path, "a compressed log or an archive; unpack it");
     } else if (is_log && kind == FTS_F) {
         reader->files++;
         read_file(reader, entry->fts_path);

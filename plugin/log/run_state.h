@@ -25,10 +25,15 @@ typedef enum mir_escape_reason {
     MIR_ESCAPE_NONE,
     MIR_ESCAPE_NO_PLUGINS,  /* A compiler that cannot load any plugin. */
     MIR_ESCAPE_NO_LOADER,   /* A compiler that cannot load mirverify.so. */
-    MIR_ESCAPE_FOREIGN,     /* A program for another machine or libc, which can start others. */
-    MIR_ESCAPE_PRIVILEGED,  /* A set-user-ID program that can start others. */
     MIR_ESCAPE_UNREACHABLE, /* Started where the run's folder is out of reach. */
+    /* The rest may not compile at all, so the user can trust them. */
+    MIR_ESCAPE_FOREIGN,    /* A program for another machine or libc, which can start others. */
+    MIR_ESCAPE_PRIVILEGED, /* A set-user-ID program that can start others. */
+    MIR_ESCAPE_NO_LIBC,    /* A static or Go program that can start others. */
+    MIR_ESCAPE_CLIENT,     /* It has a server run commands. */
+    MIR_ESCAPE_JIT,        /* It is linked with libgccjit. */
     MIR_ESCAPE_REASON_COUNT,
+    MIR_ESCAPE_FIRST_TRUSTABLE = MIR_ESCAPE_FOREIGN,
 } mir_escape_reason;
 
 typedef struct mir_escape {
@@ -36,7 +41,7 @@ typedef struct mir_escape {
     char program[508];
 } mir_escape;
 
-enum { MIR_ESCAPES_NAMED = 64 };
+enum { MIR_ESCAPES_NAMED = 64, MIR_MAX_TRUSTED = 64 };
 
 /* Each process maps it, so counting needs neither disk space nor a path that it can still reach.
    Any user of the build can write it: readers do not count on its strings being terminated. */
@@ -45,7 +50,8 @@ typedef struct mir_run_state {
     uint32_t escape_count;
     int32_t write_error; /* The errno of a record that could not be written, or 0. */
     char id[128];
-    char package[PATH_MAX]; /* For a compile that finds no name of its own. */
+    char package[PATH_MAX];                      /* For a compile that finds no name of its own. */
+    char trusted[MIR_MAX_TRUSTED][NAME_MAX + 1]; /* The globs of --trust. The rest are empty. */
     mir_escape escapes[MIR_ESCAPES_NAMED];
 } mir_run_state;
 

@@ -46,13 +46,52 @@ cc -D_GNU_SOURCE "$HERE/inputs/starter.c" -o starter
 for way in execv execvp execl execlp execle execvpe fexecve execveat posix_spawn posix_spawnp system popen; do
     caught "$way, in an empty environment" "./starter $way \"\$BAD -DQUOTE='q'\""
 done
-if cc -D_GNU_SOURCE -static "$HERE/inputs/starter.c" -o static 2>/dev/null; then
-    caught "a static program" './static inherit "$BAD"'
+# trusting GLOB SHELL-COMMAND: the report of a sound compile and the command, run with --trust=GLOB.
+trusting() {
+    rm -rf log
+    tool run --log=log --trust=other "--trust=$1" -- sh -ec "$SOUND; $2" 2>/dev/null
+    report "${@:3}" log
+}
+echo 'int main(int c, char **v) { return c > 1 && START; }' >small.c
+if cc -static -s -include unistd.h '-DSTART=execve(v[1], v + 1, 0)' small.c -o static 2>/dev/null; then
+    after_build "a static program that drops the environment" 2 'static: it is static' './static $BAD'
+    cc -D_GNU_SOURCE -static "$HERE/inputs/starter.c" -o static
+    expect "one that passes it on, and is trusted" 1 '^1 bug in 1 finding; narrowed by .*--trust=sta\*' \
+        trusting 'sta*' './static inherit "$BAD"'
+    check "is not counted" lacks 'unchecked compile'
+    expect "trust fails --strict" 2 'narrowed settings' trusting static ./static --strict
+    cc -static -DSTART=0 small.c -o idle
+    after_build "one that can start nothing is not counted" 0 '^no findings' ./idle
 fi
+# Like a dynamically linked Go program, it has the linker's note and Go's own way to start others.
+cc -DSTART=0 small.c -xassembler - -o go-like <<'END'
+.section .note.go.buildid, "a", %note
+.balign 4
+.long 4, 0, 4
+.ascii "Go\0\0"
+.section .note.GNU-stack, "", %progbits
+.data
+.ascii "syscall.forkExec"
+END
+after_build "a Go program" 2 'go-like: it is static or written in Go' ./go-like
+cp "$(type -P true)" sccache
+after_build "a client of a compile server" 2 'sccache: it may hand compiles to a server' './sccache $BAD'
+echo 'void gcc_jit_context_compile(void) {}' | cc -shared -fPIC -xc - -o jit.so
+after_build "a program with libgccjit" 2 'may compile with libgccjit' 'LD_PRELOAD=./jit.so /bin/true'
+cp "$(type -P env)" qemu-any
+after_build "a driver under an emulator" 2 'gcc.*: it is for another machine' './qemu-any $BAD'
+echo '#!/bin/sh -e
+$BAD' >qemu-build && chmod +x qemu-build
+caught "a script that is named like an emulator" ./qemu-build
 if command -v ccache >/dev/null; then
     cached="env -i PATH=$PATH CCACHE_DIR=$PWD/cache ccache $CC $BAD_FLAGS $PLANTED -c bad.c"
     $cached
     caught "a warm cache, in an empty environment" "$cached"
+    caught "and with CCACHE_NODISABLE" "${cached/ ccache / CCACHE_DISABLE=1 CCACHE_NODISABLE=1 ccache }"
+    mkdir masked && cp "$(command -v ccache)" "masked/${CC##*/}"
+    cached="env -i PATH=${CC%/*}:$PATH CCACHE_DIR=$PWD/cache masked/${CC##*/} $BAD_FLAGS $PLANTED -c bad.c"
+    $cached
+    caught "and under the driver's name" "$cached"
 else
     unsupported "a warm cache"
 fi
@@ -66,6 +105,7 @@ case $library in */mirverify-*/*/*) rm -r "${library%/*/*}" ;; esac
 mkdir imitation && echo 'int main(void) { return 0; }' >imitation/cc1.c
 cc imitation/cc1.c -o imitation/cc1
 after_build "a compiler without plugins" 2 'imitation/cc1: it cannot load the plugin' '$BAD -Bimitation/'
+expect "is counted even if trusted" 2 'it cannot load the plugin' trusting '*' '$BAD -Bimitation/'
 after_build "is not counted when it only preprocesses" 0 '^no findings' '$CC -Bimitation/ -E two.c'
 if cc -static imitation/cc1.c -o imitation/cc1 2>/dev/null; then
     after_build "a static compiler" 2 'imitation/cc1: it cannot load the plugin' '$BAD -Bimitation/'

@@ -52,6 +52,10 @@ damaged "the files are compressed" 'unreadable log: all/pear' 'gzip ./*.jsonl'
 damaged "a package's folder is empty" 'path with no logs: all/pear' 'rm -r "$PWD"'
 rmdir all/pear && ln -s unmounted all/pear
 expect "a package's folder is a broken link" 2 'unreadable log: all/pear' report all
+rm all/pear && tar cf all/pear.tar bad
+expect "a package's archive is not unpacked" 2 'unreadable log: all/pear.tar' report all
+cp -r bad all/pear
+expect "or stays beside its contents" 1 '^1 bug in 1 finding(; [0-9]|$)' report all
 mkdir empty
 expect "a named folder with no logs" 2 'path with no logs: empty' report whole empty
 expect "a compile's file without its run's" 2 'unfinished run' report whole/*/*-*.jsonl
@@ -89,6 +93,13 @@ if unshare -Urm mount -t tmpfs none empty 2>/dev/null; then
         'unshare -Urm python3 -c "import os, ctypes
 ctypes.CDLL(None).mount(b\"none\", os.environ[\"LD_PRELOAD\"].rsplit(\"/\", 1)[0].encode(), b\"tmpfs\", 0, None)
 os.execv(\"/bin/sh\", [\"sh\", \"-c\", os.environ[\"BAD\"]])"'
+    echo 'int clock_gettime(int clock, long *now) { return now[0] = now[1] = 0; }' |
+        cc -shared -fPIC -xc - -o stopped.so
+    for command in "$SOUND" "$BAD"; do
+        # shellcheck disable=SC2086 # A list of words.
+        MIRVERIFY="quiet log=$PWD/twins" LD_PRELOAD=$PWD/stopped.so unshare -Urpf $command "$LOAD"
+    done
+    check "containers with a stopped clock keep their compiles apart" holds 'r["coverage"]["compiles"] == 2' twins
 else
     unsupported "a log that is read-only or out of inodes"
 fi

@@ -59,6 +59,8 @@ expect "a signal" 137 '' run sh -c 'kill -KILL $$'
 expect "a signal is passed on" 143 'nothing was checked' run sh -c 'kill $PPID; exec sleep 60'
 expect "no such command" 127 "cannot run 'none'" run none
 expect "no log" 2 'log=DIR is needed' "$MIRVERIFY_TOOL" run -- true
+expect "a path to trust" 2 'without its folder' tool run --log=log --trust=/bin/sh true
+expect "too many to trust" 2 '64 times at most' tool run --log=log --trust={0..64} true
 expect "no command" 2 'no command' run
 echo nonsense >known
 expect "bad suppressions stop it early" 2 '^known:1:1: ' "$MIRVERIFY_TOOL" run --log=log --suppress=known touch made

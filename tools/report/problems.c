@@ -138,6 +138,7 @@ void note_run(summary *sum, const cJSON *record, record_address address, bool is
         return;
     run->has_ended = true;
     run->expected_records = count_of(record, "records");
+    note_narrowing(sum, record);
     uint64_t status = count_of(record, "status");
     if (!count_of(record, counter_keys[COUNT_COMPILES]))
         package_of(sum, record);

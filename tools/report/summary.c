@@ -122,6 +122,17 @@ static void read_unchecked(summary *sum, const cJSON *record)
                     times ? times : 1);
 }
 
+void note_narrowing(summary *sum, const cJSON *record)
+{
+    const cJSON *setting = NULL;
+    cJSON_ArrayForEach(setting, member(record, "narrowed"))
+    {
+        package_of(sum, record)->is_narrowed = true;
+        add_to_tally(sum->arena, &sum->narrowed,
+                     cJSON_IsString(setting) ? setting->valuestring : "?", 1);
+    }
+}
+
 static void read_end(summary *sum, const cJSON *record)
 {
     package *owner = package_of(sum, record);
@@ -144,13 +155,7 @@ static void read_end(summary *sum, const cJSON *record)
     keep_gaps(sum, &sum->skipped_functions, record, "skipped-functions");
     keep_gaps(sum, &sum->undecided_runs, record, "undecided-runs");
     owner->has_uncounted_tests |= !member(record, "tested") && count_of(record, "compared");
-    const cJSON *setting = NULL;
-    cJSON_ArrayForEach(setting, member(record, "narrowed"))
-    {
-        owner->is_narrowed = true;
-        add_to_tally(sum->arena, &sum->narrowed,
-                     cJSON_IsString(setting) ? setting->valuestring : "?", 1);
-    }
+    note_narrowing(sum, record);
     if (sum->baseline)
         note_rechecked(sum->baseline, record);
 }

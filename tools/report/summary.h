@@ -87,6 +87,9 @@ package *package_of(summary *sum, const cJSON *record);
 /* "GCC VERSION for TARGET", which lasts. */
 const char *compiler_of(summary *sum, const cJSON *record);
 
+/* Counts the settings that narrowed a compile or a run. */
+void note_narrowing(summary *sum, const cJSON *record);
+
 void add_to_counter(summary *sum, package *owner, counter which, uint64_t count);
 
 #endif

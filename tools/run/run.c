@@ -27,7 +27,8 @@
 typedef struct build {
     mir_arena *arena;
     const char *log, *suppress, *package; /* As given. */
-    const char *folder;                   /* This run's, under `log`. It is absolute. */
+    name_list trusted;
+    const char *folder; /* This run's, under `log`. It is absolute. */
     bool has_earlier_logs, has_started_log;
     run_facts facts;
     spool spool;
@@ -39,15 +40,25 @@ static int read_options(build *self, int argc, char **argv)
     static const struct option options[] = {{"log", required_argument, NULL, 'l'},
                                             {"suppress", required_argument, NULL, 's'},
                                             {"package", required_argument, NULL, 'p'},
+                                            {"trust", required_argument, NULL, 't'},
                                             {0}};
     for (int option; (option = getopt_long(argc, argv, "+:", options, NULL)) != -1;) {
         if (option == 'p')
             self->package = *optarg ? optarg : NULL;
+        else if (option == 't')
+            *MIR_PUSH(self->arena, &self->trusted) = optarg;
         else if (option != 'l' && option != 's')
             return option_error(option, argv);
         else if (!read_path_option(self->arena, option == 'l' ? &self->log : &self->suppress))
             return STATUS_BAD_INPUT;
     }
+    for (unsigned i = 0; i < self->trusted.count; i++) {
+        const char *glob = self->trusted.items[i];
+        if (!*glob || strchr(glob, '/') || strlen(glob) > NAME_MAX)
+            return usage_error("--trust takes a program's name without its folder, not '%s'", glob);
+    }
+    if (self->trusted.count > MIR_MAX_TRUSTED)
+        return usage_error("--trust may be given %d times at most; use a glob", MIR_MAX_TRUSTED);
     if (!*self->log)
         return usage_error("--log=DIR is needed");
     return optind == argc ? usage_error("no command was given") : STATUS_CLEAN;
@@ -104,6 +115,7 @@ static void describe_run(build *self, const char *program)
         .settings = mir_format(arena, "%s%squiet%s", given ? given : "", given ? " " : "",
                                setting(arena, "suppress", self->suppress)),
         .program = program,
+        .trusted = self->trusted,
     };
     self->folder = mir_format(arena, "%s/%s", absolute_path(arena, self->log), self->facts.id);
 }
@@ -115,6 +127,8 @@ static bool fill_spool(build *self)
     mir_run_state *state = self->spool.state;
     (void)snprintf(state->id, sizeof state->id, "%s", self->facts.id);
     (void)snprintf(state->package, sizeof state->package, "%s", self->facts.package);
+    for (unsigned i = 0; i < self->trusted.count; i++)
+        (void)snprintf(state->trusted[i], sizeof *state->trusted, "%s", self->trusted.items[i]);
     const char *suppress = NULL;
     if (self->suppress) {
         size_t length = 0;

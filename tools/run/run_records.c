@@ -4,6 +4,8 @@
 #include "plugin/log/format.h"
 #include "plugin/log/json.h"
 
+#define OR_TRUST ", or give run --trust=NAME if no compile escapes through it"
+
 static const struct {
     const char *reason, *advice;
 } escapes[MIR_ESCAPE_REASON_COUNT] = {
@@ -15,10 +17,17 @@ static const struct {
                               "install it where the compiler's user can read it"},
     [MIR_ESCAPE_FOREIGN] = {"it is for another machine or C library, so the programs that it "
                             "starts cannot be followed",
-                            "use a native build of it, or run mirverify inside it"},
+                            "use a native build of it, or run mirverify inside it" OR_TRUST},
     [MIR_ESCAPE_PRIVILEGED] = {"it changes its user or group, so the programs that it starts "
                                "cannot be followed",
-                               "run mirverify inside it, or run the build as root"},
+                               "run mirverify inside it, or run the build as root" OR_TRUST},
+    [MIR_ESCAPE_NO_LIBC] = {"it is static or written in Go, so the programs that it starts are "
+                            "followed only if it passes LD_PRELOAD on",
+                            "use a dynamically linked build of it" OR_TRUST},
+    [MIR_ESCAPE_CLIENT] = {"it may hand compiles to a server, which cannot be followed",
+                           "build without it, or run mirverify on the server's side" OR_TRUST},
+    [MIR_ESCAPE_JIT] = {"it may compile with libgccjit, which cannot load the plugin",
+                        "build without libgccjit" OR_TRUST},
     [MIR_ESCAPE_UNREACHABLE] = {"it was started where mirverify or the run's temporary folder is "
                                 "out of reach",
                                 "install mirverify where every user can read it, keep TMPDIR out "
@@ -90,6 +99,10 @@ const char *run_end_records(const run_facts *run, const mir_run_state *state,
         mir_json_true(&record, "interrupted");
     if (run->removed_earlier_logs)
         mir_json_true(&record, "removed-earlier-logs");
+    mir_json_open(&record, "narrowed", '[');
+    for (unsigned i = 0; i < run->trusted.count; i++)
+        mir_json_string(&record, NULL, mir_format(run->arena, "--trust=%s", run->trusted.items[i]));
+    mir_json_close(&record, ']');
     mir_json_number(&record, "records", (uint64_t)run->records + written);
     for (int i = 0; i < COUNTER_COUNT; i++)
         mir_json_number(&record, counter_keys[i],

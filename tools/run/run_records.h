@@ -8,11 +8,14 @@
 #include "tools/report/summary.h"
 #include "tools/system.h"
 
+typedef MIR_LIST(const char *) name_list;
+
 typedef struct run_facts {
     mir_arena *arena;
     const char *id, *package, *directory;
     const char *settings; /* What the user asked of the plugin. */
     const char *program;  /* Not its arguments, which may hold secrets. */
+    name_list trusted;
     ending end;
     uint32_t records;
     bool removed_earlier_logs;

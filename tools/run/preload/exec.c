@@ -149,29 +149,46 @@ static program_facts inspect_request(const request *call)
     return inspect_program(path, false);
 }
 
-/* Whether the program should get this library. If not, and it may compile, the run is told. */
+/* Any of the emulator's arguments may be the program that it runs. */
+static void note_emulated_program(char *const *arguments)
+{
+    for (size_t i = 1; arguments && arguments[0] && arguments[i]; i++) {
+        if (can_start_programs(arguments[i])) {
+            note_escape(MIR_ESCAPE_FOREIGN, arguments[i]);
+            return;
+        }
+    }
+}
+
+/* Whether the program should get this library. If it may compile unseen, the run is told. */
 static bool can_follow(const request *call, char *const *environment)
 {
-    /* ldd would list the library, and an emulator would hand it to a program for another machine.
-     */
-    if (find_variable(environment, "LD_TRACE_LOADED_OBJECTS=") ||
-        mir_starts_with(mir_base_name(call->path), "qemu-"))
+    /* ldd would list the library. */
+    if (find_variable(environment, "LD_TRACE_LOADED_OBJECTS="))
         return false;
     program_facts facts = inspect_request(call);
     if (facts.kind == PROGRAM_MISSING)
         return true;
+    /* An emulator would hand it to a program for another machine. */
+    if (!facts.is_script && mir_starts_with(mir_base_name(call->path), "qemu-")) {
+        note_emulated_program(call->arguments);
+        return false;
+    }
     if (facts.kind != PROGRAM_ORDINARY && is_named_like_a_compiler(call->path)) {
         if (!call->arguments || !mir_only_preprocesses((const char *const *)call->arguments))
             note_escape(facts.kind == PROGRAM_STATIC ? MIR_ESCAPE_NO_PLUGINS : MIR_ESCAPE_NO_LOADER,
                         call->path);
         return false;
     }
-    if (facts.kind == PROGRAM_ORDINARY || facts.kind == PROGRAM_STATIC)
-        return reaches_run(call->path);
-    if (facts.starts_others)
-        note_escape(facts.kind == PROGRAM_FOREIGN ? MIR_ESCAPE_FOREIGN : MIR_ESCAPE_PRIVILEGED,
-                    call->path);
-    return false;
+    static const mir_escape_reason reasons[] = {[PROGRAM_STATIC] = MIR_ESCAPE_NO_LIBC,
+                                                [PROGRAM_FOREIGN] = MIR_ESCAPE_FOREIGN,
+                                                [PROGRAM_PRIVILEGED] = MIR_ESCAPE_PRIVILEGED};
+    if (is_named_like_a_client(call->path))
+        note_escape(MIR_ESCAPE_CLIENT, call->path);
+    else if (facts.starts_others)
+        note_escape(reasons[facts.kind], call->path);
+    return (facts.kind == PROGRAM_ORDINARY || facts.kind == PROGRAM_STATIC) &&
+           reaches_run(call->path);
 }
 
 static int start(request call, char *const *environment)

@@ -27,15 +27,27 @@ typedef union file_head {
     Elf64_Ehdr wide;
 } file_head;
 
+static bool has_name_among(const char *path, const char *const *names)
+{
+    while (*names && strcmp(mir_base_name(path), *names) != 0)
+        names++;
+    return *names != NULL;
+}
+
 bool is_named_like_a_compiler(const char *path)
 {
     static const char *const names[] = {"cc1",   "cc1plus", "cc1obj", "cc1objplus", "f951",
                                         "lto1",  "gnat1",   "d21",    "go1",        "cc1gm2",
-                                        "crab1", "cobol1",  "a681"};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        if (strcmp(mir_base_name(path), names[i]) == 0)
-            return true;
-    return false;
+                                        "crab1", "cobol1",  "a681",   NULL};
+    return has_name_among(path, names);
+}
+
+bool is_named_like_a_client(const char *path)
+{
+    static const char *const names[] = {"bazel", "buck2",       "docker", "gradle", "gradlew",
+                                        "nix",   "nix-build",   "podman", "recc",   "sccache",
+                                        "ssh",   "systemd-run", NULL};
+    return has_name_among(path, names);
 }
 
 /* Reads the path of the dynamic loader. False if the program has none. */
@@ -74,20 +86,69 @@ __attribute__((constructor)) static void remember_loader(void)
     native_loader = own_loader();
 }
 
-static bool names_a_way_to_start_programs(int file, size_t size)
+typedef struct file_image {
+    const void *bytes;
+    size_t size;
+} file_image;
+
+#define HOLDS(image, literal)                                                                      \
+    (memmem((image).bytes, (image).size, literal, sizeof(literal) - 1) != NULL)
+
+static bool names_a_way_to_start_programs(file_image image)
 {
-    static const struct {
-        const char *bytes;
-        size_t length;
-    } names[] = {
-        {"execv", 5}, {"\0execl", 6}, {"posix_spawn", 11}, {"\0system", 8}, {"\0popen", 7}};
+    return HOLDS(image, "execv") || HOLDS(image, "\0execl") || HOLDS(image, "posix_spawn") ||
+           HOLDS(image, "\0system\0") || HOLDS(image, "\0popen\0") ||
+           HOLDS(image, "syscall.forkExec") || HOLDS(image, "syscall.Exec");
+}
+
+/* A static program that is stripped names no function. Its libc loads the number of execve with
+   one instruction, which is known here for two machines. */
+static bool has_exec_system_call(file_image image, const file_head *head)
+{
+    if (head->wide.e_machine == EM_X86_64)
+        return HOLDS(image, "\xb8\x3b\0\0\0\x0f\x05"); /* mov $59, %eax; syscall */
+    if (head->wide.e_machine == EM_AARCH64)
+        return HOLDS(image, "\xa8\x1b\x80\xd2"); /* mov x8, 221 */
+    return !HOLDS(image, ".symtab");
+}
+
+/* The dynamic loader looks static, and is known by one of its options. What it runs gets this
+   library. */
+static bool starts_others(int file, const file_head *head)
+{
+    char loader[HEAD_SIZE] = "";
+    bool is_static = !read_loader(file, head, loader, sizeof loader);
+    size_t size = (size_t)lseek(file, 0, SEEK_END);
     void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
     if (bytes == MAP_FAILED)
         return true;
-    bool found = false;
-    for (size_t i = 0; i < sizeof names / sizeof *names && !found; i++)
-        found = memmem(bytes, size, names[i].bytes, names[i].length) != NULL;
+    file_image image = {bytes, size};
+    bool found =
+        names_a_way_to_start_programs(image) || (is_static && has_exec_system_call(image, head));
+    found = found && !(is_static && HOLDS(image, "--inhibit-rpath"));
     (void)munmap(bytes, size);
+    return found;
+}
+
+static int open_program(const char *path)
+{
+    return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+}
+
+/* Returns whether it is an ELF file. */
+static bool read_head(int file, file_head *head)
+{
+    return pread(file, head->text, HEAD_SIZE - 1, 0) > 0 && mir_starts_with(head->text, ELFMAG);
+}
+
+bool can_start_programs(const char *path)
+{
+    file_head head = {{0}};
+    int file = access(path, X_OK) == 0 ? open_program(path) : -1;
+    if (file < 0)
+        return false;
+    bool found = read_head(file, &head) && starts_others(file, &head);
+    (void)close(file);
     return found;
 }
 
@@ -121,10 +182,10 @@ static program_kind elf_kind(int file, const file_head *head, const struct statx
 
 static program_facts inspect_file(const char *path, int interpreters)
 {
-    program_facts facts = {.kind = PROGRAM_ORDINARY};
+    program_facts facts = {.kind = PROGRAM_ORDINARY, .is_script = interpreters > 0};
     if (faccessat(AT_FDCWD, path, X_OK, AT_EACCESS) != 0)
         return (program_facts){.kind = PROGRAM_MISSING};
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    int file = open_program(path);
     if (file < 0)
         return facts;
     file_head head = {{0}};
@@ -132,10 +193,9 @@ static program_facts inspect_file(const char *path, int interpreters)
     if (syscall(SYS_statx, file, "", AT_EMPTY_PATH, STATX_BASIC_STATS, &status) == 0 &&
         !S_ISREG(status.stx_mode)) {
         facts.kind = PROGRAM_MISSING;
-    } else if (pread(file, head.text, HEAD_SIZE - 1, 0) > 0 && mir_starts_with(head.text, ELFMAG)) {
+    } else if (read_head(file, &head)) {
         facts.kind = elf_kind(file, &head, &status);
-        if (facts.kind == PROGRAM_FOREIGN || facts.kind == PROGRAM_PRIVILEGED)
-            facts.starts_others = names_a_way_to_start_programs(file, (size_t)status.stx_size);
+        facts.starts_others = facts.kind != PROGRAM_ORDINARY && starts_others(file, &head);
     }
     (void)close(file);
     if (!mir_starts_with(head.text, "#!") || interpreters == MAX_INTERPRETERS)

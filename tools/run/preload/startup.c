@@ -3,6 +3,8 @@
    plugins, so it does not matter what it is called, where it is, or what started it. */
 #include <dlfcn.h>
 #include <errno.h>
+#include <fnmatch.h>
+#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +21,8 @@
 /* The address of each is null unless the program exports it. */
 #define IF_EXPORTED extern EXPORTED __attribute__((weak)) char
 IF_EXPORTED register_callback, save_decoded_options; /* GCC. */
-IF_EXPORTED _cgo_topofstack;                         /* Go, which starts programs without libc. */
+IF_EXPORTED _cgo_topofstack;                         /* Go, with C code in it. */
+IF_EXPORTED gcc_jit_context_compile;                 /* libgccjit. */
 
 /* The strings in a file, each of which ends with a NUL or with the file. The list ends with null.
    Nothing is freed, since the process is about to be replaced. */
@@ -113,15 +116,45 @@ static void hide_preload(void)
     }
 }
 
+/* The first object that dl_iterate_phdr visits is the program. Returns 1 if it has a note of Go's
+   linker, and otherwise -1. */
+static int find_go_note(struct dl_phdr_info *object, size_t size, void *context)
+{
+    (void)size, (void)context;
+    const struct {
+        ElfW(Word) type;
+        char owner[4];
+    } build_id = {4, "Go"};
+    for (unsigned i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+        const void *notes = (const void *)(object->dlpi_addr + segment->p_vaddr);
+        if (segment->p_type == PT_NOTE && segment->p_vaddr &&
+            memmem(notes, segment->p_memsz, &build_id, sizeof build_id))
+            return 1;
+    }
+    return -1;
+}
+
+/* Go starts programs without libc. */
+static bool is_written_in_go(void)
+{
+    return &_cgo_topofstack || dl_iterate_phdr(find_go_note, NULL) > 0;
+}
+
 /* The build may have dropped the variable. A cache often runs under the compiler's name. */
 static void bypass_cache(void)
 {
     char program[PATH_MAX] = "";
     if (readlink("/proc/self/exe", program, sizeof program - 1) < 0)
         return;
-    for (const bypass *each = bypasses; each < bypasses + BYPASS_COUNT; each++)
-        if (strcmp(mir_base_name(program), each->program) == 0)
-            (void)setenv(each->variable, each->value, 1);
+    for (const bypass *each = bypasses; each < bypasses + BYPASS_COUNT; each++) {
+        if (fnmatch(each->program, mir_base_name(program), FNM_EXTMATCH) != 0)
+            continue;
+        (void)setenv(each->variable, each->value, 1);
+        if (each->opposite)
+            (void)unsetenv(each->opposite);
+    }
 }
 
 /* glibc passes a constructor the arguments of main. */
@@ -132,8 +165,13 @@ __attribute__((constructor)) static void start_watching(int argc, char **argv)
     if (!*run->folder || argc < 1 || !program)
         return;
     int saved = errno;
-    if (run->is_hidden && !&_cgo_topofstack)
+    bool is_go = is_written_in_go();
+    if (run->is_hidden && !is_go)
         hide_preload();
+    if (is_go && !is_named_like_a_client(program) && can_start_programs("/proc/self/exe"))
+        note_escape(MIR_ESCAPE_NO_LIBC, program);
+    if (&gcc_jit_context_compile)
+        note_escape(MIR_ESCAPE_JIT, program);
     bypass_cache();
     /* For a script named cc1, argv[0] is its interpreter: the compiler is what that starts. */
     bool takes_plugins = &register_callback && &save_decoded_options;

@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -35,10 +36,21 @@ const watch *current_watch(void)
     return has_left ? &none : &current;
 }
 
+static bool is_trusted(const mir_run_state *state, const char *program)
+{
+    for (int i = 0; i < MIR_MAX_TRUSTED && *state->trusted[i]; i++) {
+        char glob[NAME_MAX + 1] = "";
+        memcpy(glob, state->trusted[i], NAME_MAX);
+        if (fnmatch(glob, mir_base_name(program), 0) == 0)
+            return true;
+    }
+    return false;
+}
+
 void note_escape(mir_escape_reason reason, const char *program)
 {
     mir_run_state *state = current_watch()->state;
-    if (!state)
+    if (!state || (reason >= MIR_ESCAPE_FIRST_TRUSTABLE && is_trusted(state, program)))
         return;
     uint32_t index = __atomic_fetch_add(&state->escape_count, 1, __ATOMIC_SEQ_CST);
     if (index >= MIR_ESCAPES_NAMED)

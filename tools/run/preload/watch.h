@@ -23,7 +23,7 @@ typedef struct watch {
 /* It works before this library's constructor has run. */
 const watch *current_watch(void);
 
-/* Tells the run that the compiles of a program cannot be checked. */
+/* Tells the run that the compiles of a program cannot be checked, unless it is trusted. */
 void note_escape(mir_escape_reason reason, const char *program);
 
 /* For a `mirverify run` inside the build: this library stops following the calling process, and
