@@ -16,6 +16,23 @@ static const mir_expr *inserted_bytes(mir_pool *pool, const mir_expr *unspec)
     return NULL;
 }
 
+/* An element of a vector at a constant index, or the vector with that element replaced. */
+static const mir_expr *element_meaning(mir_pool *pool, const mir_expr *unspec)
+{
+    const mir_expr *index = unspec->args[1];
+    const mir_mode *mode = unspec->args[unspec->count == 2 ? 0 : 2]->mode;
+    if (index->code != MIR_CONST || !mode->element || !mode->element->size ||
+        (uint64_t)index->number >= mode->size / mode->element->size)
+        return NULL;
+    if (unspec->count == 2)
+        return mir_binary(pool, MIR_VEC_SELECT, unspec->mode, unspec->args[0],
+                          mir_unary(pool, MIR_PARALLEL, &mir_void_mode, index));
+    const mir_expr *args[] = {mir_unary(pool, MIR_VEC_DUPLICATE, mode, unspec->args[0]),
+                              unspec->args[2], mir_const(pool, (int64_t)1 << index->number)};
+    return mir_intern_expr(
+        pool, &(mir_expr){.code = MIR_VEC_MERGE, .mode = mode, .count = 3, .args = args});
+}
+
 static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
                                       const mir_expr *unspec)
 {
@@ -25,6 +42,9 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
     if (mir_is_unspec(unspec, "UNSPEC_LTREF", 2) || mir_is_unspec(unspec, "UNSPEC_MAIN_BASE", 1) ||
         mir_is_unspec(unspec, "UNSPEC_RELOAD_BASE", 1) || mir_is_unspec(unspec, "UNSPEC_GET_TP", 1))
         return unspec->args[0];
+    if (mir_is_unspec(unspec, "UNSPEC_VEC_EXTRACT", 2) ||
+        mir_is_unspec(unspec, "UNSPEC_VEC_SET", 3))
+        return element_meaning(pool, unspec);
     if (mir_is_unspec(unspec, "UNSPEC_POOL_OFFSET", 2))
         return mir_binary(pool, MIR_MINUS, unspec->mode, unspec->args[0], unspec->args[1]);
     return NULL;

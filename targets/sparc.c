@@ -19,9 +19,19 @@ static bool is_whole_epilogue(const mir_function *function, const mir_insn *insn
 static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
                                       const mir_expr *unspec)
 {
-    (void)pool;
     (void)function;
-    return mir_is_unspec(unspec, "UNSPEC_LOAD_PCREL_SYM", 3) ? unspec->args[0] : NULL;
+    if (mir_is_unspec(unspec, "UNSPEC_LOAD_PCREL_SYM", 3))
+        return unspec->args[0];
+    if (!mir_is_unspec(unspec, "UNSPEC_MOVE_GOTDATA", 3))
+        return NULL;
+    /* It gives a symbol's address, from those of the global offset table and of its slot there. */
+    const mir_mode *mode = unspec->mode;
+    const mir_expr *slot =
+        mir_binary(pool, MIR_PLUS, mode, mir_offset_table(pool, mode),
+                   mir_unspec(pool, mode, "UNSPEC_MOVE_PIC", &unspec->args[2], 1));
+    const mir_expr *given = mir_binary(pool, MIR_PLUS, mode, unspec->args[0], unspec->args[1]);
+    return mir_binary(pool, MIR_PLUS, mode, unspec->args[2],
+                      mir_binary(pool, MIR_MINUS, mode, given, slot));
 }
 
 /* `save` also moves the arguments from %o0-%o5 to %i0-%i5, but GCC gives them their new names from

@@ -180,6 +180,22 @@ static bool pair_edges(mir_walk *walk, mir_edge_kind kind)
     return true;
 }
 
+/* A non-local jump brings the global pointer with it. */
+static bool take_abnormal_edges(mir_walk *walk)
+{
+    mir_state *new = &walk->states[MIR_NEW];
+    uint32_t pointer = mir_walk_machine(walk)->pic_register;
+    if (pointer == MIR_NONE || new->registers[pointer].bits == 0 ||
+        !mir_is_undefined(mir_word(new->registers[pointer], 0)))
+        return take_edges(walk, true, false);
+    mir_value after_return = new->registers[pointer];
+    mir_assign_register(new, pointer, mir_get_register(&walk->states[MIR_OLD], pointer));
+    if (take_edges(walk, true, false))
+        return true;
+    mir_assign_register(new, pointer, after_return);
+    return false;
+}
+
 bool mir_take_exceptions(mir_walk *walk)
 {
     const mir_block *old = mir_cursor_block(walk, MIR_OLD);
@@ -196,7 +212,8 @@ bool mir_take_exceptions(mir_walk *walk)
             if (!mir_holds_or(walk, mir_raise(walk, obligation),
                               "loses the handler for what this call may throw"))
                 return false;
-        } else if (walk->edges.count && take_edges(walk, true, kind == MIR_EDGE_EXCEPTION)) {
+        } else if (walk->edges.count && (kind == MIR_EDGE_EXCEPTION ? take_edges(walk, true, true)
+                                                                    : take_abnormal_edges(walk))) {
             return false;
         }
     }

@@ -215,7 +215,7 @@ static bool judge_load(mir_walk *walk, const mir_logged_access *load)
     mir_obligation obligation = {MIR_CHECK_LOAD_ADDRESS, NULL, {0}, MIR_REASON_COUNT};
     const mir_logged_access *old =
         mir_access_by(&walk->environment.log, NULL, MIR_OLD, load->insn->uid, false);
-    if (load->address->may_be_undefined) {
+    if (load->address->may_be_undefined || (old && old->address->may_be_undefined)) {
         return !old || report(walk,
                               mir_require_same(walk, mir_scalar(old->address),
                                                mir_scalar(load->address), MIR_CHECK_LOAD_ADDRESS),
@@ -230,6 +230,8 @@ static bool judge_load(mir_walk *walk, const mir_logged_access *load)
     if ((walk->functions[MIR_OLD]->lacks_premises && !(old && old->mem == load->mem)) ||
         (mir_is_symbol(bytes.base) && !(facts && facts->size)))
         obligation.approximation = MIR_REASON_MISSING_PREMISE;
+    if (load->address->traits & MIR_TRAIT_APPROXIMATE)
+        obligation.approximation = MIR_REASON_OPAQUE_REWRITTEN;
     return report(walk, mir_raise(walk, obligation), load, "adds a load from", ", which may fault");
 }
 
@@ -291,6 +293,8 @@ static bool judge_store(mir_walk *walk, const mir_logged_access *store)
     else if (old->lacks_premises && !store->address->may_be_undefined &&
              !mir_in_frame(&walk->environment.space, bytes))
         obligation.approximation = MIR_REASON_MISSING_PREMISE;
+    else if (store->address->traits & MIR_TRAIT_APPROXIMATE)
+        obligation.approximation = MIR_REASON_OPAQUE_REWRITTEN;
     obligation.violation =
         store->address->may_be_undefined ? is_made(walk, store) : is_new_access(walk, store, bytes);
     return report(walk, mir_raise(walk, obligation), store, "adds a store to", "");
@@ -324,7 +328,9 @@ static bool judge_stack_limit(mir_walk *walk, const mir_logged_access *access)
     const mir_term *old_limit = mir_stack_limit(&walk->states[MIR_OLD], old->stack_pointer, true);
     const mir_term *limit = mir_stack_limit(&walk->states[MIR_NEW], access->stack_pointer, true);
     const mir_term *root = mir_root_of(&walk->environment.space, access->address);
-    if (!limit || (was.base != is.base && root != is.base))
+    /* What lies in the fixed frame outlasts each area that is allocated below it. */
+    if (!limit ||
+        (root != is.base && (was.base != is.base || (root && (root->traits & MIR_TRAIT_FRAME)))))
         return true;
     /* On a path that has yet to run a new prologue, no pointer into the frame has been made. */
     if (!root && mir_pass_gains(walk, MIR_FRAME_LAID_OUT) &&

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/compare/search.h"
 
-enum { FAILURES_IN_A_RUN = 2, FAILURES_IN_ALL = 24 };
+enum { FAILURES_IN_A_RUN = 2, FAILURES_IN_ALL = 24, BOTH = 3 };
 
 void mir_note_reason(mir_search *search, mir_reason_id reason)
 {
@@ -64,8 +64,11 @@ bool mir_differ_by_approximation(mir_walk *walk, const mir_term *a, const mir_te
     marking run = {0};
     mark_approximations(walk->arena, &run, a, 1);
     mark_approximations(walk->arena, &run, b, 2);
-    for (unsigned i = 0; i < run.sources.count; i++)
-        if (mir_map_get(&run.marks, run.sources.items[i]->id).number != 3)
+    for (unsigned i = 0; i < run.sources.count; i++) {
+        uint32_t id = run.sources.items[i]->id;
+        uint64_t makers = mir_map_get(&walk->environment.makers, id).number;
+        if (mir_map_get(&run.marks, id).number != BOTH || (makers && makers != BOTH))
             return true;
+    }
     return false;
 }

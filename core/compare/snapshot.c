@@ -48,12 +48,13 @@ static void unify_registers(mir_walk *walk, const mir_point *point, mir_snapshot
 }
 
 /* A cell that both versions have can become part of their common memory. A pointer into the frame
-   stays a cell, so that what it points into is not forgotten, and so does a parameter. */
+   stays a cell, so that what it points into is not forgotten, and so does a parameter.
+   Memory gets a new name at a join, so a thorough walk keeps every cell. */
 static bool is_common(mir_walk *walk, int side, const mir_cell *cell)
 {
     const mir_space *space = &walk->environment.space;
     const mir_cell *other = mir_cell_in(&walk->states[!side].memory.cells, cell->extent);
-    return other && other->value == cell->value &&
+    return !walk->is_thorough && other && other->value == cell->value &&
            other->extent.range.start == cell->extent.range.start &&
            !(space->knows_frame && (cell->value->traits & MIR_TRAIT_FRAME)) &&
            !mir_among_arguments(space, cell->extent);

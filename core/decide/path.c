@@ -27,16 +27,27 @@ mir_truth mir_truth_of(const mir_path *path, const mir_term *condition)
     return MIR_OPEN;
 }
 
-mir_answer mir_can_hold(mir_path *path, const mir_term *condition)
+static mir_answer decide(mir_path *path, const mir_term *condition)
 {
-    if (mir_truth_of(path, condition) == MIR_FALSE)
-        return MIR_IMPOSSIBLE;
-    if (path->model)
-        return MIR_POSSIBLE;
     uint64_t work = path->decider.work;
     mir_answer answer = mir_decide(&path->decider, path->facts, condition);
     mir_spend(path->budget, (path->decider.work - work) / MIR_WORK_IN_A_STEP);
     return answer;
+}
+
+mir_answer mir_can_hold(mir_path *path, const mir_term *condition)
+{
+    if (mir_truth_of(path, condition) == MIR_FALSE)
+        return MIR_IMPOSSIBLE;
+    return path->model ? MIR_POSSIBLE : decide(path, condition);
+}
+
+bool mir_proves_equal(mir_path *path, const mir_term *a, const mir_term *b)
+{
+    if (a->may_be_undefined || b->may_be_undefined)
+        return false;
+    return a == b ||
+           decide(path, mir_apply(path->decider.terms, MIR_TERM_DIFFERS, a, b)) == MIR_IMPOSSIBLE;
 }
 
 bool mir_plainly_refines(mir_terms *terms, const mir_term *old, const mir_term *new)

@@ -28,6 +28,16 @@ static void learn_from_old_access(mir_space *space, const mir_logged_access *ref
         mir_note_use(space, reference->extent, access->object);
 }
 
+/* Some ABIs give a parameter that comes in a register a slot too, to which it may be spilled. */
+static bool is_parameter_home(const mir_logged_access *store)
+{
+    const mir_term *word = store->value.bits ? mir_word(store->value, 0) : NULL;
+    while (word && word->op == MIR_TERM_EXTRACT)
+        word = word->args[0];
+    return (store->mem->access->flags & MIR_ACCESS_LOCAL) && word &&
+           word->source == MIR_SOURCE_ARGUMENT;
+}
+
 /* A new prologue may save registers below the entry's stack pointer, and in the ABI's save areas.
    A spill slot may lie in a gap between the variables. */
 static void learn_from_new_store(mir_space *space, const mir_logged_access *store)
@@ -40,8 +50,9 @@ static void learn_from_new_store(mir_space *space, const mir_logged_access *stor
         mir_is_frame_code(store->insn) && !store->mem->access->object &&
         !(in_callers_frame && hooks && hooks->has_no_save_area))
         mir_make_private(space, store->extent);
-    else if (space->knows_frame && !in_callers_frame &&
-             (store->mem->access->flags & MIR_ACCESS_SPILL))
+    else if (space->knows_frame &&
+             (in_callers_frame ? is_parameter_home(store)
+                               : (store->mem->access->flags & MIR_ACCESS_SPILL)))
         mir_claim(space, store->extent);
 }
 
@@ -74,6 +85,21 @@ static mir_logged_access *log_access(mir_state *state, mir_logged_access draft)
     return reference;
 }
 
+/* In a witness, two spellings of an address must either differ or be one term. Otherwise only the
+   old version's access would have its premises. */
+static bool coincide(mir_state *state, const mir_term *old, const mir_term *new)
+{
+    mir_path *path = &state->environment->path;
+    const mir_term *differs = mir_apply(state->terms, MIR_TERM_DIFFERS, old, new);
+    if (mir_value_in(path->model, differs).value)
+        return false;
+    if (mir_proves_equal(path, old, new))
+        return true;
+    bool parted = mir_make_true(path, differs);
+    mir_assume(path, parted ? differs : mir_not(state->terms, differs));
+    return !parted;
+}
+
 /* The new version may spell an address differently. Given the old term, it makes the same loads. */
 static const mir_term *as_in_old_version(mir_state *state, const mir_insn *insn,
                                          const mir_term *address, bool writes)
@@ -83,11 +109,15 @@ static const mir_term *as_in_old_version(mir_state *state, const mir_insn *insn,
     mir_environment *environment = state->environment;
     const mir_logged_access *old =
         mir_access_by(&environment->log, NULL, MIR_OLD, insn->uid, writes);
-    bool same = old && mir_base_of(old->address) != mir_base_of(address) &&
-                !old->address->may_be_undefined &&
-                (environment->path.facts || mir_samples_agree(old->address, address)) &&
-                mir_refines(&environment->path, old->address, address);
-    return same ? old->address : address;
+    if (!old || mir_base_of(old->address) == mir_base_of(address) || old->address->may_be_undefined)
+        return address;
+    mir_path *path = &environment->path;
+    if (path->model)
+        return coincide(state, old->address, address) ? old->address : address;
+    return (path->facts || mir_samples_agree(old->address, address)) &&
+                   mir_refines(path, old->address, address)
+               ? old->address
+               : address;
 }
 
 mir_logged_access *mir_log_load(mir_state *state, const mir_expr *mem, const mir_term *address)

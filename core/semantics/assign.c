@@ -154,6 +154,29 @@ static void commit_memory(mir_state *state, mir_write write)
     mir_write_memory(state, &write);
 }
 
+/* Where the new version writes to a place what the old one has, it is given the old term. Then all
+   that follows from it is the same term too, and no proof has to look through two rewrites. */
+static void use_old_terms(mir_state *state, mir_write *write)
+{
+    mir_environment *environment = state->environment;
+    uint64_t place =
+        write->address ? ~(uint64_t)write->address->id : (uint64_t)write->place->number;
+    for (uint32_t w = 0; w < mir_word_count(write->value); w++) {
+        const mir_term *word = mir_word(write->value, w);
+        if (word->may_be_undefined || word->count == 0)
+            continue;
+        uint64_t key = mir_mix(place * 128 + word->width, word->sample.value);
+        if (state->side == MIR_OLD) {
+            mir_map_at(environment->arena, &environment->written, key)->constant = word;
+            continue;
+        }
+        const mir_term *old = mir_map_get(&environment->written, key).constant;
+        if (old && old != word && old->width == word->width &&
+            mir_proves_equal(&environment->path, old, word))
+            write->value = mir_insert(state->terms, write->value, w * 64, mir_scalar(old));
+    }
+}
+
 /* In a search for a witness, each word is noted for the explanation. */
 static void note_write(mir_state *state, mir_write *write)
 {
@@ -172,6 +195,8 @@ void mir_commit_writes(mir_state *state)
     mir_write *end = state->writes.items + state->writes.count;
     /* Registers go first, so that a push stores within the stack that it makes. */
     for (mir_write *write = state->writes.items; write < end; write++) {
+        if (!state->environment->renames_registers)
+            use_old_terms(state, write);
         if (state->environment->path.model)
             note_write(state, write);
         if (write->place->code == MIR_REG)

@@ -6,6 +6,7 @@ void mir_open_environment(mir_environment *environment, mir_arena *arena, mir_po
 {
     environment->arena = environment->terms.arena = arena;
     environment->pool = pool;
+    environment->renames_registers = new->properties & ~old->properties &MIR_NO_VREGS;
     environment->terms.big_endian = old->machine->big_endian;
     environment->budget.escape = escape;
     environment->path.decider.terms = &environment->terms;

@@ -54,12 +54,15 @@ typedef struct mir_environment {
     uint64_t last_event_id; /* Names the values that the latest event gave. */
     uint32_t calls;         /* Made on this path. */
 
+    mir_map written;     /* By place and sample: the latest term that the old version wrote. */
+    mir_map makers;      /* By id: a bit for each version that has made an approximation. */
     mir_map meanings;    /* By address: what the target says of an unspec. */
     mir_map equivalents; /* By id: the constant that a note says an invariant term equals. */
     mir_map commuting;   /* By signature: 1 + the two arguments that may be swapped, 8 bits each. */
     mir_map label_names; /* By number: the name that a label shares with others. */
     mir_map float_modes; /* The modes of condition codes that come from floating comparisons. */
     bool has_float_modes;
+    bool renames_registers; /* The pass allocates, so it moves values and computes few anew. */
 
     MIR_LIST(mir_register_change) register_trail;
     mir_cell_trail cell_trail;

@@ -46,6 +46,10 @@ static const mir_term *as_noted(mir_state *state, const mir_term *value, const m
     if (value == constant || mir_is_constant(value) || mir_is_symbol(base) ||
         value->may_be_undefined || constant->may_be_undefined)
         return value;
+    /* The new version may do the same to an operand that only seems to differ. */
+    if ((value->traits & MIR_TRAIT_APPROXIMATE) &&
+        !mir_map_get(&environment->makers, base->id).number)
+        return value;
     if (!(value->traits & (MIR_TRAIT_VARYING | MIR_TRAIT_FRAME)) && base->count) {
         if (state->side == MIR_NEW || mir_base_of(constant) == base)
             return value;
@@ -268,13 +272,15 @@ static void move_register_stack(mir_state *state, const mir_insn *insn)
     move_stack(state, top, -motion.popped);
 }
 
-/* It has no bits unless it is an ordinary operand. Fixed registers are named to order insns. */
+/* It has no bits unless it is an ordinary operand. Fixed registers are named to order insns, but
+   for the global pointer. */
 static mir_value used_value(mir_state *state, const mir_expr *operand)
 {
     enum { SPECIAL = MIR_REGISTER_FIXED | MIR_REGISTER_SOFT | MIR_REGISTER_STACK };
     uint32_t bits = mir_mode_bits(state, operand->mode);
     if (bits && operand->code == MIR_REG &&
-        !(mir_register_flags(state, (uint32_t)operand->number) & SPECIAL))
+        (!(mir_register_flags(state, (uint32_t)operand->number) & SPECIAL) ||
+         operand->number == state->function->machine->pic_register))
         return mir_read_reg(state, operand);
     if (!bits || bits > 64 || operand->code != MIR_MEM ||
         (operand->has & (MIR_HAS_AUTO_MODIFY | MIR_HAS_VOLATILE)))
@@ -282,24 +288,24 @@ static mir_value used_value(mir_state *state, const mir_expr *operand)
     return mir_read_memory(state, operand, mir_evaluate_address(state, operand));
 }
 
-static void log_uses(mir_state *state, const mir_insn *insn)
+static void log_uses(mir_state *state, const mir_insn *insn, mir_expr_list effects)
 {
     mir_environment *environment = state->environment;
     const mir_write *last = &state->writes.items[state->writes.count - 1];
     if (last->insn != insn || !last->value.bits)
         return;
     const mir_term *result = mir_word(last->value, 0);
-    for (unsigned i = 1; i < insn->effect_count; i++) {
-        if (insn->effects[i]->code != MIR_USE)
+    for (unsigned i = 1; i < effects.count; i++) {
+        if (effects.items[i]->code != MIR_USE)
             continue;
-        mir_value value = used_value(state, insn->effects[i]->args[0]);
+        mir_value value = used_value(state, effects.items[i]->args[0]);
         if (value.bits)
             *MIR_PUSH(environment->arena, &environment->operations) =
                 (mir_logged_operation){MIR_OPERATION_USE,
                                        (uint8_t)state->side,
                                        1,
                                        insn,
-                                       mir_mix(i, insn->effect_count),
+                                       mir_mix(i, effects.count),
                                        MIR_COPY(environment->arena, mir_value, &value, 1),
                                        result};
     }
@@ -312,9 +318,9 @@ static void read_and_queue(mir_state *state, const mir_insn *insn, const mir_ter
     state->guard = guard;
     state->inputs.count = 0;
     run_effects(state, effects.items, effects.count);
-    if (insn->effect_count > 1 && state->writes.count && !guard && insn->kind == MIR_INSN_PLAIN &&
+    if (effects.count > 1 && state->writes.count && !guard && insn->kind == MIR_INSN_PLAIN &&
         !(insn->flags & MIR_INSN_OPERAND_FORM))
-        log_uses(state, insn);
+        log_uses(state, insn, effects);
     state->guard = NULL;
 }
 

@@ -110,6 +110,15 @@ static const mir_term *digest_all(mir_state *state, const mir_expr *expr, const 
     return whole;
 }
 
+static const mir_term *make(mir_state *state, const mir_term *draft)
+{
+    mir_environment *environment = state->environment;
+    const mir_term *term = mir_intern_term(state->terms, draft);
+    if (draft->traits & MIR_TRAIT_APPROXIMATE)
+        mir_map_at(environment->arena, &environment->makers, term->id)->number |= 1U << state->side;
+    return term;
+}
+
 mir_value mir_opaque(mir_state *state, const mir_expr *expr, uint64_t name, uint32_t bits,
                      const mir_typed *args, unsigned count)
 {
@@ -125,7 +134,7 @@ mir_value mir_opaque(mir_state *state, const mir_expr *expr, uint64_t name, uint
     for (builder.bits = 0; builder.bits < bits;) {
         draft.width = bits - builder.bits < 64 ? bits - builder.bits : 64;
         draft.number = mir_mix(name, builder.bits);
-        mir_append_term(state->terms, &builder, mir_intern_term(state->terms, &draft));
+        mir_append_term(state->terms, &builder, make(state, &draft));
     }
     return mir_built(state->terms, &builder);
 }
@@ -141,7 +150,7 @@ mir_value mir_approximate(mir_state *state, mir_value value)
         draft.width = word->width;
         draft.number = mir_mix(MIR_TRAIT_APPROXIMATE, word->id);
         draft.traits = word->traits | MIR_TRAIT_APPROXIMATE | MIR_TRAIT_VARYING;
-        mir_append_term(state->terms, &builder, mir_intern_term(state->terms, &draft));
+        mir_append_term(state->terms, &builder, make(state, &draft));
     }
     return mir_built(state->terms, &builder);
 }

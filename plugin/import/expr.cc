@@ -224,6 +224,10 @@ const char *unspec_name(const_rtx x)
 #ifdef NUM_UNSPEC_VALUES
     if (number >= 0 && number < NUM_UNSPEC_VALUES)
         return unspec_strings[number];
+    /* MIPS numbers the kinds of relocation from its last named unspec on. */
+    if (number >= NUM_UNSPEC_VALUES && strstr(unspec_strings[NUM_UNSPEC_VALUES - 1], "_FIRST"))
+        return mir_format(importer.scratch, "%s_%d", unspec_strings[NUM_UNSPEC_VALUES - 1],
+                          number - NUM_UNSPEC_VALUES + 1);
 #endif
     return mir_format(importer.scratch, "UNSPEC_%u", static_cast<unsigned>(number));
 }
