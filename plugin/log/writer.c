@@ -82,6 +82,7 @@ mir_json mir_begin_record(const mir_log *log, mir_arena *arena, const char *kind
     mir_json_string(&record, "target", log->compile.target);
     mir_json_string(&record, "source", log->compile.source);
     mir_json_string(&record, "directory", log->directory);
+    mir_json_string(&record, "from", log->settings->from ? log->settings->from : MIR_DEFAULT_FROM);
     return record;
 }
 

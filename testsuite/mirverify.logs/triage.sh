@@ -93,11 +93,13 @@ since() {
 }
 since "a bug is gone if its function is checked again" gone
 SOURCE=$PWD/returns.c since "wherever the source is" gone
+since "and from the first pass on" gone from=expand
 SOURCE=again.c since "not if only other files are" not-rechecked
 since "or other functions" not-rechecked function=spread
 since "or another package" not-rechecked package=pear
 since "or the function is not compiled" not-rechecked -Dscale=other
 since "or it is skipped" not-rechecked skip=reload
+since "or checking starts after its pass" not-rechecked from=bbro
 since "or the check is off" not-rechecked disable=result
 
 mkdir -p {old,new}/{one,two}

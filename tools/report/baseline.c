@@ -18,7 +18,7 @@ typedef struct old_finding {
     uint64_t source; /* See source_key. */
     finding_keys keys;
     const place *where;
-    uint32_t check, pass, function; /* Hashes. */
+    uint32_t check, pass, function, first_pass; /* Hashes. */
     /* The files of that name that have the function, and those in which it was checked again. */
     uint32_t files, rechecked_files;
 } old_finding;
@@ -31,6 +31,12 @@ static uint32_t name_hash(const char *name)
 static bool is_format_1(const cJSON *record)
 {
     return count_of(record, MIR_LOG_KEY) == 1;
+}
+
+/* The value of from=. Release 0.1 always began at allocation. */
+static uint32_t first_pass_of(const cJSON *record)
+{
+    return name_hash(text_of(record, "from", "ira"));
 }
 
 /* The same for a source file in two rebuilds, wherever each was unpacked. A package that is named
@@ -71,6 +77,7 @@ void add_to_baseline(baseline *old, const cJSON *finding, const place *where)
                         .where = where,
                         .check = name_hash(text_of(finding, "check", "")),
                         .pass = name_hash(text_of(finding, "pass", "")),
+                        .first_pass = first_pass_of(finding),
                         .function = mir_function_hash(text_of(finding, "symbol", ""))};
     const old_finding *before = old->findings.items;
     *MIR_PUSH(logs->arena, &old->findings) = kept;
@@ -142,6 +149,9 @@ static bool has_gap(const cJSON *gaps, const old_finding *finding, bool in_any_p
 
 static bool would_show(const cJSON *end, const old_finding *finding)
 {
+    /* The order of passes is not logged, so only the same range or the whole will do. */
+    if (first_pass_of(end) != finding->first_pass && first_pass_of(end) != name_hash("expand"))
+        return false;
     /* Format 1 names no functions, so only a compile with no gap at all will do. */
     if (is_format_1(end))
         return count_of(end, "checked") && !member(end, "skipped")->child &&
