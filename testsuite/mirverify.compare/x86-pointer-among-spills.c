@@ -1,7 +1,6 @@
 /* The first iterations read from below the array, where allocation puts its spill slots. */
 /* { dg-do compile { target x86_64-*-* } } */
 /* { dg-options "-O2 -fno-tree-vectorize -Wno-array-bounds -Wno-aggressive-loop-optimizations" } */
-/* { dg-undecided "the source reaches outside its frame" } */
 
 extern long source[16];
 extern int fill(int *);
