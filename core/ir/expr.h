@@ -48,7 +48,9 @@ enum {
     MIR_ACCESS_READONLY = 1 << 1,
     MIR_ACCESS_SPILL = 1 << 2, /* A slot that the allocator made. */
     MIR_ACCESS_SAVE = 1 << 3,  /* A slot where the prologue saves a register. */
-    MIR_ACCESS_LOCAL = 1 << 4, /* A local variable that no callee can reach. */
+    /* A local variable that no callee reads. A callee writes it only if the call is given its
+       address, as the place for a result. */
+    MIR_ACCESS_LOCAL = 1 << 4,
     MIR_ACCESS_OFFSET_KNOWN = 1 << 5,
     MIR_ACCESS_OUTSIDE = 1 << 6, /* The source itself reaches outside the object. */
     MIR_ACCESS_NO_TRAP = 1 << 7, /* It cannot fault. */

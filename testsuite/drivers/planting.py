@@ -70,6 +70,17 @@ def tools_digest() -> str:
     return digest_of_files([*injector, *PROGRAMS.rglob("*.h"), PROGRAMS / "zlib-round-trip.c"])
 
 
+@cache
+def quick_link_flags(compiler: Compiler) -> list[str]:
+    """gold links in half the time, where there is one that makes working programs."""
+    flags = ["-fuse-ld=gold", "-fno-use-linker-plugin", "-s"]
+    with tempfile.TemporaryDirectory() as scratch:
+        trial = link_and_run(
+            compiler, [str(PROGRAMS / "self-checking/memory.c"), *flags], Path(scratch)
+        )
+    return flags if trial and trial.status == 0 else []
+
+
 ARCHIVE_LOCK = threading.Lock()
 
 
@@ -124,8 +135,9 @@ class Subject:
         return run([*self.command, *flags, "-o", "out.s"], self.folder, SECONDS)
 
     def behaviour(self, seconds: float) -> Outcome | None:
-        rest = [str(zlib_archive(self.compiler))] if self.is_zlib else []
-        return link_and_run(self.compiler, ["out.s", *rest], self.folder, seconds)
+        rest = ["-umain", str(zlib_archive(self.compiler))] if self.is_zlib else []
+        inputs = ["out.s", *rest, *quick_link_flags(self.compiler)]
+        return link_and_run(self.compiler, inputs, self.folder, seconds)
 
     def recall(self, question: str, compute: Callable[[], str]) -> str:
         facts = [self.compiler.identity, tools_digest(), str(self.is_zlib), *self.source.flags]

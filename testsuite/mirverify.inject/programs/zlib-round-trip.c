@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Compresses and expands data in several ways, and prints checksums of the compressed forms. */
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "zlib.h"
@@ -63,7 +64,8 @@ static int round_trip(int level, int window, int strategy)
         return 0;
     unsigned long sums[] = {crc32(0, packed, out.total_out), adler32(1, packed, out.total_out)};
     in.avail_in = out.total_out;
-    return write(1, sums, sizeof sums) > 0 && inflateInit2(&in, window) == Z_OK &&
+    /* Unlike write, syscall works without the start-up code of the C library. */
+    return syscall(SYS_write, 1, sums, sizeof sums) > 0 && inflateInit2(&in, window) == Z_OK &&
            pump(&in, inflate, Z_NO_FLUSH, SIZE) && memcmp(original, unpacked, SIZE) == 0;
 }
 
