@@ -64,10 +64,10 @@ def digest_of_files(paths: list[Path]) -> str:
 
 
 @cache
-def tools_digest() -> str:
+def tools_digest(is_zlib: bool) -> str:
     """Changes when the injector or a program that is run here does."""
     injector = list((TOP / "testsuite/injector").iterdir())
-    return digest_of_files([*injector, *PROGRAMS.rglob("*.h"), PROGRAMS / "zlib-round-trip.c"])
+    return digest_of_files([*injector, *PROGRAMS.rglob("zlib-round-trip.c" if is_zlib else "*.h")])
 
 
 @cache
@@ -93,7 +93,13 @@ def zlib_archive(compiler: Compiler) -> Path:
             return archive
         archive.parent.mkdir(parents=True, exist_ok=True)
         files = [path for path in sources.zlib_files() if not path.name.startswith("gz")]
-        flags = ["-O1", "-w", f"-I{outside.gcc_source()}/zlib", *sources.leniency(compiler, main)]
+        flags = [
+            "-O1",
+            "-w",
+            "-DMY_ZCALLOC",
+            f"-I{outside.gcc_source()}/zlib",
+            *sources.leniency(compiler, main),
+        ]
         with tempfile.TemporaryDirectory(dir=archive.parent) as scratch:
             folder = Path(scratch)
             built = run([*compiler.driver, *flags, "-c", main, *files], folder)
@@ -140,7 +146,7 @@ class Subject:
         return link_and_run(self.compiler, inputs, self.folder, seconds)
 
     def recall(self, question: str, compute: Callable[[], str]) -> str:
-        facts = [self.compiler.identity, tools_digest(), str(self.is_zlib), *self.source.flags]
+        facts = [self.compiler.identity, tools_digest(self.is_zlib), *self.source.flags]
         key = digest("\0".join([*facts, question]).encode() + self.source.path.read_bytes())
         return remembered("faults", key, compute)
 

@@ -12,14 +12,15 @@ static unsigned char original[SIZE], packed[2 * SIZE], unpacked[SIZE];
 static long heap[1 << 16];
 static size_t heap_used;
 
-static void *allocate(void *unused, unsigned count, unsigned size)
+/* zlib is built with MY_ZCALLOC, so it gets its memory from these two and not from malloc. */
+void *zcalloc(void *unused, unsigned count, unsigned size)
 {
     void *memory = heap + heap_used;
     heap_used += (size_t)count * size / sizeof *heap + 1;
     return heap_used <= sizeof heap / sizeof *heap ? memory : unused;
 }
 
-static void release(void *unused, void *memory)
+void zcfree(void *unused, void *memory)
 {
     (void)unused;
     (void)memory;
@@ -51,12 +52,18 @@ static int pump(z_stream *stream, int (*step)(z_stream *, int), int flush, unsig
     return status == Z_STREAM_END;
 }
 
+static int is_restored(void)
+{
+    unsigned char difference = 0;
+    for (unsigned i = 0; i < SIZE; i++)
+        difference |= original[i] ^ unpacked[i];
+    return difference == 0;
+}
+
 static int round_trip(int level, int window, int strategy)
 {
     z_stream out = {.next_in = original, .avail_in = SIZE, .next_out = packed};
     z_stream in = {.next_in = packed, .next_out = unpacked};
-    out.zalloc = in.zalloc = allocate;
-    out.zfree = in.zfree = release;
     heap_used = 0;
     memset(unpacked, 0, SIZE);
     if (deflateInit2(&out, level, Z_DEFLATED, window, 4, strategy) != Z_OK ||
@@ -66,7 +73,7 @@ static int round_trip(int level, int window, int strategy)
     in.avail_in = out.total_out;
     /* Unlike write, syscall works without the start-up code of the C library. */
     return syscall(SYS_write, 1, sums, sizeof sums) > 0 && inflateInit2(&in, window) == Z_OK &&
-           pump(&in, inflate, Z_NO_FLUSH, SIZE) && memcmp(original, unpacked, SIZE) == 0;
+           pump(&in, inflate, Z_NO_FLUSH, SIZE) && is_restored();
 }
 
 int main(void)
