@@ -136,12 +136,24 @@ static __attribute__((noinline)) mir_reason_id prove(mir_walk *walk, mir_region 
     return first->origin ? MIR_REASON_RELATION_LOST : MIR_REASON_NO_WITNESS;
 }
 
+/* True if the pass addresses the frame from a stack pointer that the source may have assigned to.
+ */
+static bool frame_may_be_lost(const mir_walk *walk, const mir_findings *findings)
+{
+    for (unsigned i = 0; i < findings->doubts.count; i++)
+        if (findings->doubts.items[i].reason == MIR_REASON_STACK_POINTER_VARIABLE)
+            return mir_pass_gains(walk, MIR_NO_VREGS | MIR_FRAME_LAID_OUT);
+    return false;
+}
+
 static mir_comparison decide(mir_walk *walk, mir_findings *findings)
 {
     mir_region region = {.collects = true};
     mir_reason_id reason = prove(walk, &region);
     if (reason == MIR_REASON_COUNT)
         return (mir_comparison){walk->open.count ? MIR_TESTED : MIR_SAME, .reason = NULL};
+    if (frame_may_be_lost(walk, findings))
+        return undecided(MIR_REASON_STACK_POINTER_VARIABLE);
     walk->open.count = 0;
     for (unsigned i = 0; i < walk->failures.count; i++)
         if (walk->failures.items[i].claim.condition)

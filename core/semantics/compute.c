@@ -339,6 +339,22 @@ static mir_value float_operation(mir_state *state, const mir_expr *expr, uint32_
     return unknown;
 }
 
+/* A product of half-precision numbers depends on their magnitudes and on whether their signs
+   differ, so a negation may move from one factor to the other. */
+static mir_value half_product(mir_state *state, const mir_expr *expr, uint64_t name,
+                              const mir_typed *args)
+{
+    mir_terms *terms = state->terms;
+    const mir_term *sign = mir_constant(terms, 1, 0);
+    mir_typed parts[4] = {args[0], args[1], args[expr->count - 1], args[0]};
+    for (unsigned i = 0; i < 2; i++) {
+        sign = mir_apply(terms, MIR_TERM_XOR, sign, mir_piece(terms, args[i].value, 15, 1));
+        parts[i].value = mir_slice(terms, args[i].value, 0, 15);
+    }
+    parts[expr->count].value = mir_scalar(sign);
+    return mir_opaque(state, expr, name, 16, parts, expr->count + 1);
+}
+
 mir_value mir_compute(mir_state *state, const mir_expr *expr, const mir_mode *mode,
                       const mir_typed *args)
 {
@@ -360,5 +376,7 @@ mir_value mir_compute(mir_state *state, const mir_expr *expr, const mir_mode *mo
     uint64_t name = mir_mix((uint64_t)code << 8 | mode->kind, args[0].value.bits);
     if (code == MIR_OPAQUE)
         name += mir_name_hash(expr->name);
+    if (mode->kind == MIR_MODE_FLOAT && bits == 16 && (code == MIR_MULT || code == MIR_FMA))
+        return half_product(state, expr, name, args);
     return mir_opaque(state, expr, name + bits, bits, args, expr->count);
 }
