@@ -244,12 +244,26 @@ static bool moves_stack_pointer(const mir_walk *walk, const mir_insn *insn)
     return false;
 }
 
+/* True if the old version reads these bytes of a local array. */
+static bool is_element_of_local(const mir_walk *walk, mir_extent bytes)
+{
+    const mir_space *space = &walk->environment.space;
+    mir_overlap_search search = {.extent = bytes};
+    if (!mir_in_frame(space, (mir_extent){mir_root_of(space, bytes.base), {0, 0}}))
+        return false;
+    for (const mir_logged_access *old; (old = mir_next_overlap(&walk->environment.log, &search));)
+        if (old->side == MIR_OLD && !old->guard && old->mem->access->object &&
+            mir_extent_covers(old->extent, bytes))
+            return true;
+    return false;
+}
+
 /* No other thread can tell that a byte of this frame is written back unchanged. */
 static bool is_own_frame(const mir_walk *walk, const mir_logged_access *store)
 {
     const mir_space *space = &walk->environment.space;
     if (!mir_in_frame(space, store->extent))
-        return false;
+        return is_element_of_local(walk, store->extent);
     return mir_bytes_are_private(space, store->extent) || moves_stack_pointer(walk, store->insn) ||
            (space->arguments && !mir_among_arguments(space, store->extent));
 }

@@ -112,6 +112,24 @@ static mir_reason_id judge_overlap(mir_walk *walk, const mir_logged_access *firs
                                                                         : MIR_REASON_ALIASING;
 }
 
+/* Constant bytes are read from a memory of their own. True if the model gives two overlapping loads
+   different bytes for that reason. */
+static bool loads_disagree(mir_walk *walk, const mir_logged_access *a, const mir_logged_access *b)
+{
+    const mir_log *log = &walk->environment.log;
+    if (!a->value.bits || !b->value.bits || a->is_volatile || b->is_volatile ||
+        mir_reads_constant(log, (mir_footprint){a->extent, a}) ==
+            mir_reads_constant(log, (mir_footprint){b->extent, b}))
+        return false;
+    int64_t distance =
+        mir_offset_between(concrete_range(walk, a).start, concrete_range(walk, b).start);
+    mir_terms *terms = &walk->environment.terms;
+    const mir_term *bytes[] = {mir_bytes_of(terms, a->value, distance > 0 ? distance : 0, 1),
+                               mir_bytes_of(terms, b->value, distance < 0 ? -distance : 0, 1)};
+    return mir_value_in(walk->environment.path.model, bytes[0]).value !=
+           mir_value_in(walk->environment.path.model, bytes[1]).value;
+}
+
 /* The accesses to one word of memory, less those that repeat an earlier one. */
 typedef struct filed {
     const struct filed *next;
@@ -133,8 +151,13 @@ static mir_reason_id file_access(mir_walk *walk, mir_map *words, const mir_logge
             repeats |= earlier->mem == access->mem && earlier->writes == access->writes &&
                        earlier->extent.base == access->extent.base &&
                        earlier->side == access->side && other->range.start == range.start;
-            if (!(earlier->writes || access->writes) || !mir_ranges_overlap(other->range, range))
+            if (!mir_ranges_overlap(other->range, range))
                 continue;
+            if (!earlier->writes && !access->writes) {
+                if (loads_disagree(walk, earlier, access))
+                    return MIR_REASON_NO_WITNESS;
+                continue;
+            }
             mir_reason_id reason = judge_overlap(
                 walk, earlier, access, mir_offset_between(other->range.start, range.start));
             if (reason != MIR_REASON_COUNT)
