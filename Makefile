@@ -64,8 +64,8 @@ endif
 print-build:
 	@echo $(BUILD)
 
-DISTRIBUTED := $(wildcard .ci .clang-format .clang-tidy .gitignore ChangeLog Makefile README.md \
-	core debian docs plugin targets testsuite tools)
+DISTRIBUTED := $(wildcard .ci .clang-format .clang-tidy .gitignore COPYING ChangeLog Makefile \
+	README.md core debian docs plugin targets testsuite tools)
 dist:
 	@mkdir -p $(BUILD)
 	tar --sort=name --owner=0 --group=0 --numeric-owner --transform='s,^,mirverify-$(VERSION)/,S' \

@@ -45,6 +45,7 @@ check "uninstall under DESTDIR" is_empty stage
 
 project dist BUILD="$PWD/dist"
 tar xf dist/mirverify-*.tar.gz
+check "the archive has the licence" cmp mirverify-*/COPYING "$TOP/COPYING"
 check "the tarball has all that make needs" make -n -C mirverify-*/ GCC="$GCC" install >output
 
 # imitate VERSION: a driver of that release, with no plugin headers.
