@@ -37,6 +37,19 @@ inline bool is_fake_call(const rtx_insn *insn)
 #endif
 }
 
+/* Whether the current function's own convention preserves a register that `crtl->abi` does. x86
+   keeps no_callee_saved_registers and preserve_none in `cfun->machine` alone. */
+inline bool machine_function_preserves(unsigned number)
+{
+#if defined(TARGET_64BIT_MS_ABI) && GCC_RELEASE >= 14
+    return cfun->machine->call_saved_registers < TYPE_NO_CALLEE_SAVED_REGISTERS ||
+           fixed_regs[number] || (GCC_RELEASE >= 16 && number == HARD_FRAME_POINTER_REGNUM);
+#else
+    (void)number;
+    return true;
+#endif
+}
+
 #include "diagnostic.h"
 
 #if GCC_RELEASE >= 16

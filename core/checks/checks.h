@@ -6,6 +6,7 @@
 #define MIR_CHECKS_CHECKS_H
 
 #include "core/analysis/subject.h"
+#include "core/checks/source_notes.h"
 #include "core/findings/finding.h"
 #include "core/text/print.h"
 
@@ -23,6 +24,7 @@ typedef struct mir_inspection {
     mir_arena *scratch;
     mir_findings *findings;
     mir_frame_cache *frame;
+    mir_undefined_reads *undefined_reads;
     bool has_packets; /* Some insn is part of a packet, or has delay slots. */
 } mir_inspection;
 

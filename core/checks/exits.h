@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* How a block ends, and where the caller's stack is: what the frame checks share. */
+/* The insn that ends a block, for the checks that judge exits. */
 #ifndef MIR_CHECKS_EXITS_H
 #define MIR_CHECKS_EXITS_H
 
@@ -12,14 +12,5 @@ const char *mir_exit_name(const mir_block *block);
 /* Whether an insn reads or writes a register that holds the return address in `state`. */
 bool mir_returns_through_register(const mir_function *function, const mir_track_state *state,
                                   const mir_insn *insn);
-
-/* The call frame address: the top of the stack in the caller, before the call. */
-static inline mir_tracked mir_call_frame_address(const mir_function *function)
-{
-    int64_t depth = function->abi.entry_offset;
-    int64_t offset =
-        function->abi.stack_bias + (function->machine->stack_grows_up ? -depth : depth);
-    return (mir_tracked){.kind = MIR_TRACKED_STACK, .offset = offset};
-}
 
 #endif

@@ -4,8 +4,8 @@
 #include "core/analysis/liveness.h"
 #include "core/ir/notes.h"
 
-/* Chains of copies that need more sweeps than this excuse the whole function. */
-enum { MAX_SWEEPS = 8 };
+/* If undefined values are still spreading after this many sweeps, their readers are not listed. */
+enum { MAX_SWEEPS = 16 };
 
 typedef struct survey {
     mir_pool *pool;
@@ -15,7 +15,11 @@ typedef struct survey {
     bool any_suspect, writes_words;
     uint32_t widest_register, last_uid;
     mir_lanes *missing; /* For each register: the lanes not written since a CLOBBER. */
+    /* For each hard register: it holds a value made from an undefined one at this point of the
+       sweep, and it does at the end of some block. */
+    bool *tainted, *tainted_at_end;
     MIR_LIST(mir_note) notes;
+    mir_source_facts facts;
 } survey;
 
 static void add_note(survey *into, const char *name, const mir_expr *value)
@@ -242,7 +246,7 @@ static void drop_dead_readers(survey *into, const mir_block *block, readers *of)
 
 /* The allocator deletes dead insns in one backward sweep. If only such insns read a counter, it may
    keep the counter's steps and delete its first value. */
-static void survey_idle_counters(survey *into, mir_arena *arena)
+static void survey_unused_counters(survey *into, mir_arena *arena)
 {
     const mir_function *function = into->function;
     readers *of = MIR_NEW(arena, readers, function->register_limit);
@@ -255,45 +259,69 @@ static void survey_idle_counters(survey *into, mir_arena *arena)
 
 static bool reads_suspect(const survey *from, const mir_insn *insn)
 {
-    for (uint32_t r = 0; mir_insn_runs(insn) && r < insn->ref_count; r++)
-        if ((insn->refs[r].flags & MIR_REF_USE) && from->suspect[insn->refs[r].reg])
+    uint32_t hard = from->function->machine->register_count;
+    for (const mir_ref *ref = insn->refs; ref < insn->refs + insn->ref_count; ref++)
+        if ((ref->flags & MIR_REF_USE) &&
+            (from->suspect[ref->reg] || (ref->reg < hard && from->tainted[ref->reg])))
             return true;
     return false;
 }
 
-/* The allocator deletes copies, and then the copy's readers read the undefined original. Returns
-   whether any register became suspect. */
-static bool spread_suspicion(survey *into)
+static void add_reader(survey *into, const mir_insn *insn)
 {
-    bool spread = false;
-    for (uint32_t b = 0; b < into->function->block_count; b++) {
-        const mir_block *block = &into->function->blocks[b];
-        for (uint32_t i = 0; i < block->item_count; i++) {
-            const mir_insn *insn = block->items[i].insn;
-            if (insn->call || !reads_suspect(into, insn))
-                continue;
-            for (uint32_t r = 0; r < insn->ref_count; r++) {
-                const mir_ref *ref = &insn->refs[r];
-                if ((ref->flags & (MIR_REF_DEF | MIR_REF_CLOBBER)) == MIR_REF_DEF &&
-                    !into->suspect[ref->reg])
-                    into->suspect[ref->reg] = spread = true;
-            }
-        }
-    }
-    return spread;
+    mir_arena *arena = &into->pool->arena;
+    *MIR_PUSH(arena, &into->facts.readers) = insn->uid;
+    if (insn->location.handle)
+        mir_map_at(arena, &into->facts.reader_locations, insn->location.handle)->number = 1;
 }
 
-static void list_excused(survey *into)
+/* Marks what is made from an undefined value, since a pass may delete the insn that makes it. A
+   hard register is marked only until it is next set. Returns whether the marks grew. */
+static bool spread_through(survey *into, uint32_t index, bool lists_readers)
 {
-    for (unsigned sweeps = 0; spread_suspicion(into); sweeps++)
-        if (sweeps == MAX_SWEEPS)
-            return;
-    for (uint32_t b = 0; b < into->function->block_count; b++) {
-        const mir_block *block = &into->function->blocks[b];
-        for (uint32_t i = 0; i < block->item_count; i++)
-            if (reads_suspect(into, block->items[i].insn))
-                add_note(into, MIR_NOTE_EXCUSED, mir_const(into->pool, block->items[i].insn->uid));
+    const mir_machine *machine = into->function->machine;
+    const mir_block *block = &into->function->blocks[index];
+    bool grew = false;
+    for (uint32_t reg = 0; reg < machine->register_count; reg++)
+        into->tainted[reg] = into->tainted_at_end[reg] && block->predecessor_count;
+    for (uint32_t i = 0; i < block->item_count; i++) {
+        const mir_insn *insn = block->items[i].insn;
+        if (!mir_insn_runs(insn))
+            continue;
+        bool reads = reads_suspect(into, insn);
+        if (reads && lists_readers)
+            add_reader(into, insn);
+        for (const mir_ref *ref = insn->refs; ref < insn->refs + insn->ref_count; ref++) {
+            if ((ref->flags & (MIR_REF_DEF | MIR_REF_CLOBBER)) != MIR_REF_DEF)
+                continue;
+            if (ref->reg < machine->register_count)
+                into->tainted[ref->reg] = reads && !insn->call && !(ref->flags & MIR_REF_ADDRESS) &&
+                                          ref->reg != machine->stack_pointer;
+            else if (reads && !insn->call && !into->suspect[ref->reg])
+                into->suspect[ref->reg] = grew = true;
+        }
     }
+    for (uint32_t reg = 0; reg < machine->register_count; reg++)
+        if (into->tainted[reg] && !into->tainted_at_end[reg])
+            into->tainted_at_end[reg] = grew = true;
+    return grew;
+}
+
+/* False if they cannot be listed. */
+static bool list_readers(survey *into, mir_arena *arena)
+{
+    const mir_function *function = into->function;
+    into->tainted = MIR_NEW(arena, bool, function->machine->register_count);
+    into->tainted_at_end = MIR_NEW(arena, bool, function->machine->register_count);
+    bool grew = true;
+    for (unsigned sweeps = 0; grew && sweeps < MAX_SWEEPS; sweeps++) {
+        grew = false;
+        for (uint32_t b = 0; b < function->block_count; b++)
+            grew |= spread_through(into, b, false);
+    }
+    for (uint32_t b = 0; !grew && b < function->block_count; b++)
+        spread_through(into, b, true);
+    return !grew;
 }
 
 mir_source_facts mir_source_facts_of(mir_pool *pool, mir_subject *before_allocation)
@@ -311,29 +339,59 @@ mir_source_facts mir_source_facts_of(mir_pool *pool, mir_subject *before_allocat
     survey_entry(&all);
     for (uint32_t b = 0; b < function->block_count; b++)
         survey_block(&all, &function->blocks[b]);
-    survey_idle_counters(&all, before_allocation->arena);
-    add_note(&all, MIR_NOTE_FIRST_NEW_UID, mir_const(pool, (int64_t)all.last_uid + 1));
-    if (all.any_suspect)
+    survey_unused_counters(&all, before_allocation->arena);
+    all.facts.first_new_uid = all.last_uid + 1;
+    add_note(&all, MIR_NOTE_FIRST_NEW_UID, mir_const(pool, all.facts.first_new_uid));
+    if (all.any_suspect && !list_readers(&all, before_allocation->arena))
         add_note(&all, MIR_NOTE_READS_UNDEFINED, NULL);
     if (all.writes_words)
         add_note(&all, MIR_NOTE_WRITES_WORDS, NULL);
-    uint32_t lasting_count = all.notes.count;
-    add_note(&all, MIR_NOTE_JUST_ALLOCATED, NULL);
-    if (all.any_suspect)
-        list_excused(&all);
-    return (mir_source_facts){all.notes.items, all.notes.count, lasting_count};
+    all.facts.notes = all.notes.items;
+    all.facts.count = all.notes.count;
+    return all.facts;
 }
 
-void mir_note_source_facts(mir_arena *arena, const mir_source_facts *facts, mir_function *later,
+typedef MIR_LIST(mir_note) note_list;
+
+/* Reloads, splits and copies of an insn keep its source location, and so inherit its excuse. */
+static void note_readers(mir_pool *pool, mir_arena *arena, const mir_source_facts *facts,
+                         const mir_function *later, note_list *notes)
+{
+    for (unsigned i = 0; i < facts->readers.count; i++)
+        *MIR_PUSH(arena, notes) =
+            (mir_note){MIR_NOTE_EXCUSED, mir_const(pool, facts->readers.items[i])};
+    for (uint32_t b = 0; b < later->block_count; b++) {
+        for (uint32_t i = 0; i < later->blocks[b].item_count; i++) {
+            const mir_insn *insn = later->blocks[b].items[i].insn;
+            if (insn->uid >= facts->first_new_uid && mir_insn_runs(insn) &&
+                mir_map_get(&facts->reader_locations, insn->location.handle).number)
+                *MIR_PUSH(arena, notes) = (mir_note){MIR_NOTE_EXCUSED, mir_const(pool, insn->uid)};
+        }
+    }
+}
+
+void mir_note_source_facts(mir_pool *pool, mir_arena *arena, const mir_source_facts *facts,
+                           const mir_undefined_reads *earlier, mir_function *later,
                            bool just_allocated)
 {
-    uint32_t added = just_allocated ? facts->count : facts->lasting_count;
-    if (added == 0)
-        return;
-    mir_note *notes = MIR_NEW_RAW(arena, mir_note, (size_t)later->note_count + added);
+    note_list notes = {0};
+    notes.capacity = later->note_count + facts->count + 1;
+    notes.items = MIR_NEW_RAW(arena, mir_note, notes.capacity);
     for (uint32_t i = 0; i < later->note_count; i++)
-        notes[i] = later->notes[i];
-    memcpy(notes + later->note_count, facts->notes, added * sizeof *notes);
-    later->notes = notes;
-    later->note_count += added;
+        *MIR_PUSH(arena, &notes) = later->notes[i];
+    for (uint32_t i = 0; i < facts->count; i++)
+        *MIR_PUSH(arena, &notes) = facts->notes[i];
+    if (just_allocated)
+        *MIR_PUSH(arena, &notes) = (mir_note){MIR_NOTE_JUST_ALLOCATED, NULL};
+    if (facts->readers.count && earlier->lost_track) {
+        *MIR_PUSH(arena, &notes) = (mir_note){MIR_NOTE_READS_UNDEFINED, NULL};
+    } else if (facts->readers.count) {
+        note_readers(pool, arena, facts, later, &notes);
+        for (uint32_t reg = 0; reg < sizeof earlier->registers * 8; reg++)
+            if (earlier->registers[reg / 64] >> (reg % 64) & 1)
+                *MIR_PUSH(arena, &notes) =
+                    (mir_note){MIR_NOTE_HELD_UNDEFINED, mir_reg(pool, &mir_void_mode, reg, 1)};
+    }
+    later->notes = notes.items;
+    later->note_count = notes.count;
 }

@@ -6,33 +6,25 @@
 #define MIR_CHECKS_SOURCE_UNDEFINED_H
 
 #include "core/analysis/subject.h"
-
-/* Insns with this CONST UID or a higher one were made by the allocator or after it. */
-#define MIR_NOTE_FIRST_NEW_UID "first-new-uid"
-/* No pass has run since allocation. */
-#define MIR_NOTE_JUST_ALLOCATED "just-allocated"
-/* The source may read an undefined value. */
-#define MIR_NOTE_READS_UNDEFINED "reads-undefined"
-/* With that, just after allocation: the CONST UID of an old insn that may be the one. If any is
-   named, all are. */
-#define MIR_NOTE_EXCUSED "excused"
-/* A pseudo of several words is written one word at a time, so reloads may copy unwritten words. */
-#define MIR_NOTE_WRITES_WORDS "writes-words"
-/* The source reads this hard REG before it writes it, so it is taken to have a value on entry. */
-#define MIR_NOTE_GIVEN "given"
+#include "core/checks/source_notes.h"
 
 /* Zeroed, it says that the source reads nothing undefined. */
 typedef struct mir_source_facts {
-    const mir_note *notes;
+    const mir_note *notes; /* For every later capture. */
     uint32_t count;
-    uint32_t lasting_count; /* The first notes, which stay true when later passes merge insns. */
+    uint32_t first_new_uid;
+    /* The insns that read an undefined value or one made from it: their UIDs, and the handles of
+       their source locations. */
+    MIR_LIST(uint32_t) readers;
+    mir_map reader_locations;
 } mir_source_facts;
 
 /* The result lives in the pool. */
 mir_source_facts mir_source_facts_of(mir_pool *pool, mir_subject *before_allocation);
 
-/* Appends the facts to the notes of a later capture. */
-void mir_note_source_facts(mir_arena *arena, const mir_source_facts *facts, mir_function *later,
+/* Appends the facts, and what earlier captures have shown, to the notes of a later capture. */
+void mir_note_source_facts(mir_pool *pool, mir_arena *arena, const mir_source_facts *facts,
+                           const mir_undefined_reads *earlier, mir_function *later,
                            bool just_allocated);
 
 #endif

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "core/checks/stack_balance.h"
-#include "core/checks/source_undefined.h"
 
 /* No slot is larger, so no place that starts further below a store is searched for it. */
 enum { LARGEST_SLOT = 256 };
@@ -21,6 +20,9 @@ typedef struct spill_flow {
     uint32_t largest;       /* Of their sizes. */
     size_t words;
     uint64_t *unwritten; /* A row for each block: the places that may be so at its end. */
+    mir_source_notes source;
+    bool has_unknown_store; /* Some spill goes to an address that is not known. */
+    mir_reason_id skipped;  /* Why some reload could not be judged, or MIR_REASON_COUNT. */
 } spill_flow;
 
 static int compare_places(const void *left, const void *right)
@@ -32,7 +34,7 @@ static int compare_places(const void *left, const void *right)
     return (a->offset > b->offset) - (a->offset < b->offset);
 }
 
-/* A frame that moves under the slots gives one slot several names. */
+/* A slot that is addressed from a stack pointer on which paths disagree has no one place. */
 static bool is_reload(const mir_stack_access *access)
 {
     return !access->stores && (access->mem->access->flags & MIR_ACCESS_SPILL) &&
@@ -40,7 +42,7 @@ static bool is_reload(const mir_stack_access *access)
            mir_mem_size(access->mem) <= LARGEST_SLOT;
 }
 
-/* False if some spill goes to an unknown place. */
+/* False if there are none. */
 static bool collect_places(spill_flow *flow)
 {
     const mir_frame_track *track = flow->track;
@@ -49,8 +51,10 @@ static bool collect_places(spill_flow *flow)
     for (uint32_t b = 0; b < track->function->block_count; b++) {
         for (uint32_t a = track->blocks[b].first_access; a < track->blocks[b].access_end; a++) {
             const mir_stack_access *access = &track->accesses.items[a];
-            if (access->address.kind != MIR_TRACKED_STACK)
-                return false;
+            flow->has_unknown_store |= access->address.kind != MIR_TRACKED_STACK;
+            if (access->address.origin == MIR_BASE_JOINED &&
+                (access->mem->access->flags & MIR_ACCESS_SPILL))
+                flow->skipped = MIR_REASON_UNKNOWN_SLOT;
             if (!is_reload(access))
                 continue;
             place at = {access->address.base, (uint32_t)mir_mem_size(access->mem),
@@ -90,26 +94,59 @@ static void mark_written(const spill_flow *flow, const mir_stack_access *store, 
     mir_tracked from = mir_tracked_plus(store->address, 1 - (int64_t)flow->largest);
     for (uint32_t p = first_place_from(flow, from); p < flow->places.count; p++) {
         const place *at = &flow->places.items[p];
-        int64_t distance =
-            mir_tracked_distance((mir_tracked){.offset = at->offset}, store->address);
-        if (at->base != from.base || distance >= mir_mem_size(store->mem))
+        mir_range stored = {store->address.offset, (uint64_t)mir_mem_size(store->mem)};
+        if (at->base != from.base || mir_offset_between(mir_range_end(stored), at->offset) >= 0)
             break;
-        if (distance > -(int64_t)at->size)
+        if (mir_ranges_overlap(stored, (mir_range){at->offset, at->size}))
             row[p / 64] &= ~((uint64_t)1 << (p % 64));
     }
 }
 
-/* Takes `row` from the start of a block to its end. Returns a reload of an unwritten place. */
-static const mir_stack_access *walk(const spill_flow *flow, uint32_t block, uint64_t *row)
+/* The next insn in the block that reads what `reload` sets, or null. */
+static const mir_insn *first_reader(const mir_block *block, const mir_insn *reload)
+{
+    bool passed = false;
+    for (uint32_t i = 0; i < block->item_count; i++) {
+        const mir_insn *insn = block->items[i].insn;
+        if (passed && mir_insn_runs(insn) && mir_reads_result_of(insn, reload))
+            return insn;
+        passed |= insn == reload;
+    }
+    return NULL;
+}
+
+/* Returns whether a reload of an unwritten place is a fault, and notes if that cannot be told. */
+static bool is_fault(spill_flow *flow, uint32_t block, const mir_insn *reload)
+{
+    const mir_source_notes *source = &flow->source;
+    const mir_insn *user = reload;
+    while (user && source->excused.count && mir_is_new_insn(source, user) &&
+           !mir_is_excused(source, user))
+        user = first_reader(&flow->track->function->blocks[block], user);
+    if (user && mir_is_excused(source, user))
+        return false;
+    /* Later passes merge insns, so only just after allocation is every excused one named. */
+    if (source->reads_undefined || source->writes_words ||
+        (source->excused.count && !(user && source->just_allocated)))
+        flow->skipped = MIR_REASON_UNDEFINED_IN_SOURCE;
+    else if (flow->has_unknown_store)
+        flow->skipped = MIR_REASON_UNKNOWN_SLOT;
+    else
+        return true;
+    return false;
+}
+
+/* Takes `row` from the start of a block to its end. Returns a faulty reload, or null. */
+static const mir_stack_access *walk(spill_flow *flow, uint32_t block, uint64_t *row)
 {
     const mir_tracked_block *tracked = &flow->track->blocks[block];
     for (uint32_t a = tracked->first_access; a < tracked->access_end; a++) {
         const mir_stack_access *access = &flow->track->accesses.items[a];
-        if (access->stores) {
+        if (access->stores && access->address.kind == MIR_TRACKED_STACK) {
             mark_written(flow, access, row);
         } else if (is_reload(access)) {
             uint32_t p = first_place_from(flow, access->address);
-            if (row[p / 64] >> (p % 64) & 1)
+            if ((row[p / 64] >> (p % 64) & 1) && is_fault(flow, block, access->insn))
                 return access;
         }
     }
@@ -140,35 +177,40 @@ static bool reaches_back(const spill_flow *flow, const mir_order *order, uint32_
     return false;
 }
 
-void mir_check_spills(const mir_inspection *inspection)
+static void check_reloads(spill_flow *flow)
 {
-    const mir_frame_track *track = mir_frame_for(inspection, MIR_CHECK_SPILL_UNDEF);
-    if (!track)
-        return;
-    spill_flow flow = {.inspection = inspection, .track = track};
-    if (mir_function_note(inspection->function, MIR_NOTE_READS_UNDEFINED) ||
-        mir_function_note(inspection->function, MIR_NOTE_WRITES_WORDS) || !collect_places(&flow))
-        return;
-    flow.words = (flow.places.count + 63) / 64;
+    const mir_inspection *inspection = flow->inspection;
+    flow->source = mir_read_source_notes(inspection->scratch, inspection->function);
+    flow->words = (flow->places.count + 63) / 64;
     const mir_order *order = mir_order_of(inspection->now);
-    flow.unwritten =
-        MIR_NEW(inspection->scratch, uint64_t, flow.words * inspection->function->block_count);
-    uint64_t *row = MIR_NEW_RAW(inspection->scratch, uint64_t, flow.words);
+    flow->unwritten =
+        MIR_NEW(inspection->scratch, uint64_t, flow->words * inspection->function->block_count);
+    uint64_t *row = MIR_NEW_RAW(inspection->scratch, uint64_t, flow->words);
     for (bool again = true; again;) {
         again = false;
         for (uint32_t rank = 0; rank < order->count; rank++) {
             uint32_t block = order->blocks[rank];
-            gather(&flow, block, row);
-            const mir_stack_access *reload = walk(&flow, block, row);
+            gather(flow, block, row);
+            const mir_stack_access *reload = walk(flow, block, row);
             if (reload) {
                 mir_report(inspection->findings, MIR_CHECK_SPILL_UNDEF, block, reload->insn,
                            "reloads from a spill slot that is not written on some path to here");
                 return;
             }
-            uint64_t *end = flow.unwritten + block * flow.words;
-            if (memcmp(end, row, flow.words * sizeof *row) != 0)
-                again |= reaches_back(&flow, order, block);
-            memcpy(end, row, flow.words * sizeof *row);
+            uint64_t *end = flow->unwritten + block * flow->words;
+            if (memcmp(end, row, flow->words * sizeof *row) != 0)
+                again |= reaches_back(flow, order, block);
+            memcpy(end, row, flow->words * sizeof *row);
         }
     }
+}
+
+void mir_check_spills(const mir_inspection *inspection)
+{
+    spill_flow flow = {inspection, mir_frame_for(inspection, MIR_CHECK_SPILL_UNDEF),
+                       .skipped = MIR_REASON_COUNT};
+    if (flow.track && collect_places(&flow))
+        check_reloads(&flow);
+    if (flow.skipped != MIR_REASON_COUNT)
+        mir_skip_check(inspection->findings, MIR_CHECK_SPILL_UNDEF, flow.skipped);
 }

@@ -7,7 +7,6 @@
 #include "core/analysis/rows.h"
 #include "core/analysis/steps.h"
 #include "core/checks/checks.h"
-#include "core/checks/source_undefined.h"
 #include "core/text/print.h"
 
 typedef struct definedness {
@@ -21,11 +20,8 @@ typedef struct definedness {
     mir_map clobbers;  /* The row that each convention destroys. */
     bool *waiting;     /* For each block. */
     bool again;        /* A block that the sweep has passed is waiting. */
-    /* What the notes say of the source. */
-    bool reads_undefined, just_allocated;
-    int64_t first_new_uid;
-    mir_map excused;
-    MIR_LIST(const mir_expr *) given;
+    mir_source_notes source;
+    bool skipped; /* Some read could not be judged. */
 } definedness;
 
 static mir_lanes *new_row(const definedness *flow)
@@ -46,39 +42,17 @@ static void define_all(const definedness *flow, mir_lanes *row, const mir_expr_l
         define(flow, row, list->items[i]);
 }
 
-static void read_notes(definedness *flow)
-{
-    mir_arena *arena = flow->inspection->scratch;
-    flow->first_new_uid = INT64_MAX;
-    for (uint32_t i = 0; i < flow->function->note_count; i++) {
-        const mir_note *note = &flow->function->notes[i];
-        flow->reads_undefined |= strcmp(note->name, MIR_NOTE_READS_UNDEFINED) == 0;
-        flow->just_allocated |= strcmp(note->name, MIR_NOTE_JUST_ALLOCATED) == 0;
-        if (!note->value)
-            continue;
-        if (note->value->code == MIR_REG && strcmp(note->name, MIR_NOTE_GIVEN) == 0)
-            *MIR_PUSH(arena, &flow->given) = note->value;
-        else if (strcmp(note->name, MIR_NOTE_EXCUSED) == 0)
-            mir_map_at(arena, &flow->excused, (uint64_t)note->value->number)->number = 1;
-        else if (strcmp(note->name, MIR_NOTE_FIRST_NEW_UID) == 0)
-            flow->first_new_uid = note->value->number;
-    }
-}
-
-/* Fixed registers are kept up by conventions that insns do not show; flags are not. Where the
-   source may read undefined variables, only flags can be judged once the excuses have lapsed. */
+/* Fixed registers other than the flags are not judged: conventions that no insn shows set them. */
 static void choose_registers(definedness *flow)
 {
     const mir_function *function = flow->function;
-    bool only_flags = flow->reads_undefined && flow->excused.count == 0;
     unsigned ignored = MIR_REGISTER_GLOBAL | MIR_REGISTER_SOFT | MIR_REGISTER_ZERO;
     if (function->properties & MIR_REGISTER_STACKED)
         ignored |= MIR_REGISTER_STACK;
     mir_lanes *judged = flow->judged = new_row(flow);
     for (uint32_t reg = 0; reg < flow->count; reg++) {
         unsigned flags = function->machine->registers[reg].flags;
-        if (!(flags & ignored) &&
-            ((flags & MIR_REGISTER_FLAGS) || !(only_flags || (flags & MIR_REGISTER_FIXED))))
+        if (!(flags & ignored) && ((flags & MIR_REGISTER_FLAGS) || !(flags & MIR_REGISTER_FIXED)))
             judged[reg] = MIR_ALL_LANES;
     }
     const mir_machine *machine = function->machine;
@@ -99,7 +73,7 @@ static void fill_entry(const definedness *flow, mir_lanes *row)
     define(flow, row, function->abi.return_address);
     if (function->machine->pic_register < flow->count)
         row[function->machine->pic_register] = 0;
-    define_all(flow, row, &(mir_expr_list){flow->given.items, flow->given.count});
+    define_all(flow, row, &(mir_expr_list){flow->source.given.items, flow->source.given.count});
     for (uint32_t reg = 0; (function->properties & MIR_FRAME_LAID_OUT) && reg < flow->count; reg++)
         if (function->abi.convention->preserved[reg])
             row[reg] = 0;
@@ -232,15 +206,16 @@ static bool is_caller_save(const mir_insn *insn, const mir_ref *read)
 
 static bool is_excused(const definedness *flow, const mir_insn *insn, const mir_ref *read)
 {
-    bool is_new = insn->uid >= flow->first_new_uid;
-    if (flow->excused.count && (is_new || mir_map_get(&flow->excused, insn->uid).number))
+    const mir_source_notes *source = &flow->source;
+    bool is_new = mir_is_new_insn(source, insn);
+    if (mir_is_excused(source, insn))
         return true;
     if ((read->flags & MIR_REF_ADDRESS) && mir_may_lack_high_part(insn))
         return true;
     /* The allocator copies all of a wide value in order to replace a word of it, and later passes
      * split the copy. */
-    bool may_be_part =
-        !flow->just_allocated || read->expr->mode->size > flow->function->machine->word_size;
+    bool may_be_part = !source->just_allocated || source->excused.count ||
+                       read->expr->mode->size > flow->function->machine->word_size;
     if (is_new && ((may_be_part && is_copy(insn)) || is_caller_save(insn, read)))
         return true;
     /* A split builds a value in its destination, piece by piece, on top of whatever was there. */
@@ -280,7 +255,7 @@ static bool reads_own_output(const mir_insn *insn, const mir_ref *read)
     return false;
 }
 
-/* Whether sound code never makes this read of a register whose `missing` lanes hold nothing. */
+/* True if the insn depends on the `missing` lanes of the register, which hold nothing. */
 static bool needs_value(const definedness *flow, const mir_insn *insn, const mir_ref *read,
                         mir_lanes missing)
 {
@@ -290,8 +265,7 @@ static bool needs_value(const definedness *flow, const mir_insn *insn, const mir
     bool argument = insn->call && !((insn->call->flags & MIR_CALL_SIBLING) && restored);
     /* A USE computes nothing, and prologues save registers whatever they hold. */
     if (((read->flags & MIR_REF_MARKER) && !argument) ||
-        (insn->flags & (MIR_INSN_PROLOGUE | MIR_INSN_EPILOGUE)) || is_excused(flow, insn, read) ||
-        reads_own_output(insn, read))
+        (insn->flags & (MIR_INSN_PROLOGUE | MIR_INSN_EPILOGUE)) || reads_own_output(insn, read))
         return false;
     /* Scalar work is done in whole vector registers, so upper lanes count only where they escape.
      */
@@ -303,6 +277,35 @@ static bool needs_value(const definedness *flow, const mir_insn *insn, const mir
            memory->args[0]->args[0]->number != flow->function->machine->stack_pointer;
 }
 
+/* True if the notes do not tell whether the undefined value is the source's own. */
+static bool may_be_from_source(const definedness *flow, const mir_insn *insn, uint32_t reg)
+{
+    const mir_source_notes *source = &flow->source;
+    /* Just after allocation, every old insn that may read one is named. */
+    if (source->excused.count && (source->just_allocated || source->reads_undefined))
+        return mir_is_new_insn(source, insn);
+    return mir_map_get(&source->held_undefined, reg).number ||
+           (source->reads_undefined &&
+            !(flow->function->machine->registers[reg].flags & MIR_REGISTER_FLAGS));
+}
+
+/* Returns whether the read of an undefined value is a fault. */
+static bool is_fault(definedness *flow, const mir_insn *insn, const mir_ref *read)
+{
+    mir_undefined_reads *seen = flow->inspection->undefined_reads;
+    if (is_excused(flow, insn, read)) {
+        if (read->reg < sizeof seen->registers * 8)
+            seen->registers[read->reg / 64] |= (uint64_t)1 << (read->reg % 64);
+        else
+            seen->lost_track = true;
+        return false;
+    }
+    if (!may_be_from_source(flow, insn, read->reg))
+        return true;
+    seen->lost_track = flow->skipped = true;
+    return false;
+}
+
 /* Returns false after a finding. */
 static bool judge_reads(definedness *flow, uint32_t block, uint32_t index, const mir_lanes *lanes)
 {
@@ -310,7 +313,8 @@ static bool judge_reads(definedness *flow, uint32_t block, uint32_t index, const
     const mir_insn *insn = item->insn;
     for (const mir_ref *ref = insn->refs; ref < insn->refs + insn->ref_count; ref++)
         if (ref->reg < flow->count && (lanes[ref->reg] & ref->lanes) && mir_ref_reads_old(ref) &&
-            mir_item_has_ref(item, ref) && needs_value(flow, insn, ref, lanes[ref->reg])) {
+            mir_item_has_ref(item, ref) && needs_value(flow, insn, ref, lanes[ref->reg]) &&
+            is_fault(flow, insn, ref)) {
             if (report(flow, block, index, ref, lanes[ref->reg]))
                 return false;
             /* Its check is off. One search for each register is enough. */
@@ -444,7 +448,7 @@ void mir_check_undefined(const mir_inspection *inspection)
     flow.stride = mir_stride_for(flow.count);
     flow.waiting = MIR_NEW_RAW(inspection->scratch, bool, function->block_count);
     memset(flow.waiting, true, function->block_count);
-    read_notes(&flow);
+    flow.source = mir_read_source_notes(inspection->scratch, function);
     choose_registers(&flow);
     flow.starts = mir_allocate(inspection->scratch, function->block_count, flow.stride);
     fill_entry(&flow, flow.starts);
@@ -459,5 +463,10 @@ void mir_check_undefined(const mir_inspection *inspection)
             if (!visit(&flow, block, row))
                 return;
         }
+    }
+    if (flow.skipped) {
+        mir_skip_check(inspection->findings, MIR_CHECK_UNDEF_USE, MIR_REASON_UNDEFINED_IN_SOURCE);
+        mir_skip_check(inspection->findings, MIR_CHECK_CLOBBERED_USE,
+                       MIR_REASON_UNDEFINED_IN_SOURCE);
     }
 }

@@ -19,6 +19,7 @@ typedef struct unwind_check {
     mir_unwind_row *starts, *ends; /* Of each block. */
 
     bool asynchronous;
+    bool *unjudged; /* Set if a row rests on a value that the tracker does not know. */
     /* The first mismatch. It is reported only if the rows agree at joins. */
     const char *mismatch;
     const mir_insn *insn;
@@ -63,13 +64,22 @@ static const char *judge_frame_address(const unwind_check *check, const mir_trac
                           "take the call frame address from %s, which is not at a fixed "
                           "distance from it",
                           name_of(check, row->reg));
+    *check->unjudged |= said.kind != MIR_TRACKED_STACK || said.origin != MIR_BASE_ENTRY;
     return NULL;
 }
 
-static bool is_saved_at(const mir_track_state *state, mir_tracked address, uint32_t reg)
+static bool holds_entry_value(const unwind_check *check, mir_tracked value, uint32_t reg)
+{
+    bool holds = mir_may_be_entry_value(value, reg);
+    *check->unjudged |= holds && value.kind == MIR_TRACKED_APPROXIMATE;
+    return holds;
+}
+
+static bool is_saved_at(const unwind_check *check, const mir_track_state *state,
+                        mir_tracked address, uint32_t reg)
 {
     const mir_tracked_slot *slot = mir_slot_at(state, address);
-    return slot && mir_may_be_entry_value(slot->value, reg);
+    return slot && holds_entry_value(check, slot->value, reg);
 }
 
 static bool rule_holds(const unwind_check *check, const mir_track_state *state,
@@ -79,11 +89,12 @@ static bool rule_holds(const unwind_check *check, const mir_track_state *state,
     switch (rule->kind) {
     case MIR_RULE_OFFSET:
         address = mir_tracked_plus(mir_call_frame_address(check->function), rule->offset);
-        return is_saved_at(state, address, rule->reg);
+        return is_saved_at(check, state, address, rule->reg);
     case MIR_RULE_REGISTER:
-        return mir_may_be_entry_value(address, rule->reg);
+        return holds_entry_value(check, address, rule->reg);
     case MIR_RULE_EXPRESSION:
-        return address.kind != MIR_TRACKED_STACK || is_saved_at(state, address, rule->reg);
+        *check->unjudged |= address.kind != MIR_TRACKED_STACK;
+        return address.kind != MIR_TRACKED_STACK || is_saved_at(check, state, address, rule->reg);
     default:
         return true;
     }
@@ -127,7 +138,7 @@ static const char *judge_registers(const unwind_check *check, const mir_track_st
         for (uint64_t bits = unsaved.intact[word] & ~state->intact[word]; bits; bits &= bits - 1) {
             uint32_t reg = word * 64 + (uint32_t)__builtin_ctzll(bits);
             if (is_always_described(function, reg) &&
-                !mir_may_be_entry_value(mir_register_value(function->machine, state, reg), reg))
+                !holds_entry_value(check, mir_register_value(function->machine, state, reg), reg))
                 return mir_format(arena, "do not say where the caller's %s is saved",
                                   name_of(check, reg));
         }
@@ -261,6 +272,8 @@ void mir_check_unwind(const mir_inspection *inspection)
         return;
     const mir_function *function = inspection->function;
     unwind_check check = {.inspection = inspection, .function = function, .track = track};
+    bool unjudged = false;
+    check.unjudged = &unjudged;
     check.asynchronous = mir_function_note(function, MIR_NOTE_ASYNC_UNWIND) != NULL;
     check.unwinder = mir_start_unwinder(inspection->scratch, function);
     check.starts = MIR_NEW_RAW(inspection->scratch, mir_unwind_row, function->block_count);
@@ -273,4 +286,6 @@ void mir_check_unwind(const mir_inspection *inspection)
     if (check.mismatch)
         mir_report(inspection->findings, MIR_CHECK_CFI_MATCH, check.block, check.insn,
                    "has unwind directives that, at this insn, %s", check.mismatch);
+    else if (unjudged)
+        mir_skip_check(inspection->findings, MIR_CHECK_CFI_MATCH, MIR_REASON_UNKNOWN_UNWIND_ROW);
 }

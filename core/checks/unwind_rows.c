@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/checks/unwind_rows.h"
 
-#include "core/checks/exits.h"
+#include "core/frame/value.h"
 #include "core/ir/notes.h"
 
 static mir_unwind_row first_row(const mir_function *function)

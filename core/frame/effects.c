@@ -114,7 +114,11 @@ static mir_tracked moved_stack_pointer(mir_pending_step *now, const mir_expr *so
         return unknown;
     bool grows = (source->code == MIR_PLUS || source->code == MIR_MINUS) &&
                  (now->function->abi.flags & MIR_FUNCTION_ALLOCA) && !mir_builds_frame(now->insn);
-    return grows ? mir_new_base(now, MIR_BASE_GROWN) : unknown;
+    /* `expand` rounds the size of each alloca up to the alignment of calls. */
+    uint32_t step = now->function->abi.call_alignment;
+    return grows ? mir_deeper_base(now->track, old, MIR_BASE_GROWN,
+                                   mir_new_base(now, MIR_BASE_GROWN).base, step ? step : 1)
+                 : unknown;
 }
 
 /* Constants are built in pieces: a field of the register is replaced. */
@@ -217,7 +221,8 @@ static void run_set(mir_pending_step *now, const mir_expr *place, const mir_expr
         uint32_t size = place->args[0]->mode->size;
         bool clears = source->code == MIR_CONST && source->number == 0 && size < 8;
         mir_queue_register(now, now->machine->stack_pointer,
-                           clears ? mir_realign(now, ~mir_mask(size * 8)) : unknown);
+                           clears ? mir_realign(now, now->state->stack_pointer, ~mir_mask(size * 8))
+                                  : unknown);
     } else if (place->code != MIR_REG || place->span == 0) {
         mir_track_value(now, source);
         if (place->has & MIR_HAS_MEM && place->count && place->args[0]->code == MIR_MEM)

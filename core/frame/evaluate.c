@@ -18,10 +18,23 @@ mir_tracked mir_narrow(const mir_pending_step *now, mir_tracked value, uint32_t 
     return value;
 }
 
+/* The stack pointer after a predicated insn that may set it to `moved`. */
+static mir_tracked either_stack_pointer(const mir_pending_step *now, mir_tracked moved)
+{
+    mir_tracked old = now->state->stack_pointer;
+    if (moved.kind != MIR_TRACKED_STACK || moved.base != old.base)
+        return unknown;
+    int64_t distance = mir_tracked_distance(moved, old);
+    return mir_deeper_base(now->track, (distance > 0) != now->machine->stack_grows_up ? moved : old,
+                           MIR_BASE_OTHER, mir_new_base(now, MIR_BASE_OTHER).base,
+                           (uint64_t)distance);
+}
+
 void mir_queue_register(mir_pending_step *now, uint32_t reg, mir_tracked value)
 {
     if (now->uncertain && !mir_same_tracked(value, mir_current_value(now, reg)))
-        value = mir_approximate(mir_entry_sources(value));
+        value = reg == now->machine->stack_pointer ? either_stack_pointer(now, value)
+                                                   : mir_approximate(mir_entry_sources(value));
     if (reg == now->machine->stack_pointer && value.kind != MIR_TRACKED_STACK)
         value = mir_new_base(now, MIR_BASE_OTHER);
     *MIR_PUSH(now->track->arena, &now->writes) = (mir_pending_write){.reg = reg, .value = value};
@@ -143,12 +156,14 @@ static mir_tracked fold(mir_code code, uint64_t left, uint64_t right)
     }
 }
 
-mir_tracked mir_realign(const mir_pending_step *now, uint64_t mask)
+mir_tracked mir_realign(const mir_pending_step *now, mir_tracked address, uint64_t mask)
 {
     if (mask == 0 || (-mask & ~mask))
         return unknown;
     mir_tracked base = mir_new_base(now, MIR_BASE_ALIGNED);
     base.alignment = (uint8_t)__builtin_ctzll(mask);
+    if (!now->machine->stack_grows_up)
+        mir_set_limit(now->track, base, address);
     return base;
 }
 
@@ -169,7 +184,7 @@ static mir_tracked arithmetic(mir_pending_step *now, const mir_expr *expr)
         return fold((mir_code)expr->code, (uint64_t)left.offset, amount);
     if (expr->code == MIR_PLUS || expr->code == MIR_MINUS)
         return mir_tracked_plus(left, (int64_t)(expr->code == MIR_PLUS ? amount : -amount));
-    return expr->code == MIR_AND && left.kind == MIR_TRACKED_STACK ? mir_realign(now, amount)
+    return expr->code == MIR_AND && left.kind == MIR_TRACKED_STACK ? mir_realign(now, left, amount)
                                                                    : unknown;
 }
 

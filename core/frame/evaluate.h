@@ -37,7 +37,7 @@ void mir_queue_register(mir_pending_step *now, uint32_t reg, mir_tracked value);
 /* What is left of a value in `size` bytes. */
 mir_tracked mir_narrow(const mir_pending_step *now, mir_tracked value, uint32_t size);
 /* A stack address after an AND with `mask`. */
-mir_tracked mir_realign(const mir_pending_step *now, uint64_t mask);
+mir_tracked mir_realign(const mir_pending_step *now, mir_tracked address, uint64_t mask);
 
 static inline mir_tracked mir_current_value(const mir_pending_step *now, uint32_t reg)
 {

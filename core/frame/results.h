@@ -49,7 +49,21 @@ typedef struct mir_frame_track {
        stack, or null. */
     const mir_insn *bad_pointer_insn;
     uint32_t bad_pointer_block;
+    /* By the number of a stack base that lies at or beyond another: a mir_tracked for the least
+       deep that it can be. */
+    mir_map limits;
     mir_map data; /* The constant pool by address, once it has been needed. */
 } mir_frame_track;
+
+/* Makes stack base number `base` for a stack pointer that is `old`, moved deeper by a multiple of
+   `step` bytes. */
+mir_tracked mir_deeper_base(mir_frame_track *track, mir_tracked old, mir_base_origin origin,
+                            uint32_t base, uint64_t step);
+/* Records that the stack address `address` is at least as deep as `limit`. */
+void mir_set_limit(mir_frame_track *track, mir_tracked address, mir_tracked limit);
+/* The least deep that `address` can be, going by the address that its base was made from. */
+mir_tracked mir_limit_of(const mir_frame_track *track, mir_tracked address);
+/* The least deep that `address` can be, as an offset from `base`. Unknown if there is no bound. */
+mir_tracked mir_limit_from(const mir_frame_track *track, mir_tracked address, uint32_t base);
 
 #endif

@@ -54,17 +54,36 @@ static uint32_t joined_base(uint32_t block)
     return 2 + 2 * block;
 }
 
+/* The largest power of two by a multiple of which two stack addresses are known to differ. */
+static uint64_t common_alignment(const mir_function *function, mir_tracked left, mir_tracked right)
+{
+    mir_congruence a = mir_congruence_of(function, left, function->abi.call_alignment);
+    mir_congruence b = mir_congruence_of(function, right, function->abi.call_alignment);
+    uint64_t bits = a.modulus | b.modulus | (a.remainder - b.remainder);
+    return bits & -bits;
+}
+
 static bool join_stack_pointer(mir_frame_track *track, uint32_t from, uint32_t to, mir_tracked new)
 {
     mir_tracked *old = &track->blocks[to].start->stack_pointer;
-    if (mir_same_tracked(*old, new) || old->base == joined_base(to))
+    if (mir_same_tracked(*old, new) && old->alignment <= new.alignment)
         return false;
+    uint64_t step = common_alignment(track->function, *old, new);
+    if (mir_same_tracked(*old, new) || old->base == joined_base(to)) {
+        bool loses_alignment = step < (uint64_t)1 << old->alignment;
+        old->alignment = loses_alignment ? (uint8_t)__builtin_ctzll(step) : old->alignment;
+        return loses_alignment;
+    }
     if (old->base == new.base && mir_probe_loop_limit(track->function, to) == MIR_NONE)
         *MIR_PUSH(track->arena, &track->conflicts) =
             (mir_stack_conflict){to, from, mir_tracked_distance(new, *old)};
     bool lost = old->origin == MIR_BASE_OTHER || new.origin == MIR_BASE_OTHER;
-    *old = (mir_tracked){MIR_TRACKED_STACK, lost ? MIR_BASE_OTHER : MIR_BASE_JOINED,
-                         .base = joined_base(to)};
+    /* The limit is that of the less deep of the two, where they can be compared. */
+    mir_tracked other = mir_limit_from(track, *old, new.base);
+    bool less_deep = other.kind && (mir_tracked_distance(new, other) > 0) !=
+                                       track->function->machine->stack_grows_up;
+    *old = mir_deeper_base(track, less_deep ? new : *old, lost ? MIR_BASE_OTHER : MIR_BASE_JOINED,
+                           joined_base(to), step);
     return true;
 }
 

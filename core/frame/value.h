@@ -26,16 +26,16 @@ typedef enum mir_tracked_kind {
 /* Where a stack base comes from. */
 typedef enum mir_base_origin {
     MIR_BASE_ENTRY,   /* The stack pointer on entry. Its number is 0. */
-    MIR_BASE_ALIGNED, /* Rounded down to a multiple of 1 << `alignment`. */
+    MIR_BASE_ALIGNED, /* Rounded down. */
     MIR_BASE_GROWN,   /* Moved by a variable amount, outside the prologue and epilogues. */
     MIR_BASE_JOINED,  /* The stack pointer where paths that disagree on it meet. */
     MIR_BASE_OTHER,
 } mir_base_origin;
 
 typedef struct mir_tracked {
-    uint8_t kind;   /* mir_tracked_kind */
-    uint8_t origin; /* mir_base_origin */
-    uint8_t alignment;
+    uint8_t kind;      /* mir_tracked_kind */
+    uint8_t origin;    /* mir_base_origin */
+    uint8_t alignment; /* A stack base other than the first is a multiple of 1 << this. */
     uint8_t size;
     uint32_t base;
     int64_t offset;
@@ -86,6 +86,31 @@ static inline bool mir_may_be_entry_value(mir_tracked value, uint32_t reg)
     if (value.kind == MIR_TRACKED_ENTRY || value.kind == MIR_TRACKED_ENCODED)
         return value.base == reg;
     return mir_entry_sources(value) & mir_register_bit(reg);
+}
+
+/* The call frame address: the top of the stack in the caller, before the call. */
+static inline mir_tracked mir_call_frame_address(const mir_function *function)
+{
+    int64_t depth = function->abi.entry_offset;
+    int64_t offset =
+        function->abi.stack_bias + (function->machine->stack_grows_up ? -depth : depth);
+    return (mir_tracked){.kind = MIR_TRACKED_STACK, .offset = offset};
+}
+
+/* A stack address is `remainder` bytes past a multiple of `modulus`, a power of two. */
+typedef struct mir_congruence {
+    uint64_t modulus, remainder;
+} mir_congruence;
+
+/* Takes the call frame address to be a multiple of `entry_alignment`, if that is not 0. */
+static inline mir_congruence mir_congruence_of(const mir_function *function, mir_tracked address,
+                                               uint64_t entry_alignment)
+{
+    if (address.origin != MIR_BASE_ENTRY)
+        return (mir_congruence){(uint64_t)1 << address.alignment, (uint64_t)address.offset};
+    return (mir_congruence){
+        entry_alignment ? entry_alignment & -entry_alignment : 1,
+        (uint64_t)mir_tracked_distance(address, mir_call_frame_address(function))};
 }
 
 static inline bool mir_is_return_address(const mir_function *function, mir_tracked value)

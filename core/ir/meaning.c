@@ -53,6 +53,8 @@ const mir_expr *mir_part_of_mem(mir_pool *pool, const mir_mode *mode, const mir_
 {
     mir_access access = *whole->access;
     access.size = 0;
+    if (access.align && (uint64_t)offset % access.align)
+        access.align = (uint32_t)(offset & -offset);
     if (access.flags & MIR_ACCESS_OFFSET_KNOWN)
         access.offset = (int64_t)((uint64_t)access.offset + (uint64_t)offset);
     return make_mem(pool, mode, mir_plus_constant(pool, whole->args[0], offset), &access);

@@ -88,5 +88,24 @@
 #define MIR_NOTE_LEAF_REGISTERS "leaf-registers"
 /* The function signs its return address, and its full return insn authenticates it. */
 #define MIR_NOTE_RETURN_AUTHENTICATES "return-authenticates"
+/* The CONST alignment of the call frame address on entry, in bytes. */
+#define MIR_NOTE_ENTRY_ALIGNMENT "entry-alignment"
+
+/* What the capture before allocation says about undefined values in the source. */
+
+/* Insns with this CONST UID or a higher one were made by the allocator or after it. */
+#define MIR_NOTE_FIRST_NEW_UID "first-new-uid"
+/* No pass has run since allocation. */
+#define MIR_NOTE_JUST_ALLOCATED "just-allocated"
+/* The CONST UID of an insn that may read a value that the source left undefined. */
+#define MIR_NOTE_EXCUSED "excused"
+/* An earlier capture read this hard REG while it held such a value. */
+#define MIR_NOTE_HELD_UNDEFINED "held-undefined"
+/* The source may read an undefined value, and `excused` notes do not name every insn that does. */
+#define MIR_NOTE_READS_UNDEFINED "reads-undefined"
+/* A pseudo of several words is written one word at a time, so reloads may copy unwritten words. */
+#define MIR_NOTE_WRITES_WORDS "writes-words"
+/* The source reads this hard REG before it writes it, so it is taken to have a value on entry. */
+#define MIR_NOTE_GIVEN "given"
 
 #endif

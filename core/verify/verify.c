@@ -325,9 +325,14 @@ void mir_verify(const mir_request *request, mir_outcome *outcome)
         (mir_outcome){.findings.arena = request->scratch, .skipped = opt_out_reason(function)};
     verification run = {.request = request, .outcome = outcome, .seen.arena = request->scratch};
     run.history = request->history ? request->history : &run.own_history;
-    run.inspection =
-        (mir_inspection){function,         request->now, request->before,    request->pool,
-                         request->scratch, &run.seen,    .frame = &run.frame};
+    run.inspection = (mir_inspection){function,
+                                      request->now,
+                                      request->before,
+                                      request->pool,
+                                      request->scratch,
+                                      &run.seen,
+                                      .frame = &run.frame,
+                                      .undefined_reads = &run.history->undefined_reads};
     bool finished = attempt(run_checks, &run);
     if (run.seen.list.count)
         finished &= attempt(select_findings, &run);

@@ -237,8 +237,8 @@ capture *take_capture(const opt_pass *next, const char *pass)
         return nullptr;
     result.function->pass = result.repeats_code && starts_allocation(next) ? nullptr : pass;
     if (state.has_source_facts)
-        mir_note_source_facts(arena, &state.source_facts, result.function,
-                              state.progress == ALLOCATING);
+        mir_note_source_facts(&pool, arena, &state.source_facts, &state.history.undefined_reads,
+                              result.function, state.progress == ALLOCATING);
     capture *taken = &state.captures[side];
     *taken = {result.function, {}};
     taken->subject.function = result.function;

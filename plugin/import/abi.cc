@@ -217,18 +217,25 @@ bool has_register_window()
 }
 
 /* The registers of the function's own window are not the caller's. */
+bool gives_up_register(unsigned number)
+{
+    return LOCAL_REGNO(number) || !machine_function_preserves(number);
+}
+
 const mir_convention *import_own_convention()
 {
     const mir_convention *convention = import_convention(*crtl->abi);
-    if (!has_register_window())
-        return convention;
     mir_arena *arena = &importer.pool->arena;
-    uint16_t *preserved = MIR_COPY(arena, uint16_t, convention->preserved, FIRST_PSEUDO_REGISTER);
-    for (unsigned number = 0; number < FIRST_PSEUDO_REGISTER; number++)
-        if (LOCAL_REGNO(number))
-            preserved[number] = 0;
+    uint16_t *preserved = nullptr;
+    for (unsigned number = 0; number < FIRST_PSEUDO_REGISTER; number++) {
+        if (!gives_up_register(number))
+            continue;
+        if (!preserved)
+            preserved = MIR_COPY(arena, uint16_t, convention->preserved, FIRST_PSEUDO_REGISTER);
+        preserved[number] = 0;
+    }
     const mir_convention own = {preserved};
-    return MIR_COPY(arena, mir_convention, &own, 1);
+    return preserved ? MIR_COPY(arena, mir_convention, &own, 1) : convention;
 }
 
 /* Where a register went. The old reload pass answers as of the function's last insn, so the offset
@@ -357,6 +364,8 @@ void import_function_notes(mir_function *function, bool just_allocated)
         add(true, MIR_NOTE_SPILLS_START, import_spills_start());
         add_size(MIR_NOTE_SPILLS_SIZE, evaluate(get_frame_size()) - importer.variables_size);
     }
+    add_size(MIR_NOTE_ENTRY_ALIGNMENT,
+             epilogue_completed ? INCOMING_STACK_BOUNDARY / BITS_PER_UNIT : 0);
     add_size(MIR_NOTE_OUTGOING_ARGUMENTS, evaluate(crtl->outgoing_args_size));
     add_size(MIR_NOTE_PRETEND_ARGUMENTS, crtl->args.pretend_args_size);
     if (cfun->stdarg)

@@ -141,6 +141,14 @@ static bool cut_chain(site &at)
     return true;
 }
 
+static bool mangle_block(site &at)
+{
+    if (!at.take())
+        return false;
+    ENTRY_BLOCK_PTR_FOR_FN(cfun)->next_bb->flags &= ~BB_RTL;
+    return true;
+}
+
 const fault_table mangling_faults = {
     {"mangle-null", replace_part<nothing>, "a part of a pattern is a null pointer"},
     {"mangle-code", replace_part<any_operation>, "a part is wrapped in any operation"},
@@ -159,4 +167,5 @@ const fault_table mangling_faults = {
     {"mangle-jump-label", mangle_jump_label, "JUMP_LABEL is no label"},
     {"mangle-chain-loop", loop_chain, "the chain of insns is circular"},
     {"mangle-chain-cut", cut_chain, "the chain of insns ends early"},
+    {"mangle-block", mangle_block, "the first block is not marked as holding RTL"},
 };

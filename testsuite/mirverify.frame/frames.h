@@ -47,16 +47,9 @@ int medium(void)
     return bytes[1];
 }
 
-/* Larger frames are built in ways that the tracker does not follow on this machine. */
-#if defined __alpha__
-#define HUGE_SIZE 0x7000
-#else
-#define HUGE_SIZE 0x1234560
-#endif
-
 int huge(int value)
 {
-    char bytes[HUGE_SIZE];
+    char bytes[0x1234560];
     use(bytes);
     return bytes[1] + value;
 }

@@ -33,9 +33,8 @@ static bool excuses_step(const char *readers)
         facts = mir_source_facts_of(
             &pool, &(mir_subject){.function = source.function, .arena = &pool.arena});
     bool excused = false;
-    for (uint32_t i = 0; i < facts.count; i++)
-        excused |= strcmp(facts.notes[i].name, MIR_NOTE_EXCUSED) == 0 &&
-                   facts.notes[i].value->number == STEP_UID;
+    for (unsigned i = 0; i < facts.readers.count; i++)
+        excused |= facts.readers.items[i] == STEP_UID;
     mir_arena_free(&pool.arena);
     return excused;
 }
