@@ -70,8 +70,17 @@ static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function
     return shift_meaning(pool, function, insn);
 }
 
+/* A shift reads just enough bits for its word or doubleword. */
+static unsigned shift_count_bits(const mir_function *function, const mir_mode *mode)
+{
+    if (mode->kind != MIR_MODE_INT || mode->size < 4 || mode->size > function->machine->word_size)
+        return 0;
+    return mode->size == 8 ? 6 : 5;
+}
+
 static const mir_meaning_hooks meaning = {
     .insn = insn_meaning,
+    .shift_count_bits = shift_count_bits,
     .has_no_save_area = true,
 };
 

@@ -27,10 +27,9 @@ static const mir_expr *element_meaning(mir_pool *pool, const mir_expr *unspec)
     if (unspec->count == 2)
         return mir_binary(pool, MIR_VEC_SELECT, unspec->mode, unspec->args[0],
                           mir_unary(pool, MIR_PARALLEL, &mir_void_mode, index));
-    const mir_expr *args[] = {mir_unary(pool, MIR_VEC_DUPLICATE, mode, unspec->args[0]),
-                              unspec->args[2], mir_const(pool, (int64_t)1 << index->number)};
-    return mir_intern_expr(
-        pool, &(mir_expr){.code = MIR_VEC_MERGE, .mode = mode, .count = 3, .args = args});
+    return mir_ternary(pool, MIR_VEC_MERGE, mode,
+                       mir_unary(pool, MIR_VEC_DUPLICATE, mode, unspec->args[0]), unspec->args[2],
+                       mir_const(pool, (int64_t)1 << index->number));
 }
 
 static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,

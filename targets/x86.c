@@ -139,6 +139,27 @@ static const mir_expr *address_meaning(mir_pool *pool, const mir_expr *unspec)
     return NULL;
 }
 
+/* What if-conversion makes of a choice between floats. */
+static const mir_expr *choice_meaning(mir_pool *pool, const mir_expr *unspec)
+{
+    const mir_expr *const *args = unspec->args;
+    bool is_maximum = mir_is_unspec(unspec, "UNSPEC_IEEE_MAX", 2);
+    if (is_maximum || mir_is_unspec(unspec, "UNSPEC_IEEE_MIN", 2))
+        return mir_ternary(
+            pool, MIR_IF_THEN_ELSE, unspec->mode,
+            mir_binary(pool, is_maximum ? MIR_GT : MIR_LT, &mir_void_mode, args[0], args[1]),
+            args[0], args[1]);
+    const mir_expr *mask =
+        mir_is_unspec(unspec, "UNSPEC_BLENDV", 3) && args[2]->mode->size == unspec->mode->size
+            ? mir_as_integers(pool, mir_part_of(pool, unspec->mode, args[2], 0))
+            : NULL;
+    if (!mask)
+        return address_meaning(pool, unspec);
+    return mir_ternary(pool, MIR_IF_THEN_ELSE, unspec->mode,
+                       mir_binary(pool, MIR_LT, &mir_void_mode, mask, mir_const(pool, 0)), args[1],
+                       args[0]);
+}
+
 static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
                                       const mir_expr *unspec)
 {
@@ -157,7 +178,10 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
     if (mir_is_unspec(unspec, "UNSPEC_NOTRAP", 1) || mir_is_unspec(unspec, "UNSPEC_FNSTSW", 1) ||
         mir_is_unspec(unspec, "UNSPEC_SAHF", 1))
         return mir_unary(pool, MIR_SUBREG, mode, unspec->args[0]);
-    return address_meaning(pool, unspec);
+    /* Only the carry is read: it is set unless the operands are equal. */
+    if (mir_is_unspec(unspec, "UNSPEC_CC_NE", 2))
+        return mir_binary(pool, MIR_NE, mode, unspec->args[0], unspec->args[1]);
+    return choice_meaning(pool, unspec);
 }
 
 /* `ret N` pops its arguments. It may be split into pops and a jump through a register, which unlike
@@ -304,6 +328,19 @@ static const mir_expr *double_shift_meaning(mir_pool *pool, const mir_insn *insn
     return mir_finish_effects(&effects);
 }
 
+/* bt copies a bit to the carry, which EQ then tests. Its RTL compares the bit with 0. */
+static const mir_expr *bit_test_meaning(mir_pool *pool, const mir_insn *insn)
+{
+    const mir_expr *set = mir_first_effect(insn);
+    const mir_expr *test = set && set->code == MIR_SET ? set->args[1] : NULL;
+    if (!test || test->code != MIR_COMPARE || test->args[0]->code != MIR_ZERO_EXTRACT ||
+        strcmp(set->args[0]->mode->name, "CCC") != 0)
+        return NULL;
+    return mir_only_set(
+        pool, set->args[0],
+        mir_binary(pool, MIR_COMPARE, test->mode, test->args[0], mir_const(pool, 1)));
+}
+
 static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function,
                                     const mir_insn *insn)
 {
@@ -321,6 +358,9 @@ static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function
     if (insn->opcode[0] == 'x' &&
         (starts_with(insn->opcode, "x86_sh") || starts_with(insn->opcode, "x86_64_sh")))
         return double_shift_meaning(pool, insn);
+    const mir_expr *bit_test = bit_test_meaning(pool, insn);
+    if (bit_test)
+        return bit_test;
     bool may_be_hook =
         machine->word_size == 4 && (insn->flags & MIR_INSN_PROLOGUE) && insn->effect_count == 1;
     const mir_expr *hook = may_be_hook ? hook_meaning(pool, machine, insn) : NULL;
@@ -344,9 +384,15 @@ static unsigned shift_count_bits(const mir_function *function, const mir_mode *m
     return mode->size == 8 ? 6 : 5;
 }
 
-static const char *const markers[] = {
-    "UNSPECV_NOP_ENDBR",  "UNSPECV_PATCHABLE_AREA", "UNSPECV_ALIGN", "UNSPECV_NOPS",
-    "UNSPECV_VZEROUPPER", "UNSPECV_PROLOGUE_USE",   "UNSPECV_CLD",   NULL};
+static const char *const markers[] = {"UNSPECV_NOP_ENDBR",
+                                      "UNSPECV_PATCHABLE_AREA",
+                                      "UNSPECV_ALIGN",
+                                      "UNSPECV_NOPS",
+                                      "UNSPECV_VZEROUPPER",
+                                      "UNSPECV_VZEROALL",
+                                      "UNSPECV_PROLOGUE_USE",
+                                      "UNSPECV_CLD",
+                                      NULL};
 
 static const mir_meaning_hooks meaning = {
     .unspec = unspec_meaning,

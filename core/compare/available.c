@@ -186,11 +186,12 @@ void mir_assume_available(mir_walk *walk, const mir_point *point, const mir_snap
             carry_load(walk, available, values[i]);
             continue;
         }
+        if (!(mir_word(values[i], 0)->traits & MIR_TRAIT_VARYING))
+            continue;
         mir_value value = mir_available_value(walk, available);
         for (int side = MIR_OLD; side <= MIR_NEW; side++)
             for (unsigned r = 0; r < point->live[side].count; r++)
-                if (mir_identical(snapshot->registers[side][r], values[i]) &&
-                    mir_word(values[i], 0)->source == MIR_SOURCE_JOIN)
+                if (mir_identical(snapshot->registers[side][r], values[i]))
                     mir_assign_register(&walk->states[side], point->live[side].items[r].number,
                                         value);
     }

@@ -28,12 +28,13 @@ typedef struct zero_history {
     unsigned changes;
 } zero_history;
 
-/* The widest piece that any register can hold alone. */
-static unsigned unit_of(const mir_machine *machine)
+/* The widest piece that each register in use can hold alone. */
+static unsigned unit_of(const mir_walk *walk)
 {
+    const mir_machine *machine = mir_walk_machine(walk);
     unsigned unit = machine->word_size && machine->word_size < 8 ? machine->word_size : 8;
     for (uint32_t i = 0; unit == 8 && i < machine->register_count; i++)
-        if (machine->registers[i].size == 4 && !machine->registers[i].flags)
+        if (machine->registers[i].size == 4 && !machine->registers[i].flags && walk->involved[i])
             unit = 4;
     return unit * 8;
 }
@@ -46,7 +47,7 @@ void mir_open_partition(mir_partition *partition, mir_walk *walk, const mir_poin
     partition->incoming = incoming;
     partition->path_count = path_count;
     if (!partition->unit)
-        partition->unit = unit_of(mir_walk_machine(walk));
+        partition->unit = unit_of(walk);
     partition->inputs.count = partition->classes.count = partition->pieces.count = 0;
     partition->next_piece = 0;
     mir_map_clear(&partition->classes_by_hash);

@@ -206,6 +206,15 @@ static bool at_new_frame_branch(const mir_walk *walk)
            mir_pass_gains(walk, MIR_FRAME_LAID_OUT);
 }
 
+/* The new version waits at a boundary for the old one to get through a branch that is gone. */
+static bool at_converted_branch(mir_walk *walk)
+{
+    const mir_cursor *old = &walk->at.cursors[MIR_OLD];
+    return walk->at.cursors[MIR_NEW].stop == MIR_AT_BOUNDARY && mir_at_jump(old) &&
+           walk->at.joins_passed <= JOINS_BEFORE_CUTTING &&
+           !mir_counterpart(&walk->changes, MIR_OLD, old->jump);
+}
+
 static bool either_at(const mir_walk *walk, mir_stop stop)
 {
     return walk->at.cursors[MIR_OLD].stop == stop || walk->at.cursors[MIR_NEW].stop == stop;
@@ -217,6 +226,8 @@ static void deal_with_stops(mir_walk *walk)
     const mir_cursor *cursors = walk->at.cursors;
     if (at_new_frame_branch(walk)) {
         take_branch(walk, false, true);
+    } else if (at_converted_branch(walk)) {
+        take_branch(walk, true, false);
     } else if (either_at(walk, MIR_AT_BOUNDARY)) {
         meet_boundary(walk);
     } else if (either_at(walk, MIR_AT_EVENT) && mir_run_lone_event(walk)) {

@@ -28,6 +28,11 @@ static uint64_t signatures(mir_changes *changes, const mir_expr *expr, mir_map *
         sum = mir_signature(expr);
         if (marks)
             mir_map_at(changes->arena, marks, sum)->number = 1;
+        /* An operation may have a meaning only where some operand is a constant. */
+        for (unsigned i = 0; i < expr->count; i++)
+            if (expr->args[i]->code == MIR_CONST &&
+                (expr->code == MIR_UNSPEC || expr->code < MIR_PLUS))
+                sum = mir_mix(sum, i);
     }
     for (unsigned i = 0; i < expr->count; i++)
         sum += signatures(changes, expr->args[i], marks);
@@ -183,12 +188,12 @@ static void survey_insn(mir_rewrites *rewrites, int side, mir_site site, bool an
         insn_signatures(changes, insn, &rewrites->operations);
     if (side == MIR_OLD && rewritten && !other && insn->equal && (insn->has & MIR_HAS_OPAQUE))
         rewrites->has_noted_operation = true;
-    if (other || mir_is_frame_code(insn) ||
-        !(changes->functions[MIR_OLD]->properties & MIR_NO_VREGS))
+    if (other || mir_is_frame_code(insn))
         return;
-    if ((rewritten && depends_on_layout(function, insn)) ||
-        (side == MIR_NEW &&
-         (reads_upper_bits(rewrites, block, site.index) || shifts_in_unknown_way(function, insn))))
+    bool is_allocated = changes->functions[MIR_OLD]->properties & MIR_NO_VREGS;
+    if ((is_allocated && rewritten && depends_on_layout(function, insn)) ||
+        (side == MIR_NEW && ((is_allocated && reads_upper_bits(rewrites, block, site.index)) ||
+                             shifts_in_unknown_way(function, insn))))
         mir_map_at(changes->arena, &rewrites->insns, (uintptr_t)insn)->number = 1;
 }
 

@@ -130,3 +130,27 @@ bool mir_names_wide_register(const mir_machine *machine, const mir_insn *insn)
     }
     return false;
 }
+
+const mir_expr *mir_ternary(mir_pool *pool, mir_code code, const mir_mode *mode,
+                            const mir_expr *first, const mir_expr *second, const mir_expr *third)
+{
+    const mir_expr *args[] = {first, second, third};
+    return mir_intern_expr(pool, &(mir_expr){.code = code, .mode = mode, .count = 3, .args = args});
+}
+
+const mir_expr *mir_as_integers(mir_pool *pool, const mir_expr *value)
+{
+    const mir_mode *mode = value->mode;
+    bool is_vector = mode->kind == MIR_MODE_VECTOR && mode->element;
+    const mir_mode *element = mir_mode_of_size(is_vector ? mode->element->size : mode->size);
+    if (!element->size)
+        return NULL;
+    if (!is_vector)
+        return mir_part_of(pool, element, value, 0);
+    mir_map_value *slot =
+        mir_map_at(&pool->arena, &pool->modes, mir_mix(mode->size, element->size));
+    mir_mode vector = {"integers", MIR_MODE_VECTOR, mode->size, mode->size * 8, element};
+    if (!slot->constant)
+        slot->constant = MIR_COPY(&pool->arena, mir_mode, &vector, 1);
+    return mir_part_of(pool, slot->constant, value, 0);
+}

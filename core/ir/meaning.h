@@ -88,6 +88,10 @@ static inline const mir_expr *mir_unspec_source(const mir_insn *insn, const char
 }
 
 const mir_expr *mir_symbol(mir_pool *pool, const mir_mode *mode, const char *name);
+const mir_expr *mir_ternary(mir_pool *pool, mir_code code, const mir_mode *mode,
+                            const mir_expr *first, const mir_expr *second, const mir_expr *third);
+/* The same bits as integers, one for each element. Null if there is no such mode. */
+const mir_expr *mir_as_integers(mir_pool *pool, const mir_expr *value);
 const mir_expr *mir_unspec(mir_pool *pool, const mir_mode *mode, const char *name,
                            const mir_expr *const *args, uint16_t count);
 /* The part of `whole` that starts this many bytes above its lowest bit. */
