@@ -50,6 +50,13 @@ inline bool machine_function_preserves(unsigned number)
 #endif
 }
 
+/* Whether calls may push their arguments one by one. */
+#ifdef PUSH_ARGS
+#define PUSHES_ARGUMENTS PUSH_ARGS
+#else
+#define PUSHES_ARGUMENTS targetm.calls.push_argument(0)
+#endif
+
 #include "diagnostic.h"
 
 #if GCC_RELEASE >= 16

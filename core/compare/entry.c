@@ -7,6 +7,7 @@
 #include "core/ir/notes.h"
 #include "core/semantics/evaluate.h"
 #include "core/semantics/execute.h"
+#include "core/semantics/arrival.h"
 
 static bool is_laid_out(const mir_function *function)
 {
@@ -35,8 +36,8 @@ static void find_new_slots(mir_walk *walk)
 {
     const mir_note *start = mir_function_note(walk->functions[MIR_NEW], MIR_NOTE_SPILLS_START);
     const mir_note *size = mir_function_note(walk->functions[MIR_NEW], MIR_NOTE_SPILLS_SIZE);
-    if (!mir_pass_gains(walk, MIR_NO_VREGS) || !start || !start->value || !size || !size->value ||
-        start->value->code != MIR_PLUS || start->value->args[0]->code != MIR_REG ||
+    if ((walk->functions[MIR_OLD]->properties & MIR_NO_VREGS) || !start || !start->value || !size ||
+        !size->value || start->value->code != MIR_PLUS || start->value->args[0]->code != MIR_REG ||
         start->value->args[0]->span != 1 || size->value->number <= 0)
         return;
     const mir_term *base = frame_register(walk, (uint32_t)start->value->args[0]->number);
@@ -110,6 +111,13 @@ static void define_frame_pointers(mir_walk *walk, mir_state *state)
     else if (machine->frame_pointer != MIR_NONE && has_pseudos && (new->properties &MIR_NO_VREGS))
         mir_assign_register(state, machine->frame_pointer,
                             mir_scalar(mir_undefined(state->terms, 64)));
+    /* On some machines the frame and argument pointers are real registers, and not soft ones. */
+    for (uint32_t i = 0; !(new->properties &MIR_NO_VREGS) && i < new->note_count; i++) {
+        const mir_expr *reg = mir_aligned_register(&new->notes[i]);
+        if (reg)
+            mir_assign_register(state, (uint32_t)reg->number,
+                                frame_pointer(state, (uint32_t)reg->number));
+    }
     /* An eliminable register may also be a real one, which allocation then puts to other use. */
     for (uint32_t i = 0; has_pseudos && i < new->abi.elimination_count; i++)
         mir_assign_register(state, new->abi.eliminations[i].from,
@@ -299,6 +307,9 @@ void mir_start_at_entry(mir_walk *walk)
     for (int side = MIR_OLD; side <= MIR_NEW; side++)
         define_registers(walk, &walk->states[side]);
     mir_replace_memory(walk, memory, !is_laid_out(walk->functions[MIR_OLD]));
+    const mir_function *old = walk->functions[MIR_OLD];
+    for (int side = MIR_OLD; side <= MIR_NEW; side++)
+        mir_apply_promotions(&walk->states[side], old->notes, old->note_count);
     if (mir_pass_gains(walk, MIR_NO_VREGS))
         keep_parameters(walk);
     if (mir_pass_gains(walk, MIR_FRAME_LAID_OUT)) {

@@ -86,8 +86,8 @@ static void run_calls(mir_walk *walk, const mir_insn *old, const mir_insn *new, 
         mir_forget_stack_arguments(walk, old);
     }
     const mir_term *inputs = mir_inputs_of_call(&walk->states[MIR_OLD], &walk->at.cursors[MIR_OLD]);
-    mir_return_from(&walk->states[MIR_OLD], old, old->call, inputs);
-    mir_return_from(&walk->states[MIR_NEW], new, old->call, inputs);
+    mir_return_from(&walk->states[MIR_OLD], old, old, inputs);
+    mir_return_from(&walk->states[MIR_NEW], new, old, inputs);
     if (old->call->flags & MIR_CALL_RETURNS_TWICE)
         note_setjmp(walk);
     if (!mir_take_exceptions(walk))
@@ -220,8 +220,7 @@ static void run_alone(mir_walk *walk, int side, const mir_insn *insn, mir_event 
     mir_checkpoint before = mir_checkpoint_here(environment);
     environment->last_event_id = mir_mix(before.last_event_id + (unsigned)side, ~insn->uid);
     if (insn->call && side == MIR_OLD)
-        mir_return_from(state, insn, insn->call,
-                        mir_inputs_of_call(state, &walk->at.cursors[side]));
+        mir_return_from(state, insn, insn, mir_inputs_of_call(state, &walk->at.cursors[side]));
     else
         mir_issue(state, insn, NULL);
     mir_commit(state);

@@ -270,7 +270,6 @@ void mir_steer_longjmp(mir_walk *walk, const mir_insn *call)
                 mir_assign_register(state, number, is_pseudo ? (mir_value){0} : before[number]);
         }
         walk->at.cursors[side] = saved->at.cursors[side];
-        mir_return_from(state, saved->at.cursors[side].last, saved->at.cursors[MIR_OLD].last->call,
-                        NULL);
+        mir_return_from(state, saved->at.cursors[side].last, saved->at.cursors[MIR_OLD].last, NULL);
     }
 }

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/ir/function.h"
 
+#include "core/ir/notes.h"
+
 const char *mir_property_name(unsigned index)
 {
     static const char *const names[MIR_PROPERTY_COUNT] = {
@@ -28,6 +30,18 @@ uint32_t mir_successor(const mir_block *block, mir_edge_kind kind)
         if (block->successors[i].kind == kind)
             return block->successors[i].block;
     return MIR_NONE;
+}
+
+const mir_expr *mir_aligned_register(const mir_note *note)
+{
+    const mir_expr *rounded = note->value;
+    if (!rounded || rounded->code != MIR_AND || strcmp(note->name, MIR_NOTE_ALIGNED) != 0)
+        return NULL;
+    const mir_expr *reg = rounded->args[0];
+    const mir_expr *mask = rounded->args[1];
+    return reg->code == MIR_REG && reg->span == 1 && mask->code == MIR_CONST && mask->number < 0
+               ? reg
+               : NULL;
 }
 
 static void link_predecessors(mir_arena *arena, mir_function *function)

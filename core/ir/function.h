@@ -273,6 +273,9 @@ static inline const mir_expr *mir_register_note(const mir_function *function, co
     return note && note->value && note->value->code == MIR_REG ? note->value : NULL;
 }
 
+/* The REG of a well-formed MIR_NOTE_ALIGNED, or null. */
+const mir_expr *mir_aligned_register(const mir_note *note);
+
 /* The register that holds the return address on entry, or MIR_NONE. */
 static inline uint32_t mir_link_register(const mir_function *function)
 {

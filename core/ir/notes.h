@@ -40,6 +40,15 @@
 /* The CONST alignment of the stack, in bytes, that a callee compiled earlier is known to need. */
 #define MIR_NOTE_STACK_ALIGNMENT "stack-alignment"
 
+/* Of a call or a function, before allocation: `(sign_extend:DI (truncate:SI PLACE))`, or the same
+   with zero_extend. The result or the argument in PLACE, a REG or MEM, equals that when it arrives.
+ */
+#define MIR_NOTE_PROMOTED "promoted"
+
+/* Of the insn that takes the result of a library call, before allocation: the operation that the
+   call stands for, from its REG_EQUAL note. */
+#define MIR_NOTE_LIBCALL "libcall"
+
 /* Each attribute that the target asks for is a note of that name: a CONST if it is numeric, or
    else a SYMBOL that spells the value as the machine description does. */
 
@@ -71,7 +80,7 @@
 #define MIR_NOTE_REGISTER_WINDOW "register-window"
 /* The CONST size of the local variables and spill slots, from allocation on. */
 #define MIR_NOTE_FRAME_SIZE "frame-size"
-/* The address, from the soft frame pointer, and the CONST size of what allocation has just added to
+/* The address, from the soft frame pointer, and the CONST size of what the last pass has added to
    the frame. */
 #define MIR_NOTE_SPILLS_START "spills-start"
 #define MIR_NOTE_SPILLS_SIZE "spills-size"
@@ -84,6 +93,9 @@
 #define MIR_NOTE_SAVED_ARGUMENTS "saved-arguments"
 /* A virtual REG that holds the address of the global offset table. The allocator will set it. */
 #define MIR_NOTE_PIC_PSEUDO "pic-pseudo"
+/* Before allocation, `(and REG -N)` for each of the stack, frame and argument pointers: passes may
+   take it to be a multiple of N. */
+#define MIR_NOTE_ALIGNED "aligned"
 /* The function calls nothing and uses only registers that need no register window. */
 #define MIR_NOTE_LEAF_REGISTERS "leaf-registers"
 /* The function signs its return address, and its full return insn authenticates it. */

@@ -175,7 +175,7 @@ static bool run_call(mir_state *state, mir_cursor *cursor, const mir_item *item,
     if (made != MIR_TRUE)
         return made == MIR_FALSE;
     if (item->insn->call->flags & MIR_CALL_FAKE) {
-        mir_return_from(state, item->insn, item->insn->call, NULL);
+        mir_return_from(state, item->insn, item->insn, NULL);
         return true;
     }
     cursor->stop = MIR_AT_EVENT;

@@ -5,6 +5,7 @@
 #include "core/ir/meaning.h"
 #include "core/semantics/evaluate.h"
 #include "core/semantics/opaque.h"
+#include "core/semantics/arrival.h"
 #include "core/semantics/symbol.h"
 
 enum { MOST_BLOCK_INPUTS = 8 };
@@ -169,6 +170,8 @@ static void set(mir_state *state, const mir_expr *effect)
         return;
     }
     mir_value value = with_equalities(state, mir_evaluate(state, source, bits));
+    if (state->insn->note_count)
+        mir_assume_libcall_value(state, value);
     /* An asm that names the stack pointer as an output must still leave it as it was. */
     if (place->code == MIR_REG && place->number == state->function->machine->stack_pointer &&
         (source->code == MIR_ASM || source->code == MIR_ASM_VOLATILE))
@@ -358,9 +361,10 @@ void mir_clobber_like(mir_state *state, const mir_expr *const *effects, unsigned
             clobber(state, effects[i]->args[0]);
 }
 
-void mir_return_from(mir_state *state, const mir_insn *call, const mir_call *premises,
+void mir_return_from(mir_state *state, const mir_insn *call, const mir_insn *old,
                      const mir_term *inputs)
 {
+    const mir_call *premises = old->call;
     state->insn = call;
     state->call_inputs = inputs;
     mir_clobber_like(state, premises->usage, premises->usage_count);
@@ -373,6 +377,7 @@ void mir_return_from(mir_state *state, const mir_insn *call, const mir_call *pre
     if (state->function->properties & MIR_REGISTER_STACKED)
         move_register_stack(state, call);
     mir_commit(state);
+    mir_apply_promotions(state, old->notes, old->note_count);
 }
 
 static const mir_expr *phi_result(const mir_insn *phi)

@@ -17,9 +17,9 @@ void mir_issue(mir_state *state, const mir_insn *insn, const mir_term *guard);
 /* Queues the clobbers of hard registers that are among some effects. */
 void mir_clobber_like(mir_state *state, const mir_expr *const *effects, unsigned count);
 
-/* Gives a call its results. `premises`, the old version's call, says what else it changes. The
+/* Gives a call its results. `old`, the old version's call, says what else it changes. The
    results are a function of `inputs` or, if that is null, whatever the latest event gave. */
-void mir_return_from(mir_state *state, const mir_insn *call, const mir_call *premises,
+void mir_return_from(mir_state *state, const mir_insn *call, const mir_insn *old,
                      const mir_term *inputs);
 
 /* Runs the phis at the start of block `to`. */

@@ -4,7 +4,7 @@
 #include "core/ir/meaning.h"
 #include "core/terms/float.h"
 
-enum { STACK_ALIGNMENT_BITS = 2 };
+enum { STACK_ALIGNMENT_BITS = 2, MOST_ALIGNMENT_BITS = 12 };
 
 void mir_start_state(mir_state *state, mir_environment *environment, int side)
 {
@@ -29,6 +29,22 @@ static mir_value variables_for(mir_state *state, mir_term draft, uint32_t bits)
     return mir_built(state->terms, &builder);
 }
 
+/* The low bits of a pointer into the frame that are zero. Allocation puts other registers in the
+   place of those that the notes speak of. */
+static unsigned aligned_bits_of(const mir_state *state, uint32_t number)
+{
+    const mir_function *const *functions = state->environment->space.functions;
+    const mir_function *old = functions[MIR_OLD];
+    for (uint32_t i = 0; !(functions[MIR_NEW]->properties & MIR_NO_VREGS) && i < old->note_count;
+         i++) {
+        const mir_expr *reg = mir_aligned_register(&old->notes[i]);
+        if (reg && reg->number == number)
+            return (unsigned)__builtin_ctzll((uint64_t)old->notes[i].value->args[1]->number |
+                                             1U << MOST_ALIGNMENT_BITS);
+    }
+    return state->function->abi.stack_bias ? 0 : STACK_ALIGNMENT_BITS;
+}
+
 mir_value mir_initial_value(mir_state *state, uint32_t number, mir_source source, unsigned traits)
 {
     unsigned flags = mir_register_flags(state, number);
@@ -44,7 +60,7 @@ mir_value mir_initial_value(mir_state *state, uint32_t number, mir_source source
     if (source == MIR_SOURCE_FRAME) {
         bits = state->environment->space.address_width;
         draft.placed = true;
-        draft.aligned_bits = state->function->abi.stack_bias ? 0 : STACK_ALIGNMENT_BITS;
+        draft.aligned_bits = aligned_bits_of(state, number);
     }
     return variables_for(state, draft, bits);
 }

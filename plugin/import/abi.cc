@@ -338,6 +338,31 @@ int64_t bytes_below_arguments()
     return STACK_GROWS_DOWNWARD && bytes > 0 ? bytes : 0;
 }
 
+/* Between the pushes of a call's arguments, the stack pointer is only as aligned as one push. */
+int64_t trusted_alignment(const_rtx pointer)
+{
+    int64_t bytes = MAX(REGNO_POINTER_ALIGN(REGNO(pointer)) / BITS_PER_UNIT, 1);
+#ifdef PUSH_ROUNDING
+    if (pointer == stack_pointer_rtx && PUSHES_ARGUMENTS)
+        bytes = MIN(bytes, least_bit_hwi(evaluate(poly_int64(PUSH_ROUNDING(poly_int64(1))))));
+#endif
+    return bytes;
+}
+
+void import_entry_facts()
+{
+    auto add = [](const char *name, const mir_expr *value) {
+        if (value)
+            *MIR_PUSH(&importer.pool->arena, &importer.entry_facts) = {name, value};
+    };
+    for (tree parm = DECL_ARGUMENTS(current_function_decl); parm; parm = DECL_CHAIN(parm))
+        add(MIR_NOTE_PROMOTED, import_promoted_parameter(parm));
+    for (rtx pointer : {stack_pointer_rtx, frame_pointer_rtx, arg_pointer_rtx})
+        add(MIR_NOTE_ALIGNED,
+            mir_binary(importer.pool, MIR_AND, import_mode(Pmode), import_expr(pointer),
+                       import_integer(-trusted_alignment(pointer))));
+}
+
 void import_function_notes(mir_function *function, bool just_allocated)
 {
     MIR_LIST(mir_note) notes = {};
@@ -358,14 +383,17 @@ void import_function_notes(mir_function *function, bool just_allocated)
     add(has_pic_pseudo, MIR_NOTE_PIC_PSEUDO,
         has_pic_pseudo ? import_expr(pic_offset_table_rtx) : nullptr);
     add_size(MIR_NOTE_FRAME_SIZE, reload_completed ? evaluate(get_frame_size()) : 0);
-    if (!reload_completed)
-        importer.variables_size = evaluate(get_frame_size());
-    if (just_allocated && evaluate(get_frame_size()) > importer.variables_size) {
+    bool may_add_slots = just_allocated || (importer.captured && !reload_completed);
+    if (may_add_slots && evaluate(get_frame_size()) > importer.variables_size) {
         add(true, MIR_NOTE_SPILLS_START, import_spills_start());
         add_size(MIR_NOTE_SPILLS_SIZE, evaluate(get_frame_size()) - importer.variables_size);
     }
     add_size(MIR_NOTE_ENTRY_ALIGNMENT,
              epilogue_completed ? INCOMING_STACK_BOUNDARY / BITS_PER_UNIT : 0);
+    if (!reload_completed)
+        importer.variables_size = evaluate(get_frame_size());
+    for (unsigned i = 0; !reload_completed && i < importer.entry_facts.count; i++)
+        *MIR_PUSH(importer.arena, &notes) = importer.entry_facts.items[i];
     add_size(MIR_NOTE_OUTGOING_ARGUMENTS, evaluate(crtl->outgoing_args_size));
     add_size(MIR_NOTE_PRETEND_ARGUMENTS, crtl->args.pretend_args_size);
     if (cfun->stdarg)
@@ -386,6 +414,8 @@ void import_abi(mir_function *function, uint32_t gained)
         import_eliminations(abi);
     if (afresh || (gained & (MIR_NO_VREGS | MIR_FRAME_LAID_OUT)))
         import_frame_facts(abi);
+    if (!importer.captured && !reload_completed)
+        import_entry_facts();
     function->abi = abi;
     import_function_notes(function, importer.captured && (gained & MIR_NO_VREGS));
 }

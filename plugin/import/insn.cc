@@ -50,7 +50,25 @@ bool sets_one_register(const insn_draft &draft)
     return sets == 1 && !draft.insn.predicate;
 }
 
-void import_note(insn_draft &draft, const_rtx note)
+/* Between a libcall and the insn that takes its result there are at most a few copies and pops. */
+bool follows_const_call(const rtx_insn *insn)
+{
+    const int MOST_BETWEEN = 6;
+    const mir_insn *previous = slot_of(insn).insn;
+    if (previous && mir_insn_note(previous, MIR_NOTE_LIBCALL))
+        return true;
+    for (int between = 0; between <= MOST_BETWEEN; between += !DEBUG_INSN_P(insn)) {
+        const rtx_insn *before = PREV_INSN(insn);
+        if (!is_in_chain(before) || NEXT_INSN(before) != insn || LABEL_P(before))
+            return false;
+        insn = before;
+        if (CALL_P(insn))
+            return RTL_CONST_CALL_P(insn);
+    }
+    return false;
+}
+
+void import_note(insn_draft &draft, const rtx_insn *insn, const_rtx note)
 {
     rtx value = XEXP(note, 0);
     switch (REG_NOTE_KIND(note)) {
@@ -64,6 +82,8 @@ void import_note(insn_draft &draft, const_rtx note)
     case REG_EQUIV:
         if (CONSTANT_P(value) && sets_one_register(draft))
             draft.insn.equal = import_expr(value);
+        else if (may_describe_libcall(insn, value) && follows_const_call(insn))
+            add_note(draft, MIR_NOTE_LIBCALL, import_expr(value));
         break;
     case REG_ARGS_SIZE:
         add_note(draft, MIR_NOTE_ARGS_SIZE, import_expr(value));
@@ -116,6 +136,16 @@ bool copies_fake_call(const insn_draft &draft, const rtx_insn *insn)
     return call && XEXP(XEXP(call, 0), 0) == const0_rtx && insn_callee_abi(insn).id() != 0;
 }
 
+/* A pass that merges two calls drops what their MEMs say of the callee, but not the promotion. */
+void note_promotion(insn_draft &draft, const rtx_insn *insn)
+{
+    const mir_expr *promotion = import_promoted_result(insn);
+    const mir_insn *previous = slot_of(insn).insn;
+    const mir_note *known = previous ? mir_insn_note(previous, MIR_NOTE_PROMOTED) : nullptr;
+    if (promotion || known)
+        add_note(draft, MIR_NOTE_PROMOTED, promotion ? promotion : known->value);
+}
+
 void import_call(insn_draft &draft, const rtx_insn *insn)
 {
     expr_list usage = {};
@@ -135,6 +165,8 @@ void import_call(insn_draft &draft, const rtx_insn *insn)
     else
         call.convention = import_convention(default_function_abi);
     note_stack_alignment(draft, insn);
+    if (!reload_completed)
+        note_promotion(draft, insn);
     draft.insn.call = &call;
 }
 
@@ -194,7 +226,7 @@ void draft_real_insn(insn_draft &draft, rtx_insn *insn)
     draft.bad_subreg = importer.bad_subreg;
     for (const_rtx note = REG_NOTES(insn); note; note = XEXP(note, 1))
         if (GET_CODE(note) == EXPR_LIST)
-            import_note(draft, note);
+            import_note(draft, insn, note);
     if (JUMP_P(insn) && CROSSING_JUMP_P(insn))
         add_note(draft, MIR_NOTE_CROSSING);
     if (reload_completed && check_enabled(MIR_CHECK_CC_MODE))

@@ -90,7 +90,9 @@ struct importer_state {
     uint32_t uid; /* Of the insn that is being imported. */
     MIR_LIST(mir_datum) data;
     mir_abi abi;
-    int64_t variables_size; /* Of the frame before allocation. */
+    /* The notes on the function that hold until allocation. */
+    MIR_LIST(mir_note) entry_facts;
+    int64_t variables_size; /* Of the frame, in the last capture before allocation. */
     expr_caches recent;
     bool reorganized; /* Machine reorg has run. */
 
@@ -186,6 +188,16 @@ template <typename Visitor> inline void for_each_member(rtx_insn *insn, const Vi
     const rtx_sequence *sequence = sequence_in(insn);
     for (int i = 0; i < (sequence ? sequence->len() : 1); i++)
         visit(sequence ? sequence->insn(i) : insn);
+}
+
+/* Whether a REG_EQUAL note of this insn, which has a pattern, could say what a libcall computes. */
+inline bool may_describe_libcall(const rtx_insn *insn, const_rtx value)
+{
+    const_rtx set = PATTERN(insn);
+    return !reload_completed && GET_CODE(set) == SET &&
+           (REG_P(SET_SRC(set)) || SUBREG_P(SET_SRC(set))) &&
+           (BINARY_P(value) || UNARY_P(value) || GET_CODE(value) == UNSPEC ||
+            GET_CODE(value) == IF_THEN_ELSE);
 }
 
 inline bool is_register_stacked()
@@ -313,6 +325,11 @@ void attach_data(mir_function *function);
 
 /* Brings the slot of a changed insn up to date. */
 void import_insn(const changed_insn &changed);
+
+/* promotions.cc: each returns the value of a MIR_NOTE_PROMOTED, or null. */
+
+const mir_expr *import_promoted_parameter(tree parameter);
+const mir_expr *import_promoted_result(const rtx_insn *call);
 
 /* match.cc */
 

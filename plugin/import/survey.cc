@@ -161,7 +161,7 @@ inline const_rtx checked_link(const_rtx link, unsigned position)
     return link;
 }
 
-[[gnu::noinline]] uint64_t fold_note(uint64_t hash, const_rtx note)
+[[gnu::noinline]] uint64_t fold_note(uint64_t hash, const rtx_insn *insn, const_rtx note)
 {
     reg_note kind = REG_NOTE_KIND(note);
     if (GET_CODE(note) != EXPR_LIST)
@@ -177,7 +177,8 @@ inline const_rtx checked_link(const_rtx link, unsigned position)
     case REG_EQUIV:
         if (!value || GET_CODE(value) >= NUM_RTX_CODE)
             give_up(MIR_REASON_DAMAGED_INSN);
-        return CONSTANT_P(value) ? fold_rtx(hash, value, 0) : hash;
+        return CONSTANT_P(value) || may_describe_libcall(insn, value) ? fold_rtx(hash, value, 0)
+                                                                      : hash;
     case REG_ARGS_SIZE:
     case REG_EH_REGION:
         return fold_rtx(hash + kind, value, 0);
@@ -213,7 +214,7 @@ inline const_rtx checked_link(const_rtx link, unsigned position)
         reg_note kind = REG_NOTE_KIND(checked_link(note, position++));
         bool is_kill = kind == REG_DEAD || kind == REG_UNUSED;
         if (!is_kill || !XEXP(note, 0) || is_stack_position(XEXP(note, 0)))
-            hash = fold_note(hash, note);
+            hash = fold_note(hash, insn, note);
     }
     if (CALL_P(insn))
         hash = fold_call(hash, insn);

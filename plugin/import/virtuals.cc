@@ -12,13 +12,12 @@ namespace
 /* The bytes that the function keeps for the register parameters of its callees. */
 int64_t register_parameter_bytes()
 {
-    tree function = current_function_decl;
-    if (OUTGOING_REG_PARM_STACK_SPACE(TREE_TYPE(function)))
+    if (OUTGOING_REG_PARM_STACK_SPACE(TREE_TYPE(current_function_decl)))
         return 0;
 #if defined(INCOMING_REG_PARM_STACK_SPACE)
-    return INCOMING_REG_PARM_STACK_SPACE(function);
+    return INCOMING_REG_PARM_STACK_SPACE(current_function_decl);
 #elif defined(REG_PARM_STACK_SPACE)
-    return REG_PARM_STACK_SPACE(function);
+    return REG_PARM_STACK_SPACE(current_function_decl);
 #else
     return 0;
 #endif
