@@ -4,7 +4,7 @@
 #include "core/semantics/evaluate.h"
 #include "core/semantics/execute.h"
 
-enum { MOST_AT_A_POINT = 64, COPIES_TRIED = 8 };
+enum { MOST_AT_A_POINT = 64, COPIES_TRIED = 8, DEFINITIONS_FOLLOWED = 4, MOST_OPERANDS = 16 };
 
 /* An insn of the old version whose result the new one may have in a register instead. */
 typedef struct replaced {
@@ -95,16 +95,49 @@ static bool is_live(const lister *list, uint32_t number)
     return low < list->live->count && list->live->items[low].number == number;
 }
 
-static bool has_operands_at_hand(const lister *list, const mir_expr *expr)
+static const mir_expr *from_live_registers(const lister *list, const mir_expr *expr, int depth);
+
+/* What the old version gives a register by an insn that the pass has replaced too, or null. */
+static const mir_expr *definition_of(const lister *list, const mir_expr *reg, int depth)
 {
-    if (expr->code == MIR_REG)
-        return is_live(list, (uint32_t)expr->number) ||
-               (mir_register_flags(&list->walk->states[MIR_OLD], (uint32_t)expr->number) &
-                MIR_REGISTER_SOFT);
-    for (unsigned i = 0; (expr->has & MIR_HAS_REG) && i < expr->count; i++)
-        if (!has_operands_at_hand(list, expr->args[i]))
-            return false;
-    return true;
+    const replaced *next = mir_map_get(list->walk->replaced, (uint64_t)reg->number).constant;
+    while (next && next->insn->effects[0]->args[0] != reg)
+        next = next->next;
+    if (!next || depth == 0)
+        return NULL;
+    const mir_expr *equal = next->insn->equal;
+    if (equal && !(equal->has & (MIR_HAS_REG | MIR_HAS_MEM)) && equal->mode == reg->mode)
+        return equal;
+    return from_live_registers(list, next->insn->effects[0]->args[1], depth - 1);
+}
+
+/* The expression with definitions in place of the registers that are not live, or null. */
+static const mir_expr *from_live_registers(const lister *list, const mir_expr *expr, int depth)
+{
+    mir_walk *walk = list->walk;
+    const mir_expr *args[MOST_OPERANDS];
+    if (expr->has & (MIR_HAS_VOLATILE | MIR_HAS_AUTO_MODIFY | MIR_HAS_CALL))
+        return NULL;
+    if (!(expr->has & MIR_HAS_REG))
+        return expr;
+    if (expr->code == MIR_REG) {
+        uint32_t number = (uint32_t)expr->number;
+        return is_live(list, number) ||
+                       (mir_register_flags(&walk->states[MIR_OLD], number) & MIR_REGISTER_SOFT)
+                   ? expr
+                   : definition_of(list, expr, depth);
+    }
+    if (expr->count > MOST_OPERANDS || expr->depth > MIR_MAX_DEPTH / (DEFINITIONS_FOLLOWED + 2))
+        return NULL;
+    for (unsigned i = 0; i < expr->count; i++) {
+        args[i] = from_live_registers(list, expr->args[i], depth);
+        /* A constant has no mode to take the place of a register's. */
+        if (!args[i] || args[i]->mode != expr->args[i]->mode)
+            return NULL;
+    }
+    mir_expr draft = *expr;
+    draft.args = args;
+    return mir_intern_expr(walk->environment.pool, &draft);
 }
 
 /* Lists the loads in an expression, inner ones first, and then the expression if it is `whole`. */
@@ -124,9 +157,10 @@ static void add_expression(lister *list, const mir_insn *insn, const mir_expr *e
 
 static void add_candidate(lister *list, const mir_insn *insn, const mir_expr *expr)
 {
-    if (expr && expr->code != MIR_REG && (expr->has & (MIR_HAS_REG | MIR_HAS_MEM)) &&
-        !(expr->has & (MIR_HAS_VOLATILE | MIR_HAS_AUTO_MODIFY | MIR_HAS_CALL)) &&
-        list->point->available.count < MOST_AT_A_POINT && has_operands_at_hand(list, expr))
+    if (!expr || list->point->available.count >= MOST_AT_A_POINT)
+        return;
+    expr = from_live_registers(list, expr, DEFINITIONS_FOLLOWED);
+    if (expr && expr->code != MIR_REG && (expr->has & (MIR_HAS_REG | MIR_HAS_MEM)))
         add_expression(list, insn, expr, true);
 }
 

@@ -10,6 +10,8 @@
 #include "core/semantics/execute.h"
 #include "core/semantics/opaque.h"
 
+enum { ACCESSES_SEARCHED = 256 };
+
 static const mir_insn *event_insn(const mir_walk *walk, int side)
 {
     const mir_cursor *cursor = &walk->at.cursors[side];
@@ -162,6 +164,30 @@ static void issue_event(mir_state *state, const mir_insn *insn, bool is_event)
     state->is_event = is_event;
     mir_issue(state, insn, NULL);
     state->is_event = false;
+}
+
+/* Whether an insn that accesses memory in both versions has been run by only one so far. */
+static bool has_moved_access(mir_walk *walk)
+{
+    const mir_log *log = &walk->environment.log;
+    for (unsigned i = log->references.count, seen = 0; i-- > log->first && seen < ACCESSES_SEARCHED;
+         seen++) {
+        const mir_logged_access *access = log->references.items[i];
+        const mir_insn *other = mir_counterpart(&walk->changes, access->side, access->insn);
+        if (other && (other->has & MIR_HAS_MEM) &&
+            !mir_access_by(log, NULL, !access->side, other->uid, access->writes))
+            return true;
+    }
+    return false;
+}
+
+/* No access may be moved across a volatile unspec. But unless it names memory, GCC forwards values
+   and deletes dead stores across it. */
+static mir_event without_needless_fence(mir_walk *walk, const mir_insn *old, mir_event event)
+{
+    return event == MIR_EVENT_FENCE && !(old->has & MIR_HAS_MEM) && !has_moved_access(walk)
+               ? MIR_EVENT_VOLATILE_ASM
+               : event;
 }
 
 /* The inputs of a volatile operation are known only once it is run. */
@@ -379,7 +405,7 @@ void mir_pair_events(mir_walk *walk)
         mir_observe_effects(walk, event, MIR_CALLEE);
         mir_end_path(walk);
     } else if (!old->call) {
-        run_operations(walk, old, new, event);
+        run_operations(walk, old, new, without_needless_fence(walk, old, event));
     } else if (mir_observe_call(walk, old, new)) {
         run_calls(walk, old, new, event);
     }

@@ -136,13 +136,49 @@ static bool report(mir_walk *walk, mir_failure *failure, const mir_logged_access
     return false;
 }
 
+static const mir_term *lies_outside(mir_walk *walk, const mir_logged_access *old, mir_extent bytes)
+{
+    mir_terms *terms = &walk->environment.terms;
+    const mir_term *offset = apply(walk, MIR_TERM_SUBTRACT,
+                                   mir_address_of(terms, bytes, old->address->width), old->address);
+    uint64_t room = old->extent.range.size - bytes.range.size;
+    return apply(walk, MIR_TERM_OR,
+                 apply(walk, MIR_TERM_BELOW, number_like(walk, offset, room), offset),
+                 mir_not(terms, is_made(walk, old)));
+}
+
+static bool may_hold(const mir_logged_access *old, const mir_logged_access *access,
+                     mir_extent bytes)
+{
+    return old->side == MIR_OLD && (old->writes || !access->writes) &&
+           old->extent.range.size >= bytes.range.size;
+}
+
+/* A witness has to avoid every access of the old version, however long ago it was. This finds one
+   that holds the bytes in the model, or null. */
+static const mir_logged_access *find_holder(mir_walk *walk, const mir_logged_access *access,
+                                            mir_extent bytes)
+{
+    const mir_log *log = &walk->environment.log;
+    mir_model *model = walk->environment.path.model;
+    uint64_t start =
+        mir_value_in(model, mir_address_of(log->space->terms, bytes, access->address->width)).value;
+    mir_spend(&walk->environment.budget, (log->references.count - log->first) / 16);
+    for (unsigned i = log->first; i < log->references.count; i++) {
+        const mir_logged_access *old = log->references.items[i];
+        if (may_hold(old, access, bytes) && start - mir_value_in(model, old->address).value <=
+                                                old->extent.range.size - bytes.range.size)
+            return old;
+    }
+    return NULL;
+}
+
 /* Whether an access is made, and its first untouched byte is in none of the old version's accesses
    that lack a twin, however their addresses are spelled. */
 static const mir_term *is_new_access(mir_walk *walk, const mir_logged_access *access,
                                      mir_extent bytes)
 {
     const mir_log *log = &walk->environment.log;
-    mir_terms *terms = &walk->environment.terms;
     const mir_term *violation = is_made(walk, access);
     unsigned tried = 0;
     unsigned index = access->index + NEIGHBOURS_SEARCHED / 2;
@@ -151,21 +187,17 @@ static const mir_term *is_new_access(mir_walk *walk, const mir_logged_access *ac
         const mir_logged_access *old = log->references.items[index];
         const mir_logged_access *kept =
             mir_access_by(log, NULL, MIR_NEW, old->insn->uid, old->writes);
-        if (old->side != MIR_OLD || (access->writes && !old->writes) ||
-            old->extent.range.size < bytes.range.size ||
+        if (!may_hold(old, access, bytes) ||
             (kept && kept != access && kept->address == old->address))
             continue;
-        const mir_term *offset =
-            apply(walk, MIR_TERM_SUBTRACT, mir_address_of(terms, bytes, old->address->width),
-                  old->address);
-        uint64_t room = old->extent.range.size - bytes.range.size;
-        const mir_term *outside =
-            apply(walk, MIR_TERM_BELOW, number_like(walk, offset, room), offset);
-        violation = apply(walk, MIR_TERM_AND, violation,
-                          apply(walk, MIR_TERM_OR, outside, mir_not(terms, is_made(walk, old))));
-        if (!mir_is_constant(offset) && ++tried == ADDRESSES_TRIED)
+        const mir_term *outside = lies_outside(walk, old, bytes);
+        violation = apply(walk, MIR_TERM_AND, violation, outside);
+        if (old->extent.base != bytes.base && ++tried == ADDRESSES_TRIED)
             break;
     }
+    const mir_logged_access *holder = walk->plan.guide ? find_holder(walk, access, bytes) : NULL;
+    if (holder)
+        violation = apply(walk, MIR_TERM_AND, violation, lies_outside(walk, holder, bytes));
     return violation;
 }
 

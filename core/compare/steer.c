@@ -114,7 +114,11 @@ void mir_steer_branch(mir_walk *walk, const bool *involved)
     bool related = !mir_differ_by_approximation(walk, old, new);
     bool one_jump = mir_at_jump(&cursors[MIR_OLD]) && mir_at_jump(&cursors[MIR_NEW]) &&
                     cursors[MIR_OLD].jump->uid == cursors[MIR_NEW].jump->uid;
-    bool paired = one_jump || mir_atom_of(old) == mir_atom_of(new);
+    /* A jump that has replaced another keeps step with it. */
+    bool replaces = !mir_counterpart(&walk->changes, MIR_OLD, cursors[MIR_OLD].last) &&
+                    !mir_counterpart(&walk->changes, MIR_NEW, cursors[MIR_NEW].last) &&
+                    !((old->traits | new->traits) & MIR_TRAIT_APPROXIMATE);
+    bool paired = one_jump || replaces || mir_atom_of(old) == mir_atom_of(new);
     /* Of two unrelated branches, the one that the other version lacks comes first. */
     if (!paired && !mir_counterpart(&walk->changes, MIR_NEW, cursors[MIR_NEW].last) &&
         mir_counterpart(&walk->changes, MIR_OLD, cursors[MIR_OLD].last) && mir_is_constant(new)) {

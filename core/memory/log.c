@@ -79,7 +79,7 @@ mir_logged_access *mir_log_access(mir_log *log, const mir_logged_access *draft)
     if (reference->side == MIR_NEW && !mir_extent_covers(log->space->new_slots, reference->extent))
         reference->twin = find_twin(log, reference, reference->extent);
     /* Merging two insns may make an access volatile, and splitting one may drop the mark. */
-    if (reference->twin &&
+    if (reference->twin && !(reference->insn->flags & (MIR_INSN_PROLOGUE | MIR_INSN_EPILOGUE)) &&
         (reference->is_volatile || reference->twin->insn->uid != reference->insn->uid))
         reference->is_volatile = reference->twin->is_volatile;
     const mir_logged_access **nearby = &log->nearby[bucket_of(reference->extent, 0)];

@@ -85,6 +85,26 @@ static mir_logged_access *log_access(mir_state *state, mir_logged_access draft)
     return reference;
 }
 
+/* An address that is rounded down, as by an AltiVec access, to an alignment that the old version
+   says it has. Null if it is not that, or the old version rounds it too. */
+static const mir_term *without_rounding(const mir_log *log, const mir_term *address)
+{
+    if (address->op != MIR_TERM_AND || !mir_is_constant(address->args[1]))
+        return NULL;
+    uint64_t dropped = ~address->args[1]->number & mir_mask(address->width);
+    const mir_logged_access *old;
+    for (mir_overlap_search search = {.extent = mir_extent_at(address, 1)};
+         (old = mir_next_overlap(log, &search));)
+        if (old->side == MIR_OLD)
+            return NULL;
+    for (mir_overlap_search search = {.extent = mir_extent_at(address->args[0], 1)};
+         (old = mir_next_overlap(log, &search));)
+        if (old->side == MIR_OLD && old->address == address->args[0] && !old->guard &&
+            old->mem->access->align > dropped)
+            return old->address;
+    return NULL;
+}
+
 /* In a witness, two spellings of an address must either differ or be one term. Otherwise only the
    old version's access would have its premises. */
 static bool coincide(mir_state *state, const mir_term *old, const mir_term *new)
@@ -107,6 +127,9 @@ static const mir_term *as_in_old_version(mir_state *state, const mir_insn *insn,
     if (state->side == MIR_OLD)
         return address;
     mir_environment *environment = state->environment;
+    const mir_term *aligned = without_rounding(&environment->log, address);
+    if (aligned)
+        return aligned;
     const mir_logged_access *old =
         mir_access_by(&environment->log, NULL, MIR_OLD, insn->uid, writes);
     if (!old || mir_base_of(old->address) == mir_base_of(address) || old->address->may_be_undefined)
