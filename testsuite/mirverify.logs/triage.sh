@@ -104,7 +104,7 @@ since "or the check is off" not-rechecked disable=result
 
 mkdir -p {old,new}/{one,two}
 for folder in {old,new}/{one,two}; do
-    cp returns.c $folder
+    cp returns.c "$folder"
 done
 SOURCE=old/one/returns.c planted namesakes wrong-constant scale
 SOURCE=old/two/returns.c compile log=namesakes package=apple

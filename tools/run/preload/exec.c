@@ -261,6 +261,7 @@ static int start_with_list(request call, const char *first, va_list rest, bool h
         count++;
     va_end(counting);
     char *arguments[count + 1];
+    memset((void *)arguments, 0, sizeof arguments);
     arguments[0] = (char *)first;
     for (size_t i = 1; i <= count; i++)
         arguments[i] = va_arg(rest, char *);
