@@ -1,10 +1,18 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/compare/available.h"
 
+#include "core/compare/loops.h"
+#include "core/compare/obligation.h"
 #include "core/semantics/evaluate.h"
 #include "core/semantics/execute.h"
 
-enum { MOST_AT_A_POINT = 64, COPIES_TRIED = 8, DEFINITIONS_FOLLOWED = 4, MOST_OPERANDS = 16 };
+enum {
+    MOST_AT_A_POINT = 64,
+    COPIES_TRIED = 8,
+    DEFINITIONS_FOLLOWED = 4,
+    MOST_OPERANDS = 16,
+    UNROLLED_BITS = 4
+};
 
 /* An insn of the old version whose result the new one may have in a register instead. */
 typedef struct replaced {
@@ -127,7 +135,8 @@ static const mir_expr *from_live_registers(const lister *list, const mir_expr *e
                    ? expr
                    : definition_of(list, expr, depth);
     }
-    if (expr->count > MOST_OPERANDS || expr->depth > MIR_MAX_DEPTH / (DEFINITIONS_FOLLOWED + 2))
+    if (expr->count > MOST_OPERANDS ||
+        (depth && expr->depth > MIR_MAX_DEPTH / (DEFINITIONS_FOLLOWED + 2)))
         return NULL;
     for (unsigned i = 0; i < expr->count; i++) {
         args[i] = from_live_registers(list, expr->args[i], depth);
@@ -152,7 +161,8 @@ static void add_expression(lister *list, const mir_insn *insn, const mir_expr *e
     for (unsigned i = 0; i < point->available.count; i++)
         if (point->available.items[i].expr == expr)
             return;
-    *MIR_PUSH(list->walk->arena, &point->available) = (mir_available){insn, expr};
+    *MIR_PUSH(list->walk->arena, &point->available) =
+        (mir_available){insn, expr, MIR_AVAILABLE_VALUE};
 }
 
 static void add_candidate(lister *list, const mir_insn *insn, const mir_expr *expr)
@@ -162,6 +172,35 @@ static void add_candidate(lister *list, const mir_insn *insn, const mir_expr *ex
     expr = from_live_registers(list, expr, DEFINITIONS_FOLLOWED);
     if (expr && expr->code != MIR_REG && (expr->has & (MIR_HAS_REG | MIR_HAS_MEM)))
         add_expression(list, insn, expr, true);
+}
+
+/* A new counter holds one more than the turns that are left. An unrolled loop is entered only with
+   a number of them whose low bits are known. */
+static void add_turns(mir_walk *walk, mir_point *point, const mir_counted_loop *loop)
+{
+    mir_pool *pool = walk->environment.pool;
+    const mir_mode *own = loop->turns->mode;
+    const mir_mode *word = mir_mode_of_size(mir_walk_machine(walk)->word_size);
+    const mir_expr *one = mir_const(pool, 1);
+    const mir_expr *more = mir_binary(pool, MIR_PLUS, own, loop->turns, one);
+    const mir_expr *counters[] = {
+        more, mir_unary(pool, MIR_ZERO_EXTEND, word, more),
+        mir_binary(pool, MIR_PLUS, word, mir_unary(pool, MIR_ZERO_EXTEND, word, loop->turns), one)};
+    for (unsigned i = 0; i < (word->size > own->size ? 3U : 1U); i++)
+        *MIR_PUSH(walk->arena, &point->available) =
+            (mir_available){loop->exit, counters[i], MIR_AVAILABLE_COUNTER};
+    if (loop->ends && !loop->has_one_exit)
+        *MIR_PUSH(walk->arena, &point->available) =
+            (mir_available){loop->exit, loop->ends, MIR_AVAILABLE_CONDITION};
+    for (unsigned bit = 0; bit < UNROLLED_BITS; bit++)
+        *MIR_PUSH(walk->arena, &point->available) = (mir_available){
+            loop->exit, mir_binary(pool, MIR_AND, own, loop->turns, mir_const(pool, 1 << bit)),
+            MIR_AVAILABLE_CONDITION};
+}
+
+static const mir_counted_loop *loop_at(const mir_walk *walk, const mir_point *point)
+{
+    return point->old.index ? NULL : mir_loop_at(walk, point->old.block);
 }
 
 void mir_list_available(mir_walk *walk, mir_point *point, mir_live_registers *live)
@@ -178,6 +217,9 @@ void mir_list_available(mir_walk *walk, mir_point *point, mir_live_registers *li
             add_candidate(&list, next->insn, next->insn->equal);
         }
     }
+    const mir_counted_loop *loop = loop_at(walk, point);
+    if (loop && from_live_registers(&list, loop->turns, 0))
+        add_turns(walk, point, loop);
     const mir_state *old = &walk->states[MIR_OLD];
     for (unsigned i = 0; i < point->available.count; i++)
         *MIR_PUSH(walk->arena, live) =
@@ -185,15 +227,87 @@ void mir_list_available(mir_walk *walk, mir_point *point, mir_live_registers *li
                                 mir_mode_bits(old, point->available.items[i].expr->mode)};
 }
 
-mir_value mir_available_value(mir_walk *walk, const mir_available *available)
+mir_value mir_value_in_version(mir_walk *walk, int side, const mir_available *available)
 {
-    mir_state *old = &walk->states[MIR_OLD];
+    mir_state *state = &walk->states[side];
     mir_checkpoint before = mir_checkpoint_here(&walk->environment);
-    mir_begin_insn(old, available->insn);
-    mir_value value = mir_evaluate(old, available->expr, mir_mode_bits(old, available->expr->mode));
+    uint32_t bits = mir_mode_bits(state, available->expr->mode);
+    mir_begin_insn(state, available->insn);
+    mir_value value = available->kind == MIR_AVAILABLE_CONDITION
+                          ? mir_scalar(mir_evaluate_condition(state, available->expr))
+                          : mir_evaluate(state, available->expr, bits);
     mir_roll_back(&walk->environment, &before);
     mir_spend(&walk->environment.budget, 1);
     return value;
+}
+
+static void assign_variables(mir_state *state, const mir_expr *expr)
+{
+    if (expr->code == MIR_REG)
+        mir_write_reg(state, expr,
+                      mir_initial_pseudo(state, (uint32_t)expr->number,
+                                         mir_mode_bits(state, expr->mode), MIR_SOURCE_NONE, 0));
+    for (unsigned i = 0; i < expr->count; i++)
+        assign_variables(state, expr->args[i]);
+}
+
+const mir_term *mir_value_of_any_state(mir_walk *walk, const mir_insn *insn, const mir_expr *expr)
+{
+    mir_checkpoint before = mir_checkpoint_here(&walk->environment);
+    assign_variables(&walk->states[MIR_OLD], expr);
+    mir_value value =
+        mir_value_in_version(walk, MIR_OLD, &(mir_available){insn, expr, MIR_AVAILABLE_VALUE});
+    mir_roll_back(&walk->environment, &before);
+    return value.word;
+}
+
+void mir_assume_loop_ends(mir_walk *walk, const mir_point *point)
+{
+    const mir_counted_loop *loop = loop_at(walk, point);
+    if (!loop || !loop->ends || !loop->has_one_exit)
+        return;
+    mir_available ends = {loop->exit, loop->ends, MIR_AVAILABLE_CONDITION};
+    const mir_term *holds = mir_value_in_version(walk, MIR_OLD, &ends).word;
+    if (!holds->may_be_undefined && mir_truth_of(&walk->environment.path, holds) == MIR_OPEN)
+        mir_assume(&walk->environment.path, holds);
+}
+
+static mir_truth proved_truth(mir_path *path, const mir_term *condition)
+{
+    if (condition->may_be_undefined)
+        return MIR_OPEN;
+    if (mir_can_hold(path, condition) == MIR_IMPOSSIBLE)
+        return MIR_FALSE;
+    return mir_can_hold(path, mir_not(path->decider.terms, condition)) == MIR_IMPOSSIBLE ? MIR_TRUE
+                                                                                         : MIR_OPEN;
+}
+
+mir_value mir_available_value(mir_walk *walk, const mir_point *point, unsigned index)
+{
+    mir_path *path = &walk->environment.path;
+    const mir_available *available = &point->available.items[index];
+    mir_value value = mir_value_in_version(walk, MIR_OLD, available);
+    if (available->kind == MIR_AVAILABLE_CONDITION)
+        return mir_integer(path->decider.terms, 8, proved_truth(path, value.word));
+    const mir_live_registers *live = &point->live[MIR_NEW];
+    for (unsigned i = 0; available->kind == MIR_AVAILABLE_COUNTER && i < live->count; i++) {
+        mir_value held = mir_get_register(&walk->states[MIR_NEW], live->items[i].number);
+        if (live->items[i].number >= walk->functions[MIR_OLD]->register_limit &&
+            held.bits == value.bits && mir_agrees(walk, value.word, held.word) &&
+            !value.word->may_be_undefined)
+            return held;
+    }
+    return value;
+}
+
+static void assume_truth(mir_walk *walk, const mir_available *available, const mir_term *truth)
+{
+    if (!mir_is_constant(truth) || truth->number == MIR_OPEN)
+        return;
+    const mir_term *holds = mir_value_in_version(walk, MIR_OLD, available).word;
+    if (mir_truth_of(&walk->environment.path, holds) == MIR_OPEN)
+        mir_assume(&walk->environment.path,
+                   truth->number == MIR_TRUE ? holds : mir_not(&walk->environment.terms, holds));
 }
 
 static void carry_load(mir_walk *walk, const mir_available *available, mir_value value)
@@ -212,17 +326,22 @@ void mir_assume_available(mir_walk *walk, const mir_point *point, const mir_snap
 {
     const mir_value *values =
         snapshot->registers[MIR_OLD] + point->live[MIR_OLD].count - point->available.count;
+    mir_assume_loop_ends(walk, point);
     for (unsigned i = 0; i < point->available.count; i++) {
         const mir_available *available = &point->available.items[i];
         if (!values[i].bits || mir_word(values[i], 0)->may_be_undefined)
             continue;
+        if (available->kind == MIR_AVAILABLE_CONDITION) {
+            assume_truth(walk, available, values[i].word);
+            continue;
+        }
         if (available->expr->code == MIR_MEM) {
             carry_load(walk, available, values[i]);
             continue;
         }
         if (!(mir_word(values[i], 0)->traits & MIR_TRAIT_VARYING))
             continue;
-        mir_value value = mir_available_value(walk, available);
+        mir_value value = mir_value_in_version(walk, MIR_OLD, available);
         for (int side = MIR_OLD; side <= MIR_NEW; side++)
             for (unsigned r = 0; r < point->live[side].count; r++)
                 if (mir_identical(snapshot->registers[side][r], values[i]))

@@ -3,7 +3,10 @@
 
 #include "core/compare/anchors.h"
 #include "core/compare/edges.h"
+#include "core/compare/loops.h"
 #include "core/compare/obligation.h"
+
+enum { LONE_TURNS = 4 };
 
 /* Which versions take a branch, and whether the new one's question is the other way round. */
 typedef struct choice {
@@ -50,7 +53,7 @@ mir_truth mir_jump_is_reversed(const mir_walk *walk)
 {
     const mir_cursor *old = &walk->at.cursors[MIR_OLD];
     const mir_cursor *new = &walk->at.cursors[MIR_NEW];
-    if (!mir_at_jump(old) || !mir_at_jump(new) || old->jump->uid != new->jump->uid)
+    if (!mir_at_jump(old) || !mir_at_jump(new) || old->jump->uid != new->jump->uid || walk->loops)
         return MIR_OPEN;
     /* A jump over one insn may be reversed, with that insn in a slot that it annuls. */
     if (new->index < mir_cursor_block(walk, MIR_NEW)->item_count)
@@ -131,16 +134,42 @@ static mir_truth forced_way(mir_walk *walk, const mir_term *question)
     return MIR_OPEN;
 }
 
+/* Whether the versions have lost each other: one is going round a loop on its own. */
+static bool is_lost(const mir_walk *walk, int side)
+{
+    unsigned visits = 0;
+    for (const mir_trace *step = walk->at.trace; side == MIR_OLD && step; step = step->earlier)
+        visits += step->block == walk->at.trace->block;
+    return visits > LONE_TURNS || walk->at.spins > 4 * LONE_TURNS;
+}
+
+/* An unrolled loop has no test in most of its turns. */
+static bool takes_skipped_test(mir_walk *walk)
+{
+    if (!mir_at_loop_exit(walk))
+        return false;
+    const mir_term *question = walk->at.cursors[MIR_OLD].question;
+    const mir_cursor *new = &walk->at.cursors[MIR_NEW];
+    if (new->stop == MIR_AT_BRANCH && mir_atom_of(new->question) == mir_atom_of(question) &&
+        !mir_is_constant(question))
+        return false;
+    mir_truth truth = forced_way(walk, question);
+    if (truth != MIR_OPEN)
+        go(walk, (choice){{true, false}, false}, truth == MIR_TRUE);
+    return truth != MIR_OPEN;
+}
+
 void mir_take_branch(mir_walk *walk, const bool *involved)
 {
     mir_cursor *cursors = walk->at.cursors;
-    if ((involved[MIR_OLD] && involved[MIR_NEW] && pair_branches(walk)) ||
+    if ((involved[MIR_OLD] && takes_skipped_test(walk)) ||
+        (involved[MIR_OLD] && involved[MIR_NEW] && pair_branches(walk)) ||
         follow_known_branches(walk, involved))
         return;
     /* Of two unrelated branches, the one that the other version lacks comes first. */
     int side = involved[MIR_OLD] ? MIR_OLD : MIR_NEW;
     if (involved[MIR_NEW] && mir_at_jump(&cursors[MIR_OLD]) &&
-        mir_counterpart(&walk->changes, MIR_OLD, cursors[MIR_OLD].jump))
+        (mir_counterpart(&walk->changes, MIR_OLD, cursors[MIR_OLD].jump) || mir_at_loop_exit(walk)))
         side = MIR_NEW;
     const mir_term *question = cursors[side].question;
     if (side == MIR_OLD && mir_is_undefined(mir_atom_of(question))) {
@@ -148,7 +177,11 @@ void mir_take_branch(mir_walk *walk, const bool *involved)
         return;
     }
     choice alone = {{side == MIR_OLD, side == MIR_NEW}, false};
-    split(walk, alone, forced_way(walk, question));
+    mir_truth truth = forced_way(walk, question);
+    if (truth == MIR_OPEN && is_lost(walk, side))
+        mir_mismatch(walk, MIR_CHECK_EFFECT_ORDER, MIR_REASON_LOOP_RESHAPED);
+    else
+        split(walk, alone, truth);
 }
 
 /* Whether the new version plainly has the same jump just ahead. */

@@ -6,6 +6,7 @@
 #include "core/compare/explain.h"
 #include "core/compare/fixed_point.h"
 #include "core/compare/identity.h"
+#include "core/compare/loops.h"
 #include "core/compare/rewrites.h"
 #include "core/compare/same_code.h"
 #include "core/compare/witness.h"
@@ -96,8 +97,11 @@ static bool prove_from_entry(mir_walk *walk, mir_region *region)
         mir_start_at_entry(walk);
         if (mir_same_at_fixed_point(walk, region))
             return true;
-        if (attempt == 1) {
+        if (walk->loops && attempt > 1)
+            return false;
+        if (attempt == 1)
             mir_learn_commuting(environment);
+        if (!walk->is_thorough) {
             walk->is_thorough = true;
             /* Joins that lost a relation may now keep it. */
             if (region->open_joins.count) {
@@ -116,7 +120,7 @@ static bool prove_from_entry(mir_walk *walk, mir_region *region)
 static __attribute__((noinline)) mir_reason_id prove(mir_walk *walk, mir_region *region)
 {
     mir_environment *environment = &walk->environment;
-    if (may_be_alike(walk)) {
+    if (may_be_alike(walk) && !mir_reshapes_loops(walk)) {
         refill_budget(walk);
         if (setjmp(*environment->budget.escape) == 0 && mir_same_by_identity(walk))
             return MIR_REASON_COUNT;
@@ -128,6 +132,8 @@ static __attribute__((noinline)) mir_reason_id prove(mir_walk *walk, mir_region 
     region->base = mir_checkpoint_here(environment);
     if (setjmp(*environment->budget.escape))
         return reason_for_abandoning(walk);
+    mir_find_loops(walk);
+    walk->is_thorough = walk->loops;
     if (prove_from_entry(walk, region))
         return MIR_REASON_COUNT;
     const mir_failure *first = walk->failures.items;
@@ -166,7 +172,7 @@ static mir_comparison decide(mir_walk *walk, mir_findings *findings)
     mir_comparison differs = {MIR_DIFFERS, .reason = NULL};
     reason = mir_find_witness(walk, &region.base, reason, &differs.witness);
     if (reason != MIR_REASON_COUNT)
-        return undecided(reason);
+        return undecided(walk->loops ? MIR_REASON_LOOP_RESHAPED : reason);
     return mir_explain_failure(walk, findings) ? differs : undecided(MIR_REASON_SWITCHED_OFF);
 }
 

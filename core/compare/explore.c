@@ -5,6 +5,7 @@
 #include "core/compare/branch.h"
 #include "core/compare/edges.h"
 #include "core/compare/events.h"
+#include "core/compare/loops.h"
 #include "core/compare/obligation.h"
 #include "core/compare/observe.h"
 
@@ -175,7 +176,8 @@ static void meet_boundary(mir_walk *walk)
     }
     mir_site anchor = walk->anchors[new->block];
     bool anchored = anchor.block == old->block && anchor.index == old->index;
-    if (!anchored && anchor.block != MIR_NONE && old_heads_for(walk, anchor)) {
+    if (anchored ? mir_lags_behind(walk)
+                 : anchor.block != MIR_NONE && old_heads_for(walk, anchor)) {
         pass_boundary(walk, MIR_OLD);
         return;
     }
@@ -206,13 +208,14 @@ static bool at_new_frame_branch(const mir_walk *walk)
            mir_pass_gains(walk, MIR_FRAME_LAID_OUT);
 }
 
-/* The new version waits at a boundary for the old one to get through a branch that is gone. */
+/* The new version waits at a boundary for the old one to get through a branch that is gone,
+   or through the turns of a loop that is unrolled. */
 static bool at_converted_branch(mir_walk *walk)
 {
     const mir_cursor *old = &walk->at.cursors[MIR_OLD];
     return walk->at.cursors[MIR_NEW].stop == MIR_AT_BOUNDARY && mir_at_jump(old) &&
            walk->at.joins_passed <= JOINS_BEFORE_CUTTING &&
-           !mir_counterpart(&walk->changes, MIR_OLD, old->jump);
+           (!mir_counterpart(&walk->changes, MIR_OLD, old->jump) || mir_at_loop_exit(walk));
 }
 
 static bool either_at(const mir_walk *walk, mir_stop stop)
@@ -224,7 +227,8 @@ static bool either_at(const mir_walk *walk, mir_stop stop)
 static void deal_with_stops(mir_walk *walk)
 {
     const mir_cursor *cursors = walk->at.cursors;
-    if (at_new_frame_branch(walk)) {
+    if (at_new_frame_branch(walk) ||
+        (cursors[MIR_OLD].stop == MIR_AT_BOUNDARY && mir_at_loop_setup(walk))) {
         take_branch(walk, false, true);
     } else if (at_converted_branch(walk)) {
         take_branch(walk, true, false);

@@ -96,6 +96,7 @@ static mir_cells own_cells(mir_walk *walk, int side, const mir_term **memory)
 
 mir_snapshot mir_take_snapshot(mir_walk *walk, const mir_point *point)
 {
+    mir_assume_loop_ends(walk, point);
     mir_snapshot snapshot = {.memory = walk->states[MIR_OLD].memory.chain->state,
                              .facts = walk->environment.path.facts,
                              .after_setjmp = walk->at.after_setjmp};
@@ -105,7 +106,7 @@ mir_snapshot mir_take_snapshot(mir_walk *walk, const mir_point *point)
         unsigned real = live->count - (side == MIR_OLD ? point->available.count : 0);
         for (unsigned i = 0; i < live->count; i++) {
             values[i] = i < real ? mir_get_register(&walk->states[side], live->items[i].number)
-                                 : mir_available_value(walk, &point->available.items[i - real]);
+                                 : mir_available_value(walk, point, i - real);
             if (values[i].bits && values[i].bits <= 64)
                 values[i].word = with_known_flag(walk, values[i].word);
         }

@@ -13,9 +13,16 @@ typedef struct mir_snapshot {
     bool after_setjmp;
 } mir_snapshot;
 
+typedef enum mir_available_kind {
+    MIR_AVAILABLE_VALUE,
+    MIR_AVAILABLE_COUNTER,   /* A value that the new version may have worked out in another way. */
+    MIR_AVAILABLE_CONDITION, /* What is listed is its truth on the path, if that is proved. */
+} mir_available_kind;
+
 typedef struct mir_available {
     const mir_insn *insn; /* Of the old version. */
     const mir_expr *expr;
+    mir_available_kind kind;
 } mir_available;
 
 /* A place in each version, and what is live there. */

@@ -113,6 +113,10 @@ struct mir_walk {
     /* Joins keep more than equalities: common conditions, known bits and available expressions. */
     bool is_thorough;
     mir_map *replaced; /* By register: the old insns whose result it may hold. Null until needed. */
+    /* By block of the old version, if the pass changes the shape of loops. Otherwise null. */
+    struct mir_counted_loop *loops;
+    uint32_t *innermost_headers; /* One more than the header of the loop round it, or 0. */
+    mir_map old_jumps;
 
     mir_plan plan;
     mir_progress at;

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/compare/witness.h"
 
+#include "core/compare/available.h"
 #include "core/compare/entry.h"
 #include "core/compare/explore.h"
+#include "core/compare/loops.h"
 #include "core/compare/obligation.h"
 #include "core/compare/rewrites.h"
 #include "core/compare/same_code.h"
@@ -13,15 +15,35 @@
 enum {
     RUNS = 72,
     RUNS_ON_APPROXIMATIONS = 8, /* When every failure may be the model's own. */
+    RUNS_ON_RESHAPED_LOOPS = 24,
+    STEPS_ON_RESHAPED_LOOPS = 100000,
     STEPS_IN_A_RUN = 40000,
     STEPS_IN_A_LONG_RUN = 600000,
     STEPS_IN_ALL = 1500000,
     TURNS_BEFORE_A_LEAP = 512,
 };
 
+/* A pass may take it that a counted loop ends, so a witness has to let it. */
+static bool keeps_loop_short(mir_walk *walk, uint32_t block)
+{
+    const mir_counted_loop *loop = mir_loop_at(walk, block);
+    const mir_trace *from = walk->at.trace->earlier;
+    const uint32_t *rank = loop ? mir_order_of(walk->subjects[MIR_OLD])->rank : NULL;
+    if (!loop || (from && rank[from->block] >= rank[block]))
+        return true;
+    mir_available test = {loop->exit, loop->is_short, MIR_AVAILABLE_CONDITION};
+    const mir_term *is_short = mir_value_in_version(walk, MIR_OLD, &test).word;
+    if (mir_is_constant(is_short))
+        return true;
+    if (!mir_try_to_meet(walk, is_short, ~(uint64_t)block))
+        return false;
+    mir_assume(&walk->environment.path, is_short);
+    return true;
+}
+
 static void entered(mir_walk *walk, uint32_t block)
 {
-    if (!mir_note_block(&mir_search_of(walk)->route, block))
+    if (!mir_note_block(&mir_search_of(walk)->route, block) || !keeps_loop_short(walk, block))
         mir_end_run(walk, MIR_REASON_COUNT);
 }
 
@@ -64,6 +86,8 @@ static bool refutes(mir_walk *walk, const mir_obligation *obligation)
         mir_note_reason(search, obligation->approximation);
         return false;
     }
+    if (mir_may_be_endless(walk))
+        return false;
     if (!(now.value && !now.undefined) &&
         !(values[MIR_OLD] && violate_where_pointers_meet(walk, violation, place)) &&
         !mir_try_to_meet(walk, violation, place))
@@ -171,7 +195,7 @@ static bool is_stuck(mir_walk *walk)
     bool waits[2];
     for (int side = MIR_OLD; side <= MIR_NEW; side++)
         waits[side] = cursors[side].stop == MIR_AT_EVENT || cursors[side].stop == MIR_AT_EXIT;
-    return has_diverged(walk) && waits[MIR_OLD] != waits[MIR_NEW] &&
+    return !walk->loops && has_diverged(walk) && waits[MIR_OLD] != waits[MIR_NEW] &&
            mir_judge_scenario(walk) == MIR_REASON_COUNT;
 }
 
@@ -208,6 +232,8 @@ static bool search_runs(mir_walk *walk, const mir_checkpoint *base)
     uint64_t spent = 0;
     bool has_run_long = false;
     for (unsigned run = 0; run < RUNS && spent < STEPS_IN_ALL; run++) {
+        if (walk->loops && (run == RUNS_ON_RESHAPED_LOOPS || spent > STEPS_ON_RESHAPED_LOOPS))
+            break;
         if (run >= RUNS_ON_APPROXIMATIONS * walk->failures.count &&
             (search->reason == MIR_REASON_OPAQUE_REWRITTEN ||
              search->reason == MIR_REASON_VOLATILE_REWRITTEN))
@@ -216,7 +242,7 @@ static bool search_runs(mir_walk *walk, const mir_checkpoint *base)
         outcome result = run_once(walk, base, run, steps);
         uint64_t limit = steps;
         spent += environment->budget.steps;
-        if (result == RAN_TOO_LONG && !has_run_long && run >= 2) {
+        if (result == RAN_TOO_LONG && !has_run_long && run >= 2 && !walk->loops) {
             has_run_long = true;
             limit = STEPS_IN_A_LONG_RUN;
             result = run_once(walk, base, run, limit);

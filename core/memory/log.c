@@ -2,7 +2,7 @@
 #include "core/memory/log.h"
 
 /* Accesses are filed by the 64-byte line that they start in. */
-enum { LINE_BITS = 6, MOST_VISITED = 512 };
+enum { LINE_BITS = 6, MOST_VISITED = 512, VISITS_IN_A_STEP = 16 };
 
 static unsigned bucket_of(mir_extent extent, int lines_away)
 {
@@ -27,6 +27,8 @@ const mir_logged_access *mir_next_overlap(const mir_log *log, mir_overlap_search
     static const int lines[] = {0, -1, 1};
     while (search->visited++ < MOST_VISITED) {
         const mir_logged_access *other = search->next;
+        if (search->visited % VISITS_IN_A_STEP == 0)
+            mir_spend(log->space->path->budget, 1);
         if (other && other->index >= log->first) {
             search->next = other->earlier_nearby;
             if (mir_extents_overlap(other->extent, search->extent))
