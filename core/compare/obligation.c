@@ -140,6 +140,8 @@ static const char *name_leaf(void *context, const mir_term *term)
         if (origin->code == MIR_SYMBOL)
             return mir_format(walk->arena, "&%s", origin->name);
         return mir_format(walk->arena, "&L%" PRId64, origin->number);
+    case MIR_SOURCE_ROUNDING:
+        return "rounds downward";
     default:
         return "some value";
     }

@@ -96,6 +96,8 @@
 /* Before allocation, `(and REG -N)` for each of the stack, frame and argument pointers: passes may
    take it to be a multiple of N. */
 #define MIR_NOTE_ALIGNED "aligned"
+/* -frounding-math: the program may change the rounding mode. */
+#define MIR_NOTE_DYNAMIC_ROUNDING "dynamic-rounding"
 /* The function calls nothing and uses only registers that need no register window. */
 #define MIR_NOTE_LEAF_REGISTERS "leaf-registers"
 /* The function signs its return address, and its full return insn authenticates it. */

@@ -21,6 +21,7 @@ typedef enum mir_source {
     MIR_SOURCE_SYMBOL,   /* The address of the SYMBOL or LABEL that is its `origin`. */
     MIR_SOURCE_JOIN,     /* What reached block `detail`. Its `origin` is its root, if it has one. */
     MIR_SOURCE_MEMORY,   /* A state of memory, after `detail` calls. */
+    MIR_SOURCE_ROUNDING, /* Whether floats are rounded downward. */
 } mir_source;
 
 enum { MIR_OLD, MIR_NEW };

@@ -3,6 +3,7 @@
 
 #include "core/ir/meaning.h"
 #include "core/semantics/condition.h"
+#include "core/semantics/rounding.h"
 #include "core/semantics/saturate.h"
 #include "core/terms/float.h"
 
@@ -334,8 +335,10 @@ static mir_value float_operation(mir_state *state, const mir_expr *expr, uint32_
         operands[i] = mir_extend(state->terms, args[i].value, bits, MIR_FILL_ZERO);
     for (size_t i = 0; i < sizeof operations / sizeof *operations; i++)
         if (operations[i].code == code)
-            return mir_float_operation(state->terms, operations[i].op, bits, operands,
-                                       mir_float_allowances(state));
+            return mir_round_dynamically(state, operations[i].op, operands,
+                                         mir_float_operation(state->terms, operations[i].op, bits,
+                                                             operands,
+                                                             mir_float_allowances(state)));
     return unknown;
 }
 
