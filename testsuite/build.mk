@@ -68,6 +68,7 @@ check-corpus:
 check-faults:
 	$(call drive,faults,plugin injector) $(SAMPLING) $(call option,sources,$(SOURCES)) \
 		$(call option,passes,$(PASSES)) $(call option,kinds,$(KINDS)) \
+		$(call option,stage,$(STAGE)) \
 		$(call option,long,$(LONG)) $(if $(filter no,$(FCHECKING)),--no-fchecking)
 
 check-matrix:

@@ -59,6 +59,8 @@ SCARCE_TRIES = 2
 # One program in this many is a self-checking one.
 SELF_CHECKED_PERIOD = 5
 BARREN_PROGRAMS = 500
+# The passes before allocation, those from allocation on, or both.
+STAGES = ("early", "late", "all")
 
 # The files of zlib whose long functions a round trip runs.
 ZLIB_FILES = "adler32.c crc32.c deflate.c inffast.c inflate.c inftrees.c trees.c".split()
@@ -70,11 +72,15 @@ ZLIB_KINDS_TRIED = 3
 class Selection:
     passes: Sequence[str]
     kinds: Sequence[str]
+    stage: str  # One of STAGES.
 
     def sites(self, survey: str) -> dict[str, dict[str, list[str]]]:
         """The functions in which each kind of fault fits, by kind and then by pass."""
         sites: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-        for pass_name, function, kinds in re.findall(r"^site (\S+) (\S+)(.*)$", survey, re.M):
+        stage = r"\w+" if self.stage == "all" else self.stage
+        for pass_name, function, kinds in re.findall(
+            rf"^site {stage} (\S+) (\S+)(.*)$", survey, re.M
+        ):
             for kind in kinds.split():
                 if pass_name in (self.passes or [pass_name]) and kind in (self.kinds or [kind]):
                     sites[kind][pass_name].append(function)
@@ -93,7 +99,8 @@ class Selection:
         for kind in kinds:
             pass_name = chance.choice(list(sites[kind]))
             function = chance.choice(sites[kind][pass_name])
-            yield Fault(kind, pass_name, function, chance.randrange(1 << 31))
+            is_early = f"site early {pass_name} " in survey
+            yield Fault(kind, pass_name, function, chance.randrange(1 << 31), is_early)
 
 
 @dataclass
@@ -133,8 +140,15 @@ class Campaign:
                 return Tally()
             faults = list(self.selection.choose(subject, sound.survey, chance))
             scores = [s for fault in faults if (s := subject.score(fault, sound, self.with_gcc))]
-        command = (*subject.command, "-o/dev/null", *self.compiler.plugin_flags())
-        if scores and draws_warning(command):
+        if not scores:
+            return Tally(len(faults))
+        earliest = max(scores, key=lambda score: score.fault.is_early).fault
+        command = (
+            *subject.command,
+            "-o/dev/null",
+            *self.compiler.plugin_flags(earliest.range_setting),
+        )
+        if draws_warning(command):
             return Tally(warned_when_sound=[spelled(command)])
         return Tally(len(faults), scores)
 
@@ -201,14 +215,23 @@ def report(campaign: Campaign, tally: Tally) -> bool:
     print_scores(campaign, "kind", grouped(scores, lambda fault: fault.kind))
     subtle = [score for score in scores if score.fault.kind in SUBTLE_KINDS]
     long = [score for score in scores if score.in_long_function]
+    early = [score for score in scores if score.fault.is_early]
+    late = [score for score in scores if not score.fault.is_early]
     groups = {
         "all": scores,
+        "before allocation": early,
+        "from allocation on": late,
         "rare values and memory order": subtle,
         f"functions of {LONG_FUNCTION_INSNS} insns or more": long,
     }
     print_scores(campaign, campaign.compiler.name, groups)
     bar = 0.995 if campaign.compiler.cpu == "x86_64" else 0.97
-    return meets(scores, bar) and meets(long, bar) and meets(subtle, 0.9)
+    early_bar = 0.99 if campaign.compiler.cpu in ("x86_64", "aarch64") else 0.97
+    bars = [(late, bar), (early, early_bar), (subtle, 0.9)]
+    bars += [
+        ([score for score in group if score.in_long_function], least) for group, least in bars[:2]
+    ]
+    return all(meets(group, least) for group, least in bars)
 
 
 def main() -> int:
@@ -217,12 +240,13 @@ def main() -> int:
     corpus.add_sampling(parser, 1000)
     parser.add_argument("--sources", default="", help="groups or paths")
     parser.add_argument("--passes", default="", help="plant only in these")
+    parser.add_argument("--stage", choices=STAGES, default="all", help="early is before allocation")
     parser.add_argument("--kinds", default="", help="plant only these")
     parser.add_argument("--long", type=int, help="how many more faults to score in zlib")
     parser.add_argument("--no-fchecking", action="store_true", help="do not score -fchecking=2")
     options = parser.parse_args()
     compiler = compilers.chosen(options, ("plugin", "injector"))
-    selection = Selection(options.passes.split(), options.kinds.split())
+    selection = Selection(options.passes.split(), options.kinds.split(), options.stage)
     campaign = Campaign(compiler, selection, not options.no_fchecking, options.jobs)
     if options.long is None:
         options.long = (

@@ -35,6 +35,11 @@ class Fault:
     pass_name: str
     function: str
     seed: int
+    is_early: bool  # Whether the pass runs before allocation.
+
+    @property
+    def range_setting(self) -> str:
+        return "from=expand" if self.is_early else "from=ira"
 
     def flags(self, compiler: Compiler, *more: str) -> list[str]:
         place = [f"pass={self.pass_name}", f"function={self.function}", f"seed={self.seed}"]
@@ -187,7 +192,9 @@ class Subject:
 
     def score(self, fault: Fault, sound: Baseline, with_gcc: bool) -> Score | None:
         """None if the fault does not count."""
-        verifier = self.compiler.plugin_flags("reasons", f"function={fault.function}")
+        verifier = self.compiler.plugin_flags(
+            "reasons", fault.range_setting, f"function={fault.function}"
+        )
         verify = cache(lambda: self.compile(*verifier, *fault.flags(self.compiler)))
         counts = self.recall(
             str(fault), lambda: str(self.changes_behaviour(fault, verify(), sound))

@@ -149,6 +149,9 @@ static bool drop_rounding(site &at)
     if (!rounding || GET_CODE(SET_SRC(rounding)) != FLOAT_TRUNCATE)
         return false;
     rtx exact = XEXP(SET_SRC(rounding), 0);
+    if (!reload_completed)
+        return REG_P(exact) && GET_MODE(exact) == GET_MODE(SET_DEST(set)) &&
+               !reg_set_between_p(exact, setter, at.insn) && at.change(&SET_SRC(set), exact);
     rtx carrier = in_mode(SET_DEST(rounding), GET_MODE(exact));
     if (!carrier || GET_MODE(exact) != GET_MODE(SET_DEST(set)))
         return false;

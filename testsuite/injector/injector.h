@@ -84,11 +84,13 @@ struct part {
 /* The function's real instructions in order, with the members of each SEQUENCE in its place. */
 std::vector<rtx_insn *> all_insns();
 std::vector<part> parts_of(rtx_insn *insn);
-/* Where the instruction reads a hard register other than a fixed one. */
+/* Where the instruction reads a pseudo, or a hard register other than a fixed one. */
 std::vector<rtx *> register_inputs(rtx_insn *insn);
-/* The allocatable hard registers of the same kind as `reg`, in its mode, without `reg`. */
+/* The other registers in the mode of `reg`: allocatable hard ones of the same kind or, for a
+   pseudo, the pseudos that are mentioned near it. */
 std::vector<rtx> registers_like(rtx reg);
-/* Those of them that calls clobber and the function never mentions. */
+/* Those of them that calls clobber and the function never mentions, or before allocation a new
+ * pseudo. */
 std::vector<rtx> unused_registers_like(rtx reg);
 /* The first of those, or null. */
 rtx unused_register_like(rtx reg);

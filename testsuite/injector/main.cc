@@ -100,7 +100,8 @@ static void survey(opt_pass *pass)
     auto is_real = [](rtx_insn *insn) { return NONDEBUG_INSN_P(insn); };
     if (size_t(std::count_if(insns.begin(), insns.end(), is_real)) < settings.least_length)
         return;
-    printf("site %s %s", dump_name(pass).c_str(), symbol_of(cfun));
+    printf("site %s %s %s", reload_completed ? "late" : "early", dump_name(pass).c_str(),
+           symbol_of(cfun));
     for (const family &each : families)
         for (const fault &kind : each.faults)
             if (each.well_formed && fits_somewhere(kind, insns))
@@ -138,10 +139,10 @@ static unsigned execute_and_damage(opt_pass *pass, function *fun)
 {
     table_of(pass) = own_table;
     unsigned to_do = pass->execute(fun);
-    if (!settings.survey)
-        plant();
-    else if (reload_completed)
+    if (settings.survey)
         survey(pass);
+    else
+        plant();
     if (planted && settings.stop == "yes") {
         flag_checking = 0;
         return 0;
@@ -156,13 +157,21 @@ static unsigned end_compile(opt_pass *, function *)
     exit(seen_error() ? FATAL_EXIT_CODE : SUCCESS_EXIT_CODE);
 }
 
+/* What "expand" makes has nothing to be compared with, and "ira" is a part of "reload". */
+static bool is_surveyed(opt_pass *pass)
+{
+    for (const char *name : {"expand", "ira", "final", "dfinish"})
+        if (dump_name(pass) == name)
+            return false;
+    return pass->static_pass_number > 0 && !pass->sub;
+}
+
 static bool is_wanted(opt_pass *pass)
 {
     if (pass->type != RTL_PASS || !cfun)
         return false;
     if (settings.survey)
-        return pass->static_pass_number > 0 && dump_name(pass) != "final" &&
-               dump_name(pass) != "dfinish";
+        return is_surveyed(pass);
     return dump_name(pass) == settings.pass &&
            (settings.function.empty() || settings.function == symbol_of(cfun) ||
             settings.function == function_name(cfun));

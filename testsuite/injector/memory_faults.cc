@@ -14,6 +14,8 @@ static bool is_frame_slot(rtx memory)
 {
     poly_int64 offset;
     rtx base = strip_offset(XEXP(memory, 0), &offset);
+    if (!reload_completed && (base == frame_pointer_rtx || base == arg_pointer_rtx))
+        return true;
     return REG_P(base) && (REGNO(base) == STACK_POINTER_REGNUM ||
                            (frame_pointer_needed && REGNO(base) == HARD_FRAME_POINTER_REGNUM));
 }

@@ -111,9 +111,14 @@ std::vector<part> parts_of(rtx_insn *insn)
     return parts;
 }
 
+static bool is_pseudo(rtx x)
+{
+    return REG_P(x) && REGNO(x) > LAST_VIRTUAL_REGISTER;
+}
+
 static bool is_allocatable(rtx x)
 {
-    return REG_P(x) && HARD_REGISTER_P(x) && !fixed_regs[REGNO(x)];
+    return is_pseudo(x) || (REG_P(x) && HARD_REGISTER_P(x) && !fixed_regs[REGNO(x)]);
 }
 
 std::vector<rtx *> register_inputs(rtx_insn *insn)
@@ -130,8 +135,33 @@ static bool is_general(unsigned number)
     return TEST_HARD_REG_BIT(reg_class_contents[GENERAL_REGS], number);
 }
 
+/* A pass confuses a pseudo with one that it has just seen, so only those near a mention count. */
+static std::vector<rtx> pseudos_like(rtx reg)
+{
+    enum { REACH = 8 };
+    std::vector<rtx_insn *> insns = all_insns();
+    auto is_debug = [](rtx_insn *insn) { return DEBUG_INSN_P(insn); };
+    insns.erase(std::remove_if(insns.begin(), insns.end(), is_debug), insns.end());
+    std::vector<rtx> others;
+    for (size_t at = 0, done = 0; at < insns.size(); at++) {
+        if (!reg_mentioned_p(reg, PATTERN(insns[at])))
+            continue;
+        done = std::max(done, at - std::min<size_t>(at, REACH));
+        for (; done < insns.size() && done <= at + REACH; done++)
+            for (part each : parts_of(insns[done])) {
+                rtx other = *each.where;
+                if (is_pseudo(other) && other != reg && GET_MODE(other) == GET_MODE(reg) &&
+                    std::find(others.begin(), others.end(), other) == others.end())
+                    others.push_back(other);
+            }
+    }
+    return others;
+}
+
 std::vector<rtx> registers_like(rtx reg)
 {
+    if (is_pseudo(reg))
+        return pseudos_like(reg);
     std::vector<rtx> others;
     for (unsigned number = 0; is_allocatable(reg) && number < FIRST_PSEUDO_REGISTER; number++)
         if (number != REGNO(reg) && !fixed_regs[number] &&
@@ -143,6 +173,8 @@ std::vector<rtx> registers_like(rtx reg)
 
 std::vector<rtx> unused_registers_like(rtx reg)
 {
+    if (can_create_pseudo_p())
+        return {gen_reg_rtx(GET_MODE(reg))};
     std::vector<rtx> unused;
     std::vector<rtx_insn *> insns = all_insns();
     for (rtx other : registers_like(reg)) {
@@ -265,7 +297,7 @@ bool is_valid_as(rtx_insn *insn, rtx pattern)
 {
     rtx own = PATTERN(insn);
     PATTERN(insn) = pattern;
-    bool valid = meets_constraints(insn);
+    bool valid = reload_completed ? meets_constraints(insn) : is_recognized(insn);
     PATTERN(insn) = own;
     recog_data.insn = nullptr;
     return valid;
@@ -273,6 +305,10 @@ bool is_valid_as(rtx_insn *insn, rtx pattern)
 
 rtx in_mode(rtx place, machine_mode mode, poly_int64 offset)
 {
+    if (is_pseudo(place))
+        return lowpart_subreg(mode, place, GET_MODE(place));
+    if (REG_P(place) && !HARD_REGISTER_P(place))
+        return nullptr;
     if (REG_P(place))
         return targetm.hard_regno_mode_ok(REGNO(place), mode) ? gen_raw_REG(mode, REGNO(place))
                                                               : nullptr;

@@ -24,8 +24,9 @@ static bool writes_live_register(rtx_insn *insn, basic_block block)
     for (part each : parts_of(insn)) {
         if (!REG_P(*each.where) || !reg_set_p(*each.where, insn))
             continue;
+        const_bitmap live = reload_completed ? df_get_live_in(block) : DF_LR_IN(block);
         for (unsigned number = REGNO(*each.where); number < END_REGNO(*each.where); number++)
-            if (bitmap_bit_p(df_get_live_in(block), number))
+            if (bitmap_bit_p(live, number))
                 return true;
     }
     return false;
