@@ -48,9 +48,19 @@ UNSTABLE_TARGETS = {
     for name in ("aarch64", "arm", "ppc64le", "riscv64", "s390x")
 }
 CONDA_RELEASES = [f"conda-{v}" for v in ("10.3.0", "11.1.0", "13.1.0", "14", "15.1.0", "16.2.0")]
+# A release for AArch64 that has a bug which neither of Debian's has.
+CONDA_AARCH64 = "conda-aarch64-15.2.0"
 # The uninstalled build of the C6X compiler, which has GCC's internal checks on.
 C6X_TREE = CACHE / "c6x-obj"
-NAMES = [*DEBIAN_TARGETS, *UNSTABLE_TARGETS, "c6x", "c6x-tree", "debian-11", *CONDA_RELEASES]
+NAMES = [
+    *DEBIAN_TARGETS,
+    *UNSTABLE_TARGETS,
+    "c6x",
+    "c6x-tree",
+    "debian-11",
+    *CONDA_RELEASES,
+    CONDA_AARCH64,
+]
 
 
 def driver_of(name: str) -> str:
@@ -59,7 +69,8 @@ def driver_of(name: str) -> str:
     if name in UNSTABLE_TARGETS:
         return str(unstable.driver_of(name, UNSTABLE_TARGETS[name].triple))
     if name.startswith("conda-"):
-        return str(CACHE / name / "bin/x86_64-conda-linux-gnu-gcc")
+        cpu = "aarch64" if name == CONDA_AARCH64 else "x86_64"
+        return str(CACHE / name / f"bin/{cpu}-conda-linux-gnu-gcc")
     if name == "c6x":
         return str(CACHE / "c6x/bin/tic6x-elf-gcc")
     if name == "c6x-tree":
@@ -153,8 +164,8 @@ def fetch(name: str) -> None:
     if name.startswith("conda-"):
         if not shutil.which("micromamba"):
             raise Unavailable(f"{name} comes from conda-forge, and micromamba is not installed")
-        version = name.removeprefix("conda-")
-        packages = [f"gcc_impl_linux-64={version}", f"gxx_impl_linux-64={version}", "gmp"]
+        release = f"linux-{'aarch64' if name == CONDA_AARCH64 else '64'}={name.split('-')[-1]}"
+        packages = [f"gcc_impl_{release}", f"gxx_impl_{release}", "gmp"]
         create = ["micromamba", "create", "-qy", "-p", str(CACHE / name), "-c", "conda-forge"]
         subprocess.run([*create, *packages], stdout=sys.stderr, check=False)
     elif name in UNSTABLE_TARGETS:
