@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # Fuzzes the parser and all that is behind it: make fuzz [FUZZ_SECONDS=N] [FUZZ_FLAGS=...].
+# It starts with fuzz-comparison, from oracle.mk.
 
 FUZZ_SECONDS ?= 60
 FUZZ_BUILD := $(COMMON)/fuzz
@@ -9,7 +10,7 @@ FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize=
 TEST_PACKAGES += graphviz
 
 .PHONY: fuzz
-fuzz:
+fuzz: fuzz-comparison
 	@$(MAKE) --no-print-directory deps EXTRA_PACKAGES='clang libclang-rt-dev'
 	@$(MAKE) $(IN_PARALLEL) BUILD=$(FUZZ_BUILD) COMMON=$(FUZZ_BUILD) CC=clang \
 		CFLAGS='$(FUZZ_CFLAGS)' $(FUZZ_BUILD)/fuzzer

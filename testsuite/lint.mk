@@ -6,7 +6,7 @@ LINTERS := lint-format lint-shell lint-python lint-layers lint-warnings lint-tid
 
 # The programs that tests compile are inputs, laid out for their dg directives, and are left out.
 LINTED_FOLDERS := core targets plugin tools testsuite/injector testsuite/mirverify.unit \
-	testsuite/interpreter $(wildcard testsuite/fuzz)
+	testsuite/interpreter testsuite/oracle $(wildcard testsuite/fuzz)
 LINTED_CODE = $(sort $(shell find $(LINTED_FOLDERS) -name '*.[ch]' -o -name '*.cc') \
 	$(wildcard testsuite/lib/unit.*))
 LINTED_SCRIPTS = .ci/run $(shell find plugin tools testsuite -name '*.sh')

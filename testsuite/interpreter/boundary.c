@@ -72,6 +72,16 @@ static bool holds_return_address(const mir_abi *abi, uint32_t number)
     return place && place->code == MIR_REG && place->number == number;
 }
 
+/* Until there is a prologue, what a callee-saved register holds on entry is garbage. */
+static void forget_callers_values(machine *cpu)
+{
+    const mir_function *function = cpu->function;
+    for (uint32_t r = 0; !has_prologue(cpu) && r < function->machine->register_count; r++)
+        if (function->abi.convention->preserved[r] && !function->machine->registers[r].flags &&
+            !holds_return_address(&function->abi, r))
+            cpu->registers[r].contents = undefined_value(cpu);
+}
+
 void enter_function(machine *cpu)
 {
     const mir_function *function = cpu->function;
@@ -99,6 +109,7 @@ void enter_function(machine *cpu)
     commit_writes(cpu);
     apply_witness_to_registers(cpu, NULL);
     cpu->on_entry = MIR_COPY(cpu->arena, register_cell, cpu->registers, layout->register_count);
+    forget_callers_values(cpu);
     place_frame(cpu);
     commit_writes(cpu);
     for (uint32_t i = 0; i < abi->arguments.count; i++) {

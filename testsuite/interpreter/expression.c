@@ -177,8 +177,12 @@ static scalar compare_lane(machine *cpu, const mir_mode *mode, const value opera
         return operands[0].halves[0];
     if (element->kind != MIR_MODE_INT && (element->kind != MIR_MODE_FLOAT || element->size > 8))
         return decline(cpu, "a comparison in an unusual mode").halves[0];
-    return condition_code(element, lane_of(&operands[0], mode, lane),
-                          lane_of(&operands[1], mode, lane));
+    scalar left = lane_of(&operands[0], mode, lane);
+    scalar right = lane_of(&operands[1], mode, lane);
+    /* The comparison lets one undefined bit decide a test, even beside a NaN or a bit that differs.
+     */
+    cpu->record->invented_values |= left.undefined || right.undefined;
+    return condition_code(element, left, right);
 }
 
 static value compare(machine *cpu, const mir_expr *expr, const mir_mode *mode)
@@ -189,6 +193,8 @@ static value compare(machine *cpu, const mir_expr *expr, const mir_mode *mode)
     operands[1] = evaluate(cpu, expr->args[1], compared);
     if (lane_count(compared) != lane_count(mode))
         return decline(cpu, "a comparison of whole vectors");
+    if (expr->args[0]->code == MIR_ZERO_EXTRACT && strcmp(mode->name, "CCC") == 0)
+        return decline(cpu, "x86's bit test, whose RTL has the opposite sense");
     if (expr->code == MIR_COMPARE)
         return (value){{compare_lane(cpu, compared, operands, 0)}};
     wide truth = mode->element || mode->kind == MIR_MODE_FLOAT
@@ -205,9 +211,17 @@ static value compare(machine *cpu, const mir_expr *expr, const mir_mode *mode)
     return result;
 }
 
+/* A condition is true or false, even if it has the mode of the condition codes that it tests. */
+static value condition_value(machine *cpu, const mir_expr *condition, const mir_mode *mode)
+{
+    if (mir_is_comparison(condition) && condition->mode->kind == MIR_MODE_CC)
+        return compare(cpu, condition, mir_mode_of_size(1));
+    return evaluate(cpu, condition, mode);
+}
+
 bool holds(machine *cpu, const mir_expr *condition)
 {
-    value result = evaluate(cpu, condition, mir_mode_of_size(1));
+    value result = condition_value(cpu, condition, mir_mode_of_size(1));
     if (result.halves[0].undefined)
         note_undefined_choice(cpu, "an undefined condition");
     return result.halves[0].bits != 0;
@@ -217,7 +231,7 @@ bool holds(machine *cpu, const mir_expr *condition)
 static value select_lanes(machine *cpu, const mir_expr *expr, const mir_mode *mode)
 {
     const mir_mode *tested = mode_of(expr->args[0], mir_mode_of_size(1));
-    value condition = evaluate(cpu, expr->args[0], tested);
+    value condition = condition_value(cpu, expr->args[0], tested);
     value first = evaluate(cpu, expr->args[1], mode);
     value second = evaluate(cpu, expr->args[2], mode);
     value result = {0};
@@ -301,6 +315,8 @@ static value arithmetic(machine *cpu, const mir_expr *expr, const mir_mode *mode
             note_undefined_choice(cpu, "an undefined divisor");
         if (task.faults || (task.overflows && !cpu->options.division_wraps))
             stop(cpu, RUN_FAULTS, "a division faults");
+        /* The comparison may know what the machine makes of such a count. */
+        cpu->record->invented_values |= task.out_of_range;
         if (task.out_of_range && cpu->options.strict)
             stop(cpu, RUN_FAULTS, "a shift by the width or more");
     }

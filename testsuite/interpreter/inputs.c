@@ -95,11 +95,9 @@ static uint64_t witness_register(const inputs *given, uint32_t number, uint64_t 
 }
 
 /* Both versions use NEW's layout, so that a local has one address before and after allocation. */
-static frame_layout lay_out_frame(const inputs *given, const mir_function *new)
+static frame_layout frame_below(const inputs *given, const mir_abi *abi, uint64_t entry)
 {
-    const mir_abi *abi = &new->abi;
     uint32_t stack_pointer = given->machine->stack_pointer;
-    uint64_t entry = witness_register(given, stack_pointer, STACK - abi->entry_offset);
     uint64_t arguments = entry + abi->entry_offset;
     frame_layout frame = {entry, arguments - 2 * FRAME_PART, arguments - FRAME_PART / 2,
                           arguments - FRAME_PART, arguments};
@@ -115,6 +113,39 @@ static frame_layout lay_out_frame(const inputs *given, const mir_function *new)
     return frame;
 }
 
+/* Until there is a prologue, a witness places each register that points into the frame by itself.
+   The frame is put where the one that addresses the stack arguments says. */
+static frame_layout lay_out_frame(const inputs *given, const mir_function *new)
+{
+    const mir_abi *abi = &new->abi;
+    frame_layout usual = frame_below(given, abi, STACK - abi->entry_offset);
+    uint32_t base = given->machine->stack_pointer;
+    uint64_t start = usual.stack;
+    if (new->properties & MIR_FRAME_LAID_OUT) {
+        start = usual.entry;
+    } else if (abi->elimination_count == 0) {
+        base = abi->argument_pointer;
+        start = usual.arguments;
+    } else if (abi->flags & MIR_FUNCTION_FRAME_POINTER) {
+        base = given->machine->frame_pointer;
+        start = usual.hard_frame;
+    }
+    return frame_below(given, abi, usual.entry + witness_register(given, base, start) - start);
+}
+
+/* Moves the bytes that a witness places beside a soft frame pointer to where the locals now are. */
+static void move_witness_locals(mir_arena *arena, inputs *given, uint32_t soft_pointer)
+{
+    mir_witness *witness = &given->witness;
+    uint64_t from = witness_register(given, soft_pointer, given->frame.soft_frame);
+    /* Code that aligns a local depends on the pointer's low bits. */
+    given->frame.soft_frame += (from - given->frame.soft_frame) % 64;
+    witness->items = MIR_COPY(arena, mir_input, witness->items, witness->count);
+    for (mir_input *input = witness->items; input < witness->items + witness->count; input++)
+        if (input->kind == MIR_INPUT_MEMORY && input->address - from + FRAME_PART / 2 < FRAME_PART)
+            input->address += given->frame.soft_frame - from;
+}
+
 inputs *choose_inputs(mir_arena *arena, const mir_function *old, const mir_function *new,
                       uint64_t seed, const mir_witness *witness)
 {
@@ -126,6 +157,11 @@ inputs *choose_inputs(mir_arena *arena, const mir_function *old, const mir_funct
     survey(arena, given, old);
     survey(arena, given, new);
     given->frame = lay_out_frame(given, new);
+    bool has_soft_frame = witness && !(new->properties &MIR_NO_VREGS);
+    for (uint32_t r = 0; has_soft_frame && r < given->machine->register_count; r++)
+        if ((given->machine->registers[r].flags & MIR_REGISTER_SOFT) &&
+            r != new->abi.argument_pointer)
+            move_witness_locals(arena, given, r);
     return given;
 }
 

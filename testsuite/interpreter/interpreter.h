@@ -31,7 +31,7 @@ typedef struct byte_value {
 typedef struct written_byte {
     uint64_t address;
     byte_value before, after;
-    bool in_frame;
+    bool in_frame, is_private;
 } written_byte;
 
 typedef enum event_kind {

@@ -203,8 +203,8 @@ void show_memory(machine *cpu, event *seen)
     for (unsigned i = 0; i < cpu->written.count; i++) {
         uint64_t address = cpu->written.items[i];
         cell *byte = cell_at(cpu, address);
-        *MIR_PUSH(cpu->arena, &seen->written) =
-            (written_byte){address, byte->at_last_call, byte->now, in_frame(cpu, address)};
+        *MIR_PUSH(cpu->arena, &seen->written) = (written_byte){
+            address, byte->at_last_call, byte->now, in_frame(cpu, address), byte->is_private};
         byte->written = false;
     }
     cpu->written.count = 0;

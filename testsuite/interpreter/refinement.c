@@ -74,6 +74,8 @@ static void compare_byte(judge *self, const event *seen, const written_byte *old
             find(self, TRIAL_DIFFERS, "a store that the old version does not make");
     } else if (either->address >= self->given->frame.arguments && !old) {
         find(self, TRIAL_MAY_DIFFER, "a store that may reach the caller's frame");
+    } else if (seen->kind == EVENT_CALL && !old && !new->is_private) {
+        find(self, TRIAL_MAY_DIFFER, "a new store to a byte of the frame that is not private");
     } else if (seen->kind == EVENT_CALL && seen->frame_escaped) {
         find(self, at_most_possible(kind), "a byte of the frame that a callee may reach");
     }

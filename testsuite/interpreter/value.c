@@ -201,7 +201,7 @@ static scalar shift(operation *task)
     unsigned width = width_of(task->mode);
     scalar first = task->operands[0];
     scalar count = task->operands[1];
-    if (task->machine->shift_count_truncated)
+    if (task->machine->shift_count_truncated || task->code >= MIR_ROTATE)
         count = (scalar){count.bits % width, count.undefined % width};
     task->out_of_range = count.bits >= width;
     unsigned places = (unsigned)(count.bits % width);
