@@ -76,6 +76,15 @@ static bool have_one_base(const mir_expr *a, const mir_expr *b)
     return bases[0] == bases[1] && !a->access->object && !b->access->object;
 }
 
+/* True if `a` is made through an argument and `b` in the frame, which no argument points into. */
+static bool argument_meets_frame(const mir_space *space, const mir_logged_access *a,
+                                 const mir_logged_access *b)
+{
+    const mir_term *root = mir_root_of(space, a->address);
+    return root && root->source == MIR_SOURCE_ARGUMENT && (b->address->traits & MIR_TRAIT_FRAME) &&
+           !(a->address->traits & MIR_TRAIT_FRAME);
+}
+
 /* Two accesses overlap in the model, and at least one is a store. */
 static mir_reason_id judge_overlap(mir_walk *walk, const mir_logged_access *first,
                                    const mir_logged_access *second, int64_t distance)
@@ -83,6 +92,8 @@ static mir_reason_id judge_overlap(mir_walk *walk, const mir_logged_access *firs
     const mir_space *space = &walk->environment.space;
     const mir_access *accesses[] = {first->mem->access, second->mem->access};
     bool one_object = accesses[0]->object == accesses[1]->object;
+    if (argument_meets_frame(space, first, second) || argument_meets_frame(space, second, first))
+        return MIR_REASON_ALIASING;
     if (first->side == MIR_NEW || second->side == MIR_NEW) {
         const mir_logged_access *old = first->side == MIR_OLD ? first : second;
         const mir_logged_access *new = first->side == MIR_OLD ? second : first;
