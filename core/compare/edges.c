@@ -196,9 +196,20 @@ static bool take_abnormal_edges(mir_walk *walk)
     return false;
 }
 
+static bool has_handler(const mir_walk *walk, int side)
+{
+    return ends_block(walk, side) &&
+           mir_successor(mir_cursor_block(walk, side), MIR_EDGE_EXCEPTION) < MIR_EXIT;
+}
+
 bool mir_take_exceptions(mir_walk *walk)
 {
     const mir_block *old = mir_cursor_block(walk, MIR_OLD);
+    /* A capture does not say whether an insn with no handler can throw to the caller. */
+    if (has_handler(walk, MIR_NEW) && !has_handler(walk, MIR_OLD)) {
+        mir_mismatch(walk, MIR_CHECK_EFFECT_ORDER, MIR_REASON_EXCEPTION_EDGE);
+        return false;
+    }
     if (!ends_block(walk, MIR_OLD) || old->successor_count == 0)
         return true;
     for (mir_edge_kind kind = MIR_EDGE_EXCEPTION; kind <= MIR_EDGE_ABNORMAL; kind++) {

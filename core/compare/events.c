@@ -147,7 +147,9 @@ static bool observe_inputs(mir_walk *walk, const mir_insn *insn, const mir_expr 
     for (unsigned i = 0; i < old->inputs.count; i++) {
         mir_value before = old->inputs.items[i];
         mir_value after = new->inputs.items[i];
-        if (before.bits > after.bits && after.bits)
+        /* A constant has no mode, so a narrower register may stand for it. */
+        bool narrows = before.bits > after.bits && after.bits;
+        if (narrows && !(mir_word(before, 0)->traits & MIR_TRAIT_VARYING))
             before = mir_slice(old->terms, before, 0, after.bits);
         if (!mir_identical(before, after) &&
             (reads_own_output(insn) || mir_may_lack_high_part(insn)))
@@ -252,7 +254,9 @@ static void run_alone(mir_walk *walk, int side, const mir_insn *insn, mir_event 
     mir_commit(state);
     environment->last_event_id = before.last_event_id;
     pass_event(walk, side);
-    if (event != MIR_EVENT_THROW || may_drop_handler(walk, before.references, before.operations))
+    bool throws = event == MIR_EVENT_THROW ||
+                  (event == MIR_EVENT_CONST_CALL && (insn->flags & MIR_INSN_MAY_THROW));
+    if (!throws || may_drop_handler(walk, before.references, before.operations))
         return;
     const mir_insn *kept = side == MIR_OLD ? mir_counterpart(&walk->changes, side, insn) : NULL;
     bool still_faults = kept && mir_first_effect(kept) == mir_first_effect(insn) &&

@@ -238,6 +238,17 @@ static bool is_new_frame_code(const mir_walk *walk, const mir_logged_access *acc
     return mir_is_frame_code(access->insn) && mir_pass_gains(walk, MIR_FRAME_LAID_OUT);
 }
 
+/* After the old version has loaded through an undefined address, the new one may fault too. */
+static bool old_address_is_undefined(const mir_walk *walk)
+{
+    const mir_log *log = &walk->environment.log;
+    for (unsigned i = log->references.count; i-- > 0;)
+        if (log->references.items[i]->side == MIR_OLD &&
+            log->references.items[i]->address->may_be_undefined)
+            return true;
+    return false;
+}
+
 static bool judge_load(mir_walk *walk, const mir_logged_access *load)
 {
     /* A new prologue may read the limit of the stack, or probe it. */
@@ -247,14 +258,16 @@ static bool judge_load(mir_walk *walk, const mir_logged_access *load)
     mir_obligation obligation = {MIR_CHECK_LOAD_ADDRESS, NULL, {0}, MIR_REASON_COUNT};
     const mir_logged_access *old =
         mir_access_by(&walk->environment.log, NULL, MIR_OLD, load->insn->uid, false);
-    if (load->address->may_be_undefined || (old && old->address->may_be_undefined)) {
-        return !old || report(walk,
-                              mir_require_same(walk, mir_scalar(old->address),
-                                               mir_scalar(load->address), MIR_CHECK_LOAD_ADDRESS),
-                              old, "changes the address of the load from", "");
-    }
-    obligation.violation = is_new_access(walk, load, bytes);
-    if (walk->plan.guide)
+    if (old && (load->address->may_be_undefined || old->address->may_be_undefined))
+        return report(walk,
+                      mir_require_same(walk, mir_scalar(old->address), mir_scalar(load->address),
+                                       MIR_CHECK_LOAD_ADDRESS),
+                      old, "changes the address of the load from", "");
+    if (load->address->may_be_undefined && old_address_is_undefined(walk))
+        return true;
+    bool is_wild = mir_is_undefined(mir_base_of(load->address));
+    obligation.violation = is_wild ? is_made(walk, load) : is_new_access(walk, load, bytes);
+    if (walk->plan.guide && !is_wild)
         obligation.violation =
             apply(walk, MIR_TERM_AND, obligation.violation, may_be_unmapped(walk, load, bytes));
     const mir_symbol_facts *facts =

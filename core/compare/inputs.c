@@ -90,11 +90,12 @@ static void list_bytes(mir_walk *walk, const mir_logged_access *access, const me
             access->is_volatile && !access->writes && access->value.bits
                 ? mir_value_in(model, mir_bytes_of(&walk->environment.terms, access->value, i, 1))
                 : mir_byte_in(model, state, (address + i) & mir_mask(access->address->width));
-        *MIR_PUSH(walk->arena, witness) = (mir_input){.kind = MIR_INPUT_MEMORY,
-                                                      .calls = constant ? 0 : memory->calls,
-                                                      .size = 1,
-                                                      .address = (address + i) & mir_mask(access->address->width),
-                                                      .value = byte.value};
+        *MIR_PUSH(walk->arena, witness) =
+            (mir_input){.kind = MIR_INPUT_MEMORY,
+                        .calls = constant ? 0 : memory->calls,
+                        .size = 1,
+                        .address = (address + i) & mir_mask(access->address->width),
+                        .value = byte.value};
     }
 }
 

@@ -186,7 +186,7 @@ bool mir_observe_effects(mir_walk *walk, mir_event event, mir_reader reader)
     if ((rule->reads_memory || reader == MIR_CONST_CALLEE) && !mir_observe_memory(walk, reader))
         return false;
     if (event == MIR_EVENT_TRAP)
-        return mir_observe_new_stores(walk);
+        return mir_observe_new_stores(walk) && mir_observe_kept_stores(walk);
     return (!rule->writes_memory && event != MIR_EVENT_THROW) || mir_observe_faults(walk);
 }
 
@@ -257,6 +257,21 @@ static bool moves_link(const mir_walk *walk, const mir_insn *old, const mir_insn
     return false;
 }
 
+/* The callee leaves its result in the usual register, whichever one the pattern names. */
+static bool moves_result(const mir_insn *old, const mir_insn *new)
+{
+    const mir_expr *was = mir_first_effect(old);
+    const mir_expr *is = mir_first_effect(new);
+    if (old == new || (old->flags & MIR_INSN_OPERAND_FORM) || mir_is_sibling_call(old) || !was ||
+        !is || was->code != MIR_SET || is->code != MIR_SET || was->args[1]->code != MIR_CALL ||
+        is->args[1]->code != MIR_CALL)
+        return false;
+    was = was->args[0];
+    is = is->args[0];
+    return was->code == MIR_REG && is->code == MIR_REG && was->span && is->span &&
+           was->mode == is->mode && was->number != is->number;
+}
+
 bool mir_observe_call(mir_walk *walk, const mir_insn *old, const mir_insn *new)
 {
     const mir_machine *machine = mir_walk_machine(walk);
@@ -274,6 +289,11 @@ bool mir_observe_call(mir_walk *walk, const mir_insn *old, const mir_insn *new)
     if (moves_link(walk, old, new)) {
         mir_holds_or(walk, mir_mismatch(walk, MIR_CHECK_CALL_ARGUMENT, MIR_REASON_COUNT),
                      "changes the register in which this call leaves its return address");
+        return false;
+    }
+    if (moves_result(old, new)) {
+        mir_holds_or(walk, mir_mismatch(walk, MIR_CHECK_CALL_ARGUMENT, MIR_REASON_COUNT),
+                     "changes the register from which this call's result is taken");
         return false;
     }
     if (!observe_uses(

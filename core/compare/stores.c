@@ -228,6 +228,20 @@ bool mir_observe_memory(mir_walk *walk, mir_reader reader)
     return true;
 }
 
+bool mir_observe_kept_stores(mir_walk *walk)
+{
+    find_differences(walk, below(stack_limit(walk, true)));
+    for (unsigned i = 0; i < walk->differences.count; i++) {
+        const mir_difference *difference = &walk->differences.items[i];
+        const mir_logged_access *old = reference_of(difference, MIR_OLD);
+        const mir_logged_access *new = reference_of(difference, MIR_NEW);
+        if (old && new && old->insn->uid == new->insn->uid &&
+            is_visible(walk, difference->extent, MIR_CALLER) && !require_equal(walk, difference))
+            return false;
+    }
+    return true;
+}
+
 /* True if the address means the same after any join. */
 static bool is_stable(const mir_space *space, mir_extent extent)
 {

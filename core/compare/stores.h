@@ -16,6 +16,8 @@ typedef enum mir_reader {
 /* Each returns whether the walk may go on. */
 bool mir_observe_memory(mir_walk *walk, mir_reader reader);
 
+/* At a trap, a store may be missing. One that both versions make last must store the same. */
+bool mir_observe_kept_stores(mir_walk *walk);
 /* Turns the bytes in which the two chains differ into cells of both versions. Where their address
    would not outlast a join, they must be equal instead. */
 bool mir_set_differences_aside(mir_walk *walk);

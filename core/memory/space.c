@@ -135,7 +135,8 @@ static const mir_term *find_root(const mir_space *space, const mir_term *term, i
     case MIR_TERM_SELECT:
         return first == last ? first : NULL;
     case MIR_TERM_MULTIPLY:
-        return rounded_by_shifts(term) ? find_root(space, rounded_by_shifts(term), depth - 1) : NULL;
+        return rounded_by_shifts(term) ? find_root(space, rounded_by_shifts(term), depth - 1)
+                                       : NULL;
     case MIR_TERM_SUBTRACT:
         return root_rank(last) < 2 ? first : NULL;
     case MIR_TERM_AND:
