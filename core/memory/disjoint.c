@@ -11,6 +11,13 @@ static mir_extent widened(mir_extent extent)
 {
     for (int depth = 0; extent.base && depth < BOUND_DEPTH; depth++) {
         const mir_term *base = extent.base;
+        const mir_term *rounded = mir_rounded_by_shifts(base);
+        if (rounded && !(base->args[1]->number >> 24)) {
+            uint64_t below = base->args[1]->number - 1;
+            extent = mir_subextent(mir_extent_at(rounded, 0), extent.range.start - (int64_t)below,
+                                   extent.range.size + below);
+            continue;
+        }
         if (base->op != MIR_TERM_ADD && base->op != MIR_TERM_AND)
             break;
         uint64_t mask = mir_mask(base->width);

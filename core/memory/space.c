@@ -106,13 +106,12 @@ static int root_rank(const mir_term *root)
     return root ? 1 + (root->source != MIR_SOURCE_ARGUMENT) : 0;
 }
 
-/* The value that a product rounds down by shifting it right and left again, or null. */
-static const mir_term *rounded_by_shifts(const mir_term *product)
+const mir_term *mir_rounded_by_shifts(const mir_term *product)
 {
-    const mir_term *shifted = product->args[0];
-    if (!mir_is_constant(product->args[1]) || shifted->op != MIR_TERM_CONCAT)
+    if (product->op != MIR_TERM_MULTIPLY || !mir_is_constant(product->args[1]) ||
+        product->args[0]->op != MIR_TERM_CONCAT)
         return NULL;
-    const mir_term *high = shifted->args[0];
+    const mir_term *high = product->args[0]->args[0];
     bool rounds = high->op == MIR_TERM_EXTRACT && high->number + high->width == product->width &&
                   product->args[1]->number == (uint64_t)1 << high->number;
     return rounds && high->number ? high->args[0] : NULL;
@@ -129,14 +128,14 @@ static const mir_term *find_root(const mir_space *space, const mir_term *term, i
                                                                                         : NULL;
     if (depth == 0 || term->count < 2)
         return NULL;
+    const mir_term *rounded = mir_rounded_by_shifts(term);
+    if (rounded)
+        return find_root(space, rounded, depth - 1);
     const mir_term *first = find_root(space, term->args[term->op == MIR_TERM_SELECT], depth - 1);
     const mir_term *last = find_root(space, term->args[term->count - 1], depth - 1);
     switch (term->op) {
     case MIR_TERM_SELECT:
         return first == last ? first : NULL;
-    case MIR_TERM_MULTIPLY:
-        return rounded_by_shifts(term) ? find_root(space, rounded_by_shifts(term), depth - 1)
-                                       : NULL;
     case MIR_TERM_SUBTRACT:
         return root_rank(last) < 2 ? first : NULL;
     case MIR_TERM_AND:

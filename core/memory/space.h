@@ -78,6 +78,8 @@ void mir_note_use(mir_space *space, mir_extent extent, bool is_object);
 /* The bytes are private unless the old version turns out to use them. */
 void mir_claim(mir_space *space, mir_extent extent);
 
+/* The value that a product rounds down by shifting it right and left again, or null. */
+const mir_term *mir_rounded_by_shifts(const mir_term *product);
 /* The symbol, frame base or argument that an address was made from by adding to it, or null. */
 const mir_term *mir_root_of(const mir_space *space, const mir_term *address);
 
