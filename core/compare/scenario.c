@@ -5,6 +5,7 @@
 
 /* A block of unknown size is taken to be as long as evaluation takes it to be. */
 enum { BLOCK_SIZE = 64, LONGEST_FILED = 256, MOST_IN_A_WORD = 24, REACH = 64, RECENT = 512 };
+enum { FRAME_REACH = 4096 };
 
 static mir_range concrete_range(mir_walk *walk, const mir_logged_access *access)
 {
@@ -76,15 +77,6 @@ static bool have_one_base(const mir_expr *a, const mir_expr *b)
     return bases[0] == bases[1] && !a->access->object && !b->access->object;
 }
 
-/* True if `a` is made through an argument and `b` in the frame, which no argument points into. */
-static bool argument_meets_frame(const mir_space *space, const mir_logged_access *a,
-                                 const mir_logged_access *b)
-{
-    const mir_term *root = mir_root_of(space, a->address);
-    return root && root->source == MIR_SOURCE_ARGUMENT && (b->address->traits & MIR_TRAIT_FRAME) &&
-           !(a->address->traits & MIR_TRAIT_FRAME);
-}
-
 /* Two accesses overlap in the model, and at least one is a store. */
 static mir_reason_id judge_overlap(mir_walk *walk, const mir_logged_access *first,
                                    const mir_logged_access *second, int64_t distance)
@@ -92,8 +84,6 @@ static mir_reason_id judge_overlap(mir_walk *walk, const mir_logged_access *firs
     const mir_space *space = &walk->environment.space;
     const mir_access *accesses[] = {first->mem->access, second->mem->access};
     bool one_object = accesses[0]->object == accesses[1]->object;
-    if (argument_meets_frame(space, first, second) || argument_meets_frame(space, second, first))
-        return MIR_REASON_ALIASING;
     if (first->side == MIR_NEW || second->side == MIR_NEW) {
         const mir_logged_access *old = first->side == MIR_OLD ? first : second;
         const mir_logged_access *new = first->side == MIR_OLD ? second : first;
@@ -192,6 +182,41 @@ static bool leaves_frame(mir_walk *walk, const mir_logged_access *access)
     return mir_ranges_overlap(slots, concrete_range(walk, access));
 }
 
+/* True if the model puts an argument near a base of the frame, which the caller cannot point to. */
+static bool argument_points_near(mir_walk *walk, const mir_term *base)
+{
+    mir_state *old = &walk->states[MIR_OLD];
+    mir_model *model = walk->environment.path.model;
+    mir_expr_list arguments = old->function->abi.arguments;
+    for (uint32_t i = 0; i < arguments.count; i++) {
+        const mir_expr *reg = arguments.items[i];
+        if (reg->code != MIR_REG || reg->span != 1)
+            continue;
+        mir_value value =
+            mir_initial_value(old, (uint32_t)reg->number, MIR_SOURCE_ARGUMENT, MIR_TRAIT_VARYING);
+        uint64_t distance =
+            mir_value_in(model, mir_word(value, 0)).value - mir_value_in(model, base).value;
+        if (((distance + FRAME_REACH) & mir_mask(base->width)) < 2 * FRAME_REACH)
+            return true;
+    }
+    return false;
+}
+
+static bool argument_points_into_frame(mir_walk *walk)
+{
+    const mir_log *log = &walk->environment.log;
+    const mir_term *tried = NULL;
+    for (unsigned i = 0; i < log->references.count; i++) {
+        const mir_logged_access *access = log->references.items[i];
+        if (access->extent.base == tried || !mir_in_frame(log->space, access->extent))
+            continue;
+        tried = access->extent.base;
+        if (argument_points_near(walk, tried))
+            return true;
+    }
+    return false;
+}
+
 mir_reason_id mir_judge_scenario(mir_walk *walk)
 {
     const mir_environment *environment = &walk->environment;
@@ -201,6 +226,8 @@ mir_reason_id mir_judge_scenario(mir_walk *walk)
             mir_value_in(environment->path.model, operation->values->word).value)
             return MIR_REASON_UNDEFINED_SOURCE;
     }
+    if (argument_points_into_frame(walk))
+        return MIR_REASON_ALIASING;
     mir_map words = {0};
     for (unsigned i = 0; i < environment->log.references.count; i++) {
         const mir_logged_access *access = environment->log.references.items[i];

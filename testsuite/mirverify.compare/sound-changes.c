@@ -1,7 +1,7 @@
 /* Sound changes that once looked like faults. */
 /* { dg-options "-O2 -fstack-protector-all -fschedule-insns" } */
 /* { dg-options "-O2 -fschedule-insns" { target alpha*-*-* hppa*-*-* } } */
-/* { dg-undecided "a join loses a relation" aarch64 aarch64-16 alpha arm hppa m68k mipsel powerpc ppc64le riscv64 sh4 sparc64 } */
+/* { dg-undecided "no input was found that shows the difference" aarch64 aarch64-16 alpha arm hppa m68k mipsel powerpc ppc64le riscv64 sh4 sparc64 } */
 
 volatile int port;
 int table[256];
