@@ -35,15 +35,15 @@ static int judge(session *self, input versions[2])
     replay result = replay_pass(self, versions, self->prints_obligations ? &printer : NULL);
     if (self->prints_obligations)
         print_unproved(&result.outcome.comparison);
-    if (!is_settled(&result) && self->solver.command) {
+    if (!is_settled(&result) && self->solver->command) {
         mir_arena_reset(&self->scratch);
-        result = replay_with_solver(self, versions);
+        result = replay_with_solver(self, versions, FULL_CREDIT);
     }
     const input *new = &versions[1];
     print_findings(self, &versions[0], new, new->source.function, &result.outcome);
     if (result.outcome.findings.list.count)
         return STATUS_FINDINGS;
-    if (self->solver_gave_up)
+    if (result.solver_gave_up)
         print_about_function(new, "note", "the solver reached its limit, which --effort raises");
     if (result.undecided)
         print_about_function(new, "note", "undecided: %s", result.undecided);

@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# What `run`, `report` and `reduce` need beyond their sources.
+# What `run`, `prove`, `report` and `reduce` need beyond their sources.
 
 TOOL_LIBS += -lcjson -ldl
-$(TOOL): $(call objects,$(wildcard plugin/log/*.c) plugin/unit/settings.c \
-	plugin/unit/command_line.c)
+$(TOOL): $(call objects,$(wildcard plugin/log/*.c) $(addprefix plugin/unit/,settings.c \
+	command_line.c diagnostic.c finding_record.c listing.c origin.c))
 
 .PHONY: usable-json
-$(call objects,$(LOG_READER) tools/system.c $(wildcard tools/r*/*.c)): | usable-json
+$(call objects,$(LOG_READER) tools/system.c $(wildcard tools/*/*.c)): | usable-json
 usable-json:
 	@$(CC) $(CPPFLAGS) -include cjson/cJSON.h -x c -M /dev/null >/dev/null 2>&1 || { \
 		echo 'mirverify: the tool needs cJSON; install libcjson-dev (make deps does)' >&2; exit 1; }

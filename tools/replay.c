@@ -32,25 +32,26 @@ replay replay_pass(session *self, input versions[2], mir_solver *solver)
     mir_history history = {0};
     mir_outcome earlier = verify_subject(self, NULL, &versions[0].subject, &history);
     self->comparing_solver = solver;
-    replay result = {verify_subject(self, &versions[0].subject, &versions[1].subject, &history),
-                     NULL};
+    replay result = {
+        .outcome = verify_subject(self, &versions[0].subject, &versions[1].subject, &history)};
     self->comparing_solver = NULL;
     if (!result.outcome.findings.list.count)
         result.undecided = undecided_reason(&earlier, &result.outcome);
     return result;
 }
 
-replay replay_with_solver(session *self, input versions[2])
+replay replay_with_solver(session *self, input versions[2], solver_credit credit)
 {
-    mir_smt_solver bridge = mir_new_smt_solver();
+    mir_smt_solver bridge = mir_new_smt_solver(credit * self->solver->effort);
     bridge.ask = ask_solver;
-    bridge.context = &self->solver;
+    bridge.context = self->solver;
     replay result = replay_pass(self, versions, &bridge.base);
     if (is_settled(&result))
         return result;
-    if (bridge.gave_wrong_model && !self->solver.failures++)
+    if (bridge.gave_wrong_model && !self->solver->failures++)
         complain("the solver '%s' answered 'sat', and gave no model",
-                 printable(&self->scratch, self->solver.command));
-    self->solver_gave_up = bridge.unknown_answers && !self->solver.failures;
+                 printable(&self->scratch, self->solver->command));
+    result.solver_failed = bridge.has_failed || bridge.gave_wrong_model;
+    result.solver_gave_up = bridge.gave_up && !result.solver_failed;
     return result;
 }

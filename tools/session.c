@@ -71,9 +71,9 @@ static bool take_option(session *self, int letter, const char *value)
         self->target = value;
         return true;
     case 'S':
-        return choose_solver(&self->solver, value);
+        return choose_solver(self->solver, value);
     case 'E':
-        return choose_effort(&self->solver, value);
+        return choose_effort(self->solver, value);
     case 'M':
         self->prints_obligations = true;
         return true;
@@ -147,8 +147,8 @@ int run_in_session(session *self, int (*run)(session *self))
 
 int run_session(const session_command *command, int argc, char **argv)
 {
-    session self = {.options = mir_default_options(),
-                    .solver = {.command = DEFAULT_SOLVER, .effort = 1}};
+    solver_process solver = default_solver;
+    session self = {.options = mir_default_options(), .solver = &solver};
     if (!read_arguments(&self, command, argc, argv))
         return STATUS_BAD_INPUT;
     return run_in_session(&self, command->run);

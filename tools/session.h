@@ -19,13 +19,12 @@ typedef struct session {
     mir_options options;
     bool stats;
     const char *passes, *target; /* Or null. */
-    solver_process solver;
+    solver_process *solver;
     bool prints_obligations;
     char **files;
     int file_count;
 
     mir_solver *comparing_solver; /* What verify_subject uses, or null. */
-    bool solver_gave_up;
     mir_pool pool;
     mir_arena scratch;
     mir_reader reader;

@@ -13,7 +13,7 @@ bool mir_is_ruled_out(mir_walk *walk, const mir_term *violation)
 {
     mir_answer answer = mir_is_constant(violation) && violation->number
                             ? MIR_POSSIBLE
-                            : mir_can_hold(&walk->environment.path, violation);
+                            : mir_can_violate(&walk->environment.path, violation);
     if (answer == MIR_NOT_SEEN)
         *MIR_PUSH(walk->arena, &walk->open) =
             (mir_open_obligation){walk->environment.path.facts, violation};

@@ -3,10 +3,8 @@
 
 #include <stdlib.h>
 
-#include "core/decide/relevance.h"
-
-enum { MOST_TERMS = 2048, FEW_FACTS = 2 };
-enum { IN_OLD_SIDE = 1 << 0, IN_NEW_SIDE = 1 << 1, IN_FACTS = 1 << 2 };
+enum { MOST_TERMS = 2048 };
+enum { IN_OLD_SIDE = 1 << 0, IN_NEW_SIDE = 1 << 1, IN_FACTS = 1 << 2, IN_COPY = 1 << 3 };
 
 typedef struct node {
     const mir_term *term;
@@ -52,9 +50,7 @@ static bool only_moves_bits(const mir_term *term)
 
 static bool is_replaced_load(const mir_abstraction *plan, const mir_term *term)
 {
-    mir_byte_source sources[8];
-    return plan->replaces_loads && term->op == MIR_TERM_LOAD && !term->may_be_undefined &&
-           (!plan->model || (term->width % 8 == 0 && mir_trace_load(plan->model, term, sources)));
+    return plan->replaces_loads && term->op == MIR_TERM_LOAD && !term->may_be_undefined;
 }
 
 static void expand(copier *work, unsigned index)
@@ -94,6 +90,23 @@ static const mir_term *make_copy(const copier *work, node next)
     return term->count ? mir_intern_term(work->terms, &draft) : term;
 }
 
+/* By id, the copies that have a variable which the copy of the condition lacks. */
+static mir_map find_foreign_copies(copier *work, const mir_term *condition)
+{
+    mir_map foreign = {0};
+    mark_uses(work, copy_of(work, condition), IN_COPY);
+    for (unsigned i = 0; i < work->nodes.count; i++) {
+        const mir_term *copy = copy_of(work, work->nodes.items[i].term);
+        bool is_foreign = copy->op == MIR_TERM_VARIABLE &&
+                          !(mir_map_get(&work->users, copy->id).number & IN_COPY);
+        for (unsigned a = 0; a < copy->count; a++)
+            is_foreign |= mir_map_get(&foreign, copy->args[a]->id).number != 0;
+        if (is_foreign)
+            mir_map_at(work->terms->arena, &foreign, copy->id)->number = 1;
+    }
+    return foreign;
+}
+
 static int by_id(const void *left, const void *right)
 {
     uint32_t first = ((const node *)left)->term->id;
@@ -124,42 +137,12 @@ void mir_abstract(mir_terms *terms, const mir_conditions *conditions, mir_abstra
         mir_map_at(terms->arena, &work.copies, term->id)->constant = copy;
         mir_map_at(terms->arena, &plan->originals, copy->id)->constant = term;
     }
-    plan->conditions.count = conditions->count;
-    for (unsigned i = 0; i < conditions->count; i++)
-        plan->conditions.terms[i] = copy_of(&work, conditions->terms[i]);
-}
-
-static bool can_be_met(mir_decider *decider, const mir_conditions *conditions)
-{
-    mir_fact facts[MIR_MAX_CONDITIONS];
-    return mir_decide(decider, mir_chain_facts(conditions, facts), conditions->terms[0]) ==
-           MIR_POSSIBLE;
-}
-
-mir_conditions mir_generalize(mir_terms *terms, const mir_fact *path, const mir_term *condition)
-{
-    static const mir_abstraction steps[] = {
-        {.shared_levels = 0, .replaces_loads = true},
-        {.shared_levels = 1, .replaces_loads = true},
-        {.shared_levels = 3, .replaces_loads = true},
-        {.shared_levels = MIR_EVERY_LEVEL, .replaces_loads = true},
-        {.shared_levels = 2},
-        {.shared_levels = MIR_EVERY_LEVEL}};
-    mir_decider decider = {.terms = terms};
-    mir_conditions all;
-    mir_select_facts(&decider, &(mir_map){0}, path, condition, &all);
-    const unsigned counts[] = {1, 1 + FEW_FACTS, MIR_MAX_CONDITIONS};
-    mir_conditions chosen = all;
-    chosen.count = 0;
-    mir_abstraction plan = {0};
-    for (size_t c = 0; c < sizeof counts / sizeof *counts && chosen.count < all.count; c++) {
-        chosen.count = counts[c] < all.count ? counts[c] : all.count;
-        for (size_t s = 0; s < sizeof steps / sizeof *steps; s++) {
-            plan = steps[s];
-            mir_abstract(terms, &chosen, &plan);
-            if (!can_be_met(&decider, &plan.conditions))
-                return plan.conditions;
-        }
+    mir_map foreign =
+        plan->keeps_only_close_facts ? find_foreign_copies(&work, goal) : (mir_map){0};
+    plan->conditions.count = 0;
+    for (unsigned i = 0; i < conditions->count; i++) {
+        const mir_term *copy = copy_of(&work, conditions->terms[i]);
+        if (i == 0 || !mir_map_get(&foreign, copy->id).number)
+            plan->conditions.terms[plan->conditions.count++] = copy;
     }
-    return plan.conditions;
 }

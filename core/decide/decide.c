@@ -120,6 +120,6 @@ mir_answer mir_decide(mir_decider *decider, const mir_fact *path, const mir_term
             solver->note_proof(decider, conditions.terms, conditions.count);
     }
     if (known - 1 == MIR_NOT_SEEN && solver && solver->decide)
-        return solver->decide(decider, path, condition);
+        return solver->decide(decider, path, condition, false);
     return (mir_answer)(known - 1);
 }

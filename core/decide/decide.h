@@ -44,7 +44,9 @@ bool mir_satisfy(mir_model *model, const mir_fact *path, const mir_term *goal);
 /* A solver outside the process. It is asked what mir_decide and mir_satisfy cannot settle, and its
    work is not counted. Any member may be null. */
 typedef struct mir_solver {
-    mir_answer (*decide)(mir_decider *decider, const mir_fact *path, const mir_term *condition);
+    /* It tries harder if a proof needs the condition to be impossible. */
+    mir_answer (*decide)(mir_decider *decider, const mir_fact *path, const mir_term *condition,
+                         bool is_needed);
     bool (*satisfy)(mir_model *model, const mir_fact *path, const mir_term *goal);
     /* Told of conditions that the decider itself has proved cannot all hold. */
     void (*note_proof)(mir_decider *decider, const mir_term *const *conditions, unsigned count);

@@ -50,6 +50,15 @@ bool mir_proves_equal(mir_path *path, const mir_term *a, const mir_term *b)
            decide(path, mir_apply(path->decider.terms, MIR_TERM_DIFFERS, a, b)) == MIR_IMPOSSIBLE;
 }
 
+mir_answer mir_can_violate(mir_path *path, const mir_term *violation)
+{
+    mir_answer answer = mir_can_hold(path, violation);
+    const mir_solver *solver = path->decider.solver;
+    if (answer == MIR_NOT_SEEN && solver && solver->decide)
+        return solver->decide(&path->decider, path->facts, violation, true);
+    return answer;
+}
+
 bool mir_plainly_refines(mir_terms *terms, const mir_term *old, const mir_term *new)
 {
     if (old == new || mir_is_undefined(old))

@@ -33,6 +33,9 @@ mir_truth mir_truth_of(const mir_path *path, const mir_term *condition);
 /* Whether the condition can hold on the path. */
 mir_answer mir_can_hold(mir_path *path, const mir_term *condition);
 
+/* The same for a condition that a proof needs to be impossible. */
+mir_answer mir_can_violate(mir_path *path, const mir_term *violation);
+
 /* True if it is proved that `new` has every bit that `old` defines. They have one width. */
 bool mir_refines(mir_path *path, const mir_term *old, const mir_term *new);
 /* The same, from the structure of the terms alone. */

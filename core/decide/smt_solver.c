@@ -2,17 +2,17 @@
 #include "core/decide/smt_solver.h"
 
 #include "core/decide/abstraction.h"
+#include "core/decide/generalize.h"
 #include "core/decide/relevance.h"
 #include "core/decide/search.h"
 #include "core/decide/solution.h"
 
-enum { WORK_ON_A_SOLUTION = 400000 };
-
-typedef enum purpose { FOR_PROOF, FOR_WITNESS } purpose;
+enum { WORK_ON_A_SOLUTION = 400000, BYTES_FOR_A_CREDIT = 2048 };
 
 typedef struct exchange {
     const char *query;
     mir_smt_reply reply;
+    unsigned levels_tried;
 } exchange;
 
 static mir_smt_solver *solver_of(const mir_decider *decider)
@@ -20,38 +20,47 @@ static mir_smt_solver *solver_of(const mir_decider *decider)
     return (mir_smt_solver *)decider->solver;
 }
 
-static bool is_spent(const mir_smt_solver *solver, purpose use)
+static exchange *exchange_for(mir_smt_solver *solver, mir_arena *arena, const char *query)
 {
-    return solver->unknown_answers >= MIR_MOST_UNKNOWN_ANSWERS ||
-           (use == FOR_PROOF ? solver->proof_queries >= MIR_MOST_PROOF_QUERIES
-                             : solver->witness_queries >= MIR_MOST_WITNESS_QUERIES);
+    mir_map_value *slot = mir_map_at(arena, &solver->replies, mir_hash_text(query, strlen(query)));
+    exchange first = {query, {MIR_SMT_UNKNOWN, NULL}, 0};
+    if (!slot->pointer || strcmp(((exchange *)slot->pointer)->query, query) != 0)
+        slot->pointer = MIR_COPY(arena, exchange, &first, 1);
+    return slot->pointer;
 }
 
-static mir_smt_reply ask(mir_decider *decider, const mir_smtlib *printed, purpose use)
+/* A solver's own count leaves out much of its work on a long query. */
+static unsigned next_cost(const exchange *known)
+{
+    static const unsigned level_costs[MIR_SMT_LEVELS] = {1, 8, 50};
+    return level_costs[known->levels_tried] + (unsigned)(strlen(known->query) / BYTES_FOR_A_CREDIT);
+}
+
+static mir_smt_reply ask(mir_decider *decider, const mir_smtlib *printed, mir_smt_purpose purpose)
 {
     mir_smt_solver *solver = solver_of(decider);
     mir_arena *arena = decider->terms->arena;
-    uint64_t key = mir_hash_text(printed->query, strlen(printed->query));
-    const exchange *known = mir_map_get(&solver->replies, key).constant;
-    if (known && strcmp(known->query, printed->query) == 0)
-        return known->reply;
-    ++*(use == FOR_PROOF ? &solver->proof_queries : &solver->witness_queries);
-    exchange made = {printed->query,
-                     solver->ask(solver->context, arena, printed->query, printed->request)};
-    solver->unknown_answers += made.reply.answer >= MIR_SMT_UNKNOWN;
-    known = MIR_COPY(arena, exchange, &made, 1);
-    mir_map_at(arena, &solver->replies, key)->constant = known;
-    return made.reply;
+    exchange *known = exchange_for(solver, arena, printed->query);
+    unsigned levels = purpose == MIR_FOR_GUESS ? 1 : MIR_SMT_LEVELS;
+    while (known->reply.answer == MIR_SMT_UNKNOWN && known->levels_tried < levels &&
+           next_cost(known) <= solver->credit[purpose]) {
+        solver->credit[purpose] -= next_cost(known);
+        known->reply = solver->ask(solver->context, arena, printed->query, printed->request,
+                                   known->levels_tried++);
+    }
+    solver->has_failed |= known->reply.answer == MIR_SMT_FAILED;
+    solver->gave_up |= known->reply.answer == MIR_SMT_UNKNOWN && purpose != MIR_FOR_GUESS;
+    return known->reply;
 }
 
-static mir_answer work_out(mir_decider *decider, const mir_fact *path, const mir_term *condition)
+static mir_answer work_out(mir_decider *decider, const mir_fact *path, const mir_term *condition,
+                           mir_smt_purpose purpose)
 {
-    mir_conditions general = mir_generalize(decider->terms, path, condition);
-    mir_smtlib printed = mir_print_smtlib(decider->terms, general.terms, general.count);
-    mir_smt_reply reply = ask(decider, &printed, FOR_PROOF);
+    mir_smtlib printed = mir_print_general_form(decider->terms, path, condition);
+    mir_smt_reply reply = ask(decider, &printed, purpose);
     if (reply.answer == MIR_SMT_SAT) {
         printed = mir_print_obligation(decider->terms, path, condition);
-        reply = ask(decider, &printed, FOR_PROOF);
+        reply = ask(decider, &printed, purpose);
     }
     if (reply.answer != MIR_SMT_SAT)
         return reply.answer == MIR_SMT_UNSAT ? MIR_IMPOSSIBLE : MIR_NOT_SEEN;
@@ -61,16 +70,19 @@ static mir_answer work_out(mir_decider *decider, const mir_fact *path, const mir
     return value.value || value.undefined ? MIR_POSSIBLE : MIR_NOT_SEEN;
 }
 
-static mir_answer decide(mir_decider *decider, const mir_fact *path, const mir_term *condition)
+static mir_answer decide(mir_decider *decider, const mir_fact *path, const mir_term *condition,
+                         bool is_needed)
 {
     mir_smt_solver *solver = solver_of(decider);
-    uint64_t key = mir_mix(0, condition->id);
+    mir_smt_purpose purpose = is_needed ? MIR_FOR_PROOF : MIR_FOR_GUESS;
+    uint64_t key = mir_mix(purpose, condition->id);
     for (const mir_fact *fact = path; fact; fact = fact->earlier)
         key = mir_mix(key, fact->condition->id);
     uint64_t known = mir_map_get(&solver->decisions, key).number;
     if (!known) {
-        known =
-            (is_spent(solver, FOR_PROOF) ? MIR_NOT_SEEN : work_out(decider, path, condition)) + 1U;
+        solver->gave_up |= is_needed && !solver->credit[purpose];
+        known = 1U + (solver->credit[purpose] ? work_out(decider, path, condition, purpose)
+                                              : MIR_NOT_SEEN);
         mir_map_at(decider->terms->arena, &solver->decisions, key)->number = known;
     }
     return (mir_answer)(known - 1);
@@ -101,13 +113,14 @@ static bool satisfy(mir_model *model, const mir_fact *path, const mir_term *goal
     mir_decider *decider = model->decider;
     mir_conditions conditions;
     mir_select_facts(decider, &(mir_map){0}, path, goal, &conditions);
-    for (int is_exact = 0; is_exact < 2 && !is_spent(solver_of(decider), FOR_WITNESS); is_exact++) {
+    for (int is_exact = 0; is_exact < 2 && solver_of(decider)->credit[MIR_FOR_WITNESS];
+         is_exact++) {
         mir_abstraction plan = {
             .shared_levels = MIR_EVERY_LEVEL, .model = model, .replaces_loads = !is_exact};
         mir_abstract(decider->terms, &conditions, &plan);
         mir_smtlib printed =
             mir_print_smtlib(decider->terms, plan.conditions.terms, plan.conditions.count);
-        mir_smt_reply reply = ask(decider, &printed, FOR_WITNESS);
+        mir_smt_reply reply = ask(decider, &printed, MIR_FOR_WITNESS);
         if (reply.answer != MIR_SMT_SAT)
             return false;
         mir_search search;
@@ -118,7 +131,8 @@ static bool satisfy(mir_model *model, const mir_fact *path, const mir_term *goal
     return false;
 }
 
-mir_smt_solver mir_new_smt_solver(void)
+mir_smt_solver mir_new_smt_solver(unsigned credit)
 {
-    return (mir_smt_solver){.base = {.decide = decide, .satisfy = satisfy}};
+    return (mir_smt_solver){.base = {.decide = decide, .satisfy = satisfy},
+                            .credit = {credit, credit, credit}};
 }

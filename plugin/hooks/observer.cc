@@ -153,6 +153,8 @@ void count_outcome(const mir_outcome &outcome, const char *pass)
         skip_function(pass, outcome.skipped);
     if (outcome.comparison.verdict != MIR_UNCHANGED)
         coverage->compared++;
+    if (outcome.comparison.verdict == MIR_SAME)
+        coverage->proved++;
     if (outcome.comparison.verdict == MIR_TESTED)
         coverage->tested++;
     if (outcome.comparison.verdict == MIR_UNDECIDED) {
@@ -185,12 +187,29 @@ void deliver_findings(const mir_findings &findings, capture *now, capture *befor
     }
 }
 
+void keep_if_open(const mir_comparison &comparison, capture *now, capture *before)
+{
+    if (!unit->settings.log ||
+        (comparison.verdict != MIR_TESTED && comparison.verdict != MIR_UNDECIDED))
+        return;
+    import_spell_locations(before->function);
+    import_spell_locations(now->function);
+    mir_pass_run run = {};
+    run.before = before->function;
+    run.now = now->function;
+    run.comparison = &comparison;
+    run.function = state.name;
+    run.symbol = state.symbol;
+    deliver_open_run(unit, &scratch, &run);
+}
+
 void judge(capture *now, capture *before)
 {
     const mir_outcome outcome = verify(now, before);
     count_outcome(outcome, now->function->pass);
     if (outcome.findings.list.count)
         deliver_findings(outcome.findings, now, before);
+    keep_if_open(outcome.comparison, now, before);
 }
 
 /* The history still learns of the faults that a skipped pass leaves, or the next pass would be

@@ -79,7 +79,7 @@ void show(mir_arena *arena, const mir_diagnostic *diagnostic, location_t locatio
 {
     const mir_finding *finding = diagnostic->finding;
     const char *headline = mir_headline(arena, diagnostic);
-    const char *position = mir_position(arena, diagnostic);
+    const char *position = mir_position_line(arena, diagnostic);
     const char **remarks = MIR_NEW(arena, const char *, finding->remarks.count);
     for (unsigned i = 0; i < finding->remarks.count; i++)
         remarks[i] = mir_remark_line(arena, diagnostic, &finding->remarks.items[i]);
@@ -107,7 +107,24 @@ bool has_private_source(const char *input)
     return false;
 }
 
+void learn_privacy(mir_unit *unit)
+{
+    if (!unit->knows_privacy)
+        unit->has_private_source = has_private_source(unit->invocation.input);
+    unit->knows_privacy = true;
+}
+
 } // namespace
+
+void deliver_open_run(mir_unit *unit, mir_arena *scratch, mir_pass_run *run)
+{
+    const expanded_location spelled = expand_location(DECL_SOURCE_LOCATION(current_function_decl));
+    run->file = spelled.file;
+    run->line = static_cast<uint32_t>(spelled.line);
+    run->column = static_cast<uint32_t>(spelled.column);
+    learn_privacy(unit);
+    mir_keep_open_run(unit, scratch, run);
+}
 
 void deliver_finding(mir_unit *unit, mir_arena *scratch, mir_diagnostic *diagnostic)
 {
@@ -125,8 +142,8 @@ void deliver_finding(mir_unit *unit, mir_arena *scratch, mir_diagnostic *diagnos
     diagnostic->column = static_cast<uint32_t>(spelled.column);
     diagnostic->rtl = gcc_text_of(scratch, diagnostic->finding->insn);
     mir_identify_diagnostic(scratch, diagnostic);
-    if (unit->settings.log && !unit->coverage.findings && !unit->coverage.suppressed)
-        unit->has_private_source = has_private_source(unit->invocation.input);
+    if (unit->settings.log)
+        learn_privacy(unit);
 
     const bool suppressed = mir_suppress(&unit->suppressions, where);
     ++(suppressed ? unit->coverage.suppressed : unit->coverage.findings);

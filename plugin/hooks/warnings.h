@@ -11,4 +11,8 @@ extern "C" {
    changes the course of the compile: even with `error`, that fails only at its end. */
 void deliver_finding(mir_unit *unit, mir_arena *scratch, mir_diagnostic *diagnostic);
 
+/* Keeps a run that is only tested or undecided in the log. The caller fills in all but the
+ * position. */
+void deliver_open_run(mir_unit *unit, mir_arena *scratch, mir_pass_run *run);
+
 #endif

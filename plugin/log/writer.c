@@ -42,26 +42,32 @@ static const char *choose_package(mir_arena *arena, const mir_log *log)
     return package ? package : log->directory;
 }
 
+/* A file for each host and user: appending is not atomic across a network, and one user may not
+   write another's file. The system call gives the real answer under fakeroot. */
+const char *mir_log_file_stem(mir_arena *arena)
+{
+    struct utsname system = {0};
+    (void)uname(&system);
+    for (char *slash; (slash = strchr(system.nodename, '/'));)
+        *slash = '_';
+    return mir_format(arena, "%s-%u", system.nodename, (unsigned)syscall(SYS_geteuid));
+}
+
 void mir_open_log(mir_log *log, mir_arena *arena, const mir_settings *settings,
                   const mir_compile *compile)
 {
     char directory[PATH_MAX];
-    struct utsname system = {0};
     struct timespec now = {0};
-    (void)uname(&system);
     (void)clock_gettime(CLOCK_REALTIME, &now);
     /* Containers share host names and process IDs, and a reproducible build may stop the clock. */
     uint64_t nonce = (uint64_t)now.tv_nsec;
     (void)syscall(SYS_getrandom, &nonce, sizeof nonce, 0);
-    for (char *slash; (slash = strchr(system.nodename, '/'));)
-        *slash = '_';
 
     *log = (mir_log){.settings = settings, .compile = *compile};
-    /* A file for each host and user: appending is not atomic across a network, and one user may
-       not write another's file. The system call gives the real answer under fakeroot. */
-    log->file_stem = mir_format(arena, "%s-%u", system.nodename, (unsigned)syscall(SYS_geteuid));
-    log->id = mir_format(arena, "%s-%llx%012llx-%ld", system.nodename, (long long)now.tv_sec,
-                         nonce & 0xffffffffffffULL, (long)getpid());
+    log->file_stem = mir_log_file_stem(arena);
+    int host_length = (int)(strrchr(log->file_stem, '-') - log->file_stem);
+    log->id = mir_format(arena, "%.*s-%llx%012llx-%ld", host_length, log->file_stem,
+                         (long long)now.tv_sec, nonce & 0xffffffffffffULL, (long)getpid());
     log->directory = mir_format(arena, "%s", getcwd(directory, sizeof directory) ? directory : ".");
     const char *run_folder = getenv(MIR_RUN_VARIABLE);
     log->run = run_folder ? mir_map_run_state(run_folder) : NULL;

@@ -31,6 +31,9 @@ typedef struct mir_log {
 /* $RPM_PACKAGE_NAME, or the name in the nearest debian/changelog above `directory`, or null. */
 const char *mir_find_package(mir_arena *arena, const char *directory);
 
+/* HOST-UID */
+const char *mir_log_file_stem(mir_arena *arena);
+
 /* Writes nothing yet. The log lives in `arena`. */
 void mir_open_log(mir_log *log, mir_arena *arena, const mir_settings *settings,
                   const mir_compile *compile);

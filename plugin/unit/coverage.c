@@ -95,6 +95,7 @@ void mir_log_coverage(mir_json *record, const mir_coverage *coverage)
     log_gaps(record, "skipped", "skipped-functions", &coverage->skipped);
     mir_json_number(record, "compared", coverage->compared);
     log_gaps(record, "undecided", "undecided-runs", &coverage->undecided);
+    mir_json_number(record, "proved", coverage->proved);
     mir_json_number(record, "tested", coverage->tested);
     mir_json_number(record, "findings", coverage->findings + coverage->suppressed);
     if (coverage->lost_locations.count)

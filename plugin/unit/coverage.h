@@ -25,9 +25,9 @@ typedef MIR_LIST(mir_gap) mir_gaps;
 typedef struct mir_coverage {
     MIR_LIST(uint32_t) checked; /* The hash of each function. */
     mir_gaps skipped, undecided;
-    uint64_t compared, tested;     /* Pass runs. */
-    uint64_t findings, suppressed; /* `findings` leaves out the suppressed. */
-    mir_counts lost_locations;     /* By pass. */
+    uint64_t compared, proved, tested; /* Pass runs. */
+    uint64_t findings, suppressed;     /* `findings` leaves out the suppressed. */
+    mir_counts lost_locations;         /* By pass. */
 } mir_coverage;
 
 /* These copy their strings. */

@@ -13,7 +13,7 @@ const char *mir_headline(mir_arena *arena, const mir_diagnostic *diagnostic)
     return mir_format(arena, "function '%s' %s", where->function, diagnostic->finding->message);
 }
 
-const char *mir_position(mir_arena *arena, const mir_diagnostic *diagnostic)
+const char *mir_position_line(mir_arena *arena, const mir_diagnostic *diagnostic)
 {
     const mir_finding *finding = diagnostic->finding;
     const char *text = mir_format(arena, "in function '%s'", diagnostic->now->name);

@@ -19,7 +19,7 @@ typedef struct mir_diagnostic {
 /* "pass 'NAME' does this". */
 const char *mir_headline(mir_arena *arena, const mir_diagnostic *diagnostic);
 /* The function, block, insn and operand. */
-const char *mir_position(mir_arena *arena, const mir_diagnostic *diagnostic);
+const char *mir_position_line(mir_arena *arena, const mir_diagnostic *diagnostic);
 const char *mir_remark_line(mir_arena *arena, const mir_diagnostic *diagnostic,
                             const mir_remark *remark);
 

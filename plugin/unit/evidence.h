@@ -9,4 +9,8 @@
 void mir_log_finding(mir_unit *unit, mir_arena *scratch, const mir_diagnostic *diagnostic,
                      bool suppressed);
 
+/* Makes a folder for evidence, as private as the source. Returns its path from the log's folder, or
+   null with errno set. */
+const char *mir_make_evidence_folder(const mir_unit *unit, mir_arena *arena, const char *name);
+
 #endif

@@ -163,8 +163,7 @@ void mir_print_stats(const mir_unit *unit)
     }
 }
 
-/* Returns whether any of them is on by default. */
-static bool log_disabled_checks(mir_json *record, const mir_options *options)
+bool mir_log_disabled_checks(mir_json *record, const mir_options *options)
 {
     bool lacks_default = false;
     mir_json_open(record, "disabled", '[');
@@ -187,7 +186,7 @@ static void log_setting(mir_json *record, const char *key, const char *value)
 static void log_narrowing(mir_json *record, const mir_unit *unit)
 {
     const mir_settings *settings = &unit->settings;
-    bool lacks_default = log_disabled_checks(record, &unit->options);
+    bool lacks_default = mir_log_disabled_checks(record, &unit->options);
     mir_json_open(record, "narrowed", '[');
     for (unsigned i = 0; lacks_default && i < settings->switches.count; i++)
         log_setting(record, settings->switches.items[i].on ? "enable" : "disable",
@@ -214,6 +213,7 @@ void mir_end_unit(mir_unit *unit, bool failed)
     if (unit->checks_nothing)
         mir_json_true(&record, "checks-nothing");
     mir_log_coverage(&record, &unit->coverage);
+    mir_log_open_runs(&record, &unit->open_runs);
     log_narrowing(&record, unit);
     mir_append_record(&unit->log, &record, false);
 }

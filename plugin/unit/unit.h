@@ -8,6 +8,7 @@
 #include "core/verify/verify.h"
 #include "plugin/log/writer.h"
 #include "plugin/unit/coverage.h"
+#include "plugin/unit/open_runs.h"
 #include "plugin/unit/reproducer.h"
 
 typedef struct mir_unit {
@@ -20,8 +21,10 @@ typedef struct mir_unit {
     mir_log log; /* Open once the unit has begun, if there is a log or are suppressions. */
     mir_reproducer reproducer;
     mir_coverage coverage;
+    mir_open_runs open_runs;
     mir_map bugs;            /* The logged findings of each, by its ID. */
-    bool has_private_source; /* Not everyone can read it. Known from the first finding on. */
+    bool has_private_source; /* Not everyone can read it. */
+    bool knows_privacy;      /* That is found out only if something is to be kept. */
     bool checks_nothing;     /* Every check is switched off. */
     bool dump_failed;
 } mir_unit;
@@ -36,6 +39,9 @@ void mir_begin_unit(mir_unit *unit);
 bool mir_unit_wants(const mir_unit *unit, const char *function, const char *symbol);
 
 void mir_print_stats(const mir_unit *unit);
+
+/* Lists them in a record. Returns whether any of them is on by default. */
+bool mir_log_disabled_checks(mir_json *record, const mir_options *options);
 
 /* Logs the coverage. A compile that never gets here shows as unfinished. */
 void mir_end_unit(mir_unit *unit, bool failed);

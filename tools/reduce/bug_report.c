@@ -98,13 +98,14 @@ const char *write_bug_report(const reduction_test *test, const char *source, con
     const test_case *subject = test->subject;
     const char *log = mir_format(arena, "%s/log", scratch);
     const char *warning =
-        output_of(test, mir_format(arena, "verify -fplugin-arg-mirverify-log=%s", log));
+        output_of(test, mir_format(arena, "log=%s; verify -fplugin-arg-mirverify-log=$log", log));
     return mir_format(arena,
-                      "%s$ cat %s\n%s\n%s$ %s%s -S %s\n\nWith -fplugin=mirverify added:\n\n%s\n%s"
+                      "%s$ cat %s\n%s\n%s$ %s%s -S %s\n\nWith -fplugin=mirverify added%s:\n\n%s\n%s"
                       "The assembly, with -g0 added:\n\n%s\n$ %s -v\n%s",
                       introduction(test, progress), subject->source_name, source,
                       runs_section(test), subject->driver, subject->options, subject->source_name,
-                      warning, insns_section(test, log),
-                      output_of(test, "compile -w -g0 -fno-lto -S -o -"), subject->driver,
+                      subject->solver ? ", and 'mirverify prove' run on its log" : "", warning,
+                      insns_section(test, log), output_of(test, "compile -w -g0 -fno-lto -S -o -"),
+                      subject->driver,
                       output_of(test, mir_format(arena, "%s -v 2>&1", subject->driver)));
 }

@@ -222,9 +222,10 @@ static int reduce(mir_arena *arena, int argc, char **argv)
     summary sum = {.arena = arena, .reader.ignores_links = true};
     const place *where = summarise_logs(&sum, argv + optind, 1) ? find_place(&sum, id) : NULL;
     self.test.plugin = where ? installed_file(arena, "mirverify.so") : NULL;
+    self.test.tool = self.test.plugin ? installed_file(arena, "mirverify") : NULL;
     if (!self.output)
         self.output = mir_format(arena, "mirverify-%s", id);
-    if (!self.test.plugin || !load_test_case(arena, &self.subject, where, self.driver) ||
+    if (!self.test.tool || !load_test_case(arena, &self.subject, where, self.driver) ||
         !is_output_free(&self))
         return STATUS_BAD_INPUT;
     self.file_mode = self.subject.is_private ? MIR_PRIVATE : 0;

@@ -27,7 +27,7 @@ static const char functions[] =
     "work=$(mktemp -d) || exit 1\n"
     "trap 'rm -rf \"$work\"' EXIT\n"
     "compile() { timeout 300 %s%s \"$@\" %s; }\n"
-    "verify() {\n"
+    "%s() {\n"
     "    compile -fplugin=%s -fplugin-arg-mirverify-enable=%s \\\n"
     "        -fno-diagnostics-show-caret -S -o /dev/null \"$@\" 2>&1\n"
     "}\n"
@@ -40,6 +40,14 @@ static const char functions[] =
     "        sed -n 's,^/\\* .*:[OI][CF] \\*/ [^(]*[ *]\\([A-Za-z0-9_]*\\) (.*,unprototyped \\1,p' "
     "\\\n"
     "            \"$work/declarations\"\n"
+    "}\n";
+
+/* For a finding that only a solver makes. */
+static const char proving_function[] =
+    "log=$work/log\n"
+    "verify() {\n"
+    "    run_plugin -fplugin-arg-mirverify-log=\"$log\" \"$@\" || return\n"
+    "    %s prove --jobs=1 --solver=%s --effort=%u \"$log\" 2>&1 >/dev/null || true\n"
     "}\n";
 
 static const char outcome_function[] =
@@ -55,9 +63,13 @@ static const char *script_functions(const reduction_test *test)
 {
     mir_arena *arena = test->arena;
     const test_case *subject = test->subject;
-    const char *text =
-        mir_format(arena, functions, subject->driver, subject->options, subject->source_name,
-                   quoted(arena, test->plugin), subject->check);
+    const char *text = mir_format(arena, functions, subject->driver, subject->options,
+                                  subject->source_name, subject->solver ? "run_plugin" : "verify",
+                                  quoted(arena, test->plugin), subject->check);
+    if (subject->solver)
+        text = mir_format(arena, "%s%s", text,
+                          mir_format(arena, proving_function, quoted(arena, test->tool),
+                                     subject->solver, subject->effort));
     if (!test->emulator)
         return text;
     return mir_format(

@@ -10,7 +10,7 @@
 typedef struct reduction_test {
     mir_arena *arena;
     const test_case *subject;
-    const char *plugin; /* Its path. */
+    const char *plugin, *tool; /* Their paths. */
     const char
         *emulator; /* Shell text, which may be empty. Null unless the program is to be run. */
 

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "tools/solver/process.h"
 #include "tools/system.h"
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-"
@@ -196,6 +197,14 @@ static const char *given_driver(mir_arena *arena, const char *command)
                : command;
 }
 
+/* The logged command is never run. It only picks one of these. */
+static void choose_known_solver(test_case *loaded)
+{
+    uint64_t effort = count_of(loaded->finding, "effort");
+    loaded->solver = strstr(text_of(loaded->finding, "solver", ""), "cvc5") ? "cvc5" : "z3";
+    loaded->effort = effort >= 1 && effort <= MOST_EFFORT ? (unsigned)effort : 1;
+}
+
 bool load_test_case(mir_arena *arena, test_case *loaded, const place *where, const char *driver)
 {
     const cJSON *finding = read_record_again(where->example);
@@ -209,6 +218,8 @@ bool load_test_case(mir_arena *arena, test_case *loaded, const place *where, con
         complain("this release has no check '%s'", printable(arena, loaded->check));
         return false;
     }
+    if (member(finding, "open-run"))
+        choose_known_solver(loaded);
     loaded->options = safe_options(arena, finding);
     loaded->driver =
         driver ? given_driver(arena, driver) : find_driver(arena, finding, kind->driver);

@@ -15,6 +15,8 @@ typedef struct test_case {
     const char *source;
     size_t source_length;
     const char *driver, *options; /* Shell text. `options` is empty or begins with a space. */
+    const char *solver;           /* If `prove` made the finding, and otherwise null. */
+    unsigned effort;
     bool is_c, is_c_family;
     bool is_private; /* Not everyone can read the logged source. */
 } test_case;

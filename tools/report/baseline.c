@@ -19,6 +19,7 @@ typedef struct old_finding {
     finding_keys keys;
     const place *where;
     uint32_t check, pass, function, first_pass; /* Hashes. */
+    bool needs_solver;
     /* The files of that name that have the function, and those in which it was checked again. */
     uint32_t files, rechecked_files;
 } old_finding;
@@ -75,6 +76,7 @@ void add_to_baseline(baseline *old, const cJSON *finding, const place *where)
     old_finding kept = {.source = source_key(finding),
                         .keys = keys,
                         .where = where,
+                        .needs_solver = member(finding, "open-run") != NULL,
                         .check = name_hash(text_of(finding, "check", "")),
                         .pass = name_hash(text_of(finding, "pass", "")),
                         .first_pass = first_pass_of(finding),
@@ -160,6 +162,12 @@ static bool would_show(const cJSON *end, const old_finding *finding)
     cJSON_ArrayForEach(check, member(end, "disabled"))
     {
         if (cJSON_IsString(check) && name_hash(check->valuestring) == finding->check)
+            return false;
+    }
+    const cJSON *run = NULL;
+    cJSON_ArrayForEach(run, member(end, "open-runs"))
+    {
+        if (finding->needs_solver && name_hash(text_of(run, "pass", "")) == finding->pass)
             return false;
     }
     return lists_function(end, finding->function) &&

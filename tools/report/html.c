@@ -290,6 +290,8 @@ void print_html_report(const report *whole)
     (void)fputs(page_start, stdout);
     element(arena, "p class=\"verdict\"", verdict_line(arena, whole->head, true));
     element(arena, "p", coverage_line(arena, whole->head));
+    if (proof_line(arena, whole->head))
+        element(arena, "p", proof_line(arena, whole->head));
     print_problems(arena, member(whole->head, "incomplete"));
     print_section(whole, SECTION_BUGS, "Bugs");
     print_section(whole, SECTION_GONE, "Gone since the baseline");

@@ -54,6 +54,9 @@ extern const gap_table gap_tables[];
 /* What was found, and whether that can be trusted. */
 const char *verdict_line(mir_arena *arena, const cJSON *head, bool with_gaps);
 const char *coverage_line(mir_arena *arena, const cJSON *head);
+/* How many pass runs are proved, and whether `prove` has work left. Null if the logs do not tell.
+ */
+const char *proof_line(mir_arena *arena, const cJSON *head);
 /* A member of "incomplete", without the advice. */
 const char *problem_line(mir_arena *arena, const cJSON *row);
 const char *gap_line(mir_arena *arena, const cJSON *row);

@@ -8,9 +8,9 @@
 #include "tools/report/strays.h"
 #include "tools/system.h"
 
-const char *const counter_keys[COUNTER_COUNT] = {"compiles", "failed",  "unfinished", "unchecked",
-                                                 "checked",  "skipped", "compared",   "undecided",
-                                                 "tested",   "findings"};
+const char *const counter_keys[COUNTER_COUNT] = {
+    "compiles", "failed",    "unfinished", "unchecked", "checked",       "skipped",
+    "compared", "undecided", "tested",     "proved",    "left-to-prove", "findings"};
 
 const char *intern(summary *sum, const char *text)
 {
@@ -147,6 +147,8 @@ static void read_end(summary *sum, const cJSON *record)
     add_to_counter(sum, owner, COUNT_CHECKED, count_of(record, "checked"));
     add_to_counter(sum, owner, COUNT_COMPARED, count_of(record, "compared"));
     add_to_counter(sum, owner, COUNT_TESTED, count_of(record, "tested"));
+    add_to_counter(sum, owner, COUNT_PROVED, count_of(record, "proved"));
+    note_open_runs(sum, record);
     add_to_counter(sum, owner, COUNT_SKIPPED,
                    add_counts(sum, &sum->skipped, member(record, "skipped")));
     add_to_counter(sum, owner, COUNT_UNDECIDED,
@@ -160,11 +162,22 @@ static void read_end(summary *sum, const cJSON *record)
         note_rechecked(sum->baseline, record);
 }
 
-typedef enum record_kind { START, END, FINDING, UNCHECKED, RUN_START, RUN, KIND_COUNT } record_kind;
+typedef enum record_kind {
+    START,
+    END,
+    FINDING,
+    UNCHECKED,
+    RUN_START,
+    RUN,
+    ANSWER,
+    PROOF,
+    KIND_COUNT
+} record_kind;
 
 static record_kind kind_of(const cJSON *record)
 {
-    static const char *const names[] = {"start", "end", "finding", "unchecked", "run-start", "run"};
+    static const char *const names[] = {"start",     "end", "finding", "unchecked",
+                                        "run-start", "run", "answer",  "proof"};
     const char *name = text_of(record, "record", "");
     int kind = 0;
     while (kind < KIND_COUNT && strcmp(name, names[kind]) != 0)
@@ -183,7 +196,7 @@ static const char *record_fault(const cJSON *record, record_kind kind)
         return is_sound && text_of(record, "run", NULL) ? NULL
                                                         : "this run has no name, status or count";
     }
-    if (!text_of(record, "compile", NULL))
+    if (kind != ANSWER && !text_of(record, "compile", NULL))
         return "this record names no compile";
     if (kind == FINDING && !(text_of(record, "check", NULL) && text_of(record, "target", NULL) &&
                              text_of(record, "message", NULL)))
@@ -215,6 +228,16 @@ static void read_compile_record(summary *sum, const cJSON *record, record_kind k
         add_finding(sum, record, address);
 }
 
+static void read_result_of_prove(summary *sum, const cJSON *record, record_kind kind,
+                                 record_address address)
+{
+    note_proof(sum, record, kind == FINDING);
+    uint64_t key =
+        mir_mix(mir_mix_text(1, text_of(record, "compile", "")), count_of(record, "open-run"));
+    if (kind == FINDING && add_to_set(sum->arena, &sum->seen, key))
+        add_finding(sum, record, address);
+}
+
 static const char *visit(void *context, const cJSON *record, record_address address)
 {
     record_kind kind = kind_of(record);
@@ -223,7 +246,9 @@ static const char *visit(void *context, const cJSON *record, record_address addr
         return fault;
     if (kind == RUN_START || kind == RUN)
         note_run(context, record, address, kind == RUN);
-    else
+    else if (kind == PROOF || (kind == FINDING && member(record, "open-run")))
+        read_result_of_prove(context, record, kind, address);
+    else if (kind != ANSWER)
         read_compile_record(context, record, kind, address);
     return NULL;
 }
@@ -254,6 +279,7 @@ bool summarise_logs(summary *sum, char *const *paths, int count)
         found = read_logs(&sum->reader, paths[i]);
     discard_set(sum->arena, &sum->seen);
     close_ledger(sum);
+    apply_proofs(sum);
     group_places(sum);
     if (sum->packages.count)
         qsort((void *)sum->packages.items, sum->packages.count, sizeof(package *), by_name);

@@ -7,6 +7,7 @@
 #include "plugin/log/reader.h"
 #include "tools/report/bugs.h"
 #include "tools/report/problems.h"
+#include "tools/report/proofs.h"
 
 typedef enum counter {
     COUNT_COMPILES, /* That ended with the plugin at work. */
@@ -18,7 +19,9 @@ typedef enum counter {
     COUNT_COMPARED, /* Pass runs. */
     COUNT_UNDECIDED,
     COUNT_TESTED,
-    COUNT_FINDINGS, /* Without the suppressed. */
+    COUNT_PROVED,
+    COUNT_LEFT_TO_PROVE, /* Tested or undecided, and not yet tried by `prove`. */
+    COUNT_FINDINGS,      /* Without the suppressed. */
     COUNTER_COUNT,
 } counter;
 
@@ -70,6 +73,7 @@ typedef struct summary {
     gap_list skipped_functions, undecided_runs;
     bug_table bugs;
     ledger ledger;
+    proof_table proofs;
 
     mir_map names, package_names;
     hash_set seen; /* Records. */

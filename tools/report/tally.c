@@ -15,6 +15,16 @@ void add_to_tally(mir_arena *arena, tally *counts, const char *name, uint64_t co
     counts->total += count;
 }
 
+bool take_from_tally(tally *counts, const char *name)
+{
+    uint64_t place = mir_map_get(&counts->places, mir_mix_text(0, name)).number;
+    if (!place || !counts->rows.items[place - 1].count)
+        return false;
+    counts->rows.items[place - 1].count--;
+    counts->total--;
+    return true;
+}
+
 static int by_count(const void *left, const void *right)
 {
     const tally_row *first = left;
@@ -28,6 +38,8 @@ void sort_tally(tally *counts)
 {
     if (counts->rows.count)
         qsort(counts->rows.items, counts->rows.count, sizeof(tally_row), by_count);
+    while (counts->rows.count && !counts->rows.items[counts->rows.count - 1].count)
+        counts->rows.count--;
 }
 
 /* The lowest bit of an entry is set, so that zero means empty. */

@@ -19,7 +19,9 @@ typedef struct tally {
 
 /* `name` is copied. */
 void add_to_tally(mir_arena *arena, tally *counts, const char *name, uint64_t count);
-/* Largest first. Nothing may be added afterwards. */
+/* Takes one away. False if there is none. */
+bool take_from_tally(tally *counts, const char *name);
+/* Largest first, and without the rows of 0. Nothing may be added afterwards. */
 void sort_tally(tally *counts);
 
 /* A set of hashes that is small enough to hold one for each compile of a distribution. */

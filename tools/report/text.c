@@ -116,6 +116,8 @@ void print_text_report(const report *whole)
     const cJSON *head = whole->head;
     const cJSON *counts = member(head, "coverage");
     printf("%s\n%s\n", verdict_line(arena, head, true), coverage_line(arena, head));
+    if (proof_line(arena, head))
+        puts(proof_line(arena, head));
     print_problems(arena, member(head, "incomplete"));
     for (int section = 0; section < SECTION_COUNT; section++) {
         for (unsigned i = 0; i < whole->sections[section].count; i++) {

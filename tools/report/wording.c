@@ -141,6 +141,23 @@ const char *coverage_line(mir_arena *arena, const cJSON *head)
                       number_of(counts, "tested"));
 }
 
+const char *proof_line(mir_arena *arena, const cJSON *head)
+{
+    const cJSON *counts = member(head, "coverage");
+    uint64_t proved = number_of(counts, "proved");
+    uint64_t compared = number_of(counts, "compared");
+    uint64_t left = number_of(counts, "left-to-prove");
+    if (!compared || (!proved && !left))
+        return NULL;
+    uint64_t hundredths = proved * 10000 / compared;
+    const char *text =
+        mir_format(arena, "%s proved (%" PRIu64 ".%02" PRIu64 "%%)",
+                   counted(arena, proved, "pass run"), hundredths / 100, hundredths % 100);
+    return left ? mir_format(arena, "%s; 'mirverify prove' has %s left to try", text,
+                             counted(arena, left, "pass run"))
+                : text;
+}
+
 const char *problem_line(mir_arena *arena, const cJSON *row)
 {
     const char *text = counted_problem(arena, text_of(row, "problem", ""), number_of(row, "count"));

@@ -19,7 +19,6 @@
 #include "tools/system.h"
 
 enum {
-    MOST_EFFORT = 100,
     LONGEST_REPLY = 4 << 20,
     MEMORY_GIGABYTES = 4,
     /* The limits in seconds only stop a solver that is broken or has no count of its own. */
@@ -31,14 +30,34 @@ enum {
 /* A solver echoes this before it starts to work, which tells a busy one from a silent one. */
 #define GREETING "ready"
 
-/* What makes each known solver read standard input, and stop after so many of its own units. */
+#define Z3_CORE "'tactic.default_tactic=(then simplify solve-eqs smt)' "
+
+/* What makes each known solver read standard input, and stop after so many of its own units. Z3's
+   core settles at once most of what its default strategy needs seconds for, but not all. */
 static const struct dialect {
     const char *program, *options;
-    unsigned units;
+    struct {
+        const char *option;
+        unsigned units;
+    } levels[MIR_SMT_LEVELS];
 } dialects[] = {
-    {"z3*", "-smt2 -in rlimit=", 20000000},
-    {"cvc5*", "--lang=smt2 --fp-exp --rlimit-per=", 1000000},
+    {"z3*",
+     "-smt2 -in",
+     {{Z3_CORE "rlimit=", 500000}, {"rlimit=", 4000000}, {Z3_CORE "rlimit=", 25000000}}},
+    {"cvc5*",
+     "--lang=smt2 --fp-exp",
+     {{"--rlimit-per=", 20000}, {"--rlimit-per=", 160000}, {"--rlimit-per=", 1000000}}},
 };
+
+/* For any other solver. */
+static const unsigned cpu_seconds[MIR_SMT_LEVELS] = {1, 8, CPU_SECONDS};
+
+typedef struct launch {
+    const char *command;
+    unsigned cpu_seconds;
+} launch;
+
+const solver_process default_solver = {.command = "z3", .effort = 1};
 
 bool choose_solver(solver_process *solver, const char *command)
 {
@@ -60,16 +79,19 @@ bool choose_effort(solver_process *solver, const char *number)
     return is_valid;
 }
 
-static const char *command_line(const solver_process *solver, mir_arena *arena)
+static launch plan_launch(const solver_process *solver, mir_arena *arena, unsigned level)
 {
     const char *command = solver->command;
     const char *program =
         basename(mir_format(arena, "%.*s", (int)strcspn(command, " \t"), command));
-    for (size_t i = 0; i < sizeof dialects / sizeof *dialects; i++)
-        if (fnmatch(dialects[i].program, program, 0) == 0)
-            return mir_format(arena, "exec %s %s%u", command, dialects[i].options,
-                              dialects[i].units * solver->effort);
-    return mir_format(arena, "exec %s", command);
+    for (const struct dialect *each = dialects; each < dialects + sizeof dialects / sizeof *each;
+         each++)
+        if (fnmatch(each->program, program, 0) == 0)
+            return (launch){mir_format(arena, "exec %s %s %s%u", command, each->options,
+                                       each->levels[level].option,
+                                       each->levels[level].units * solver->effort),
+                            CPU_SECONDS * solver->effort};
+    return (launch){mir_format(arena, "exec %s", command), cpu_seconds[level] * solver->effort};
 }
 
 static void lower_limit(int resource, rlim_t value)
@@ -82,7 +104,7 @@ static void lower_limit(int resource, rlim_t value)
 }
 
 /* It gets a process group, so that a wrapper is stopped together with what it started. */
-static pid_t start(const solver_process *solver, const char *command, int input, int output)
+static pid_t start(launch plan, int input, int output)
 {
     (void)signal(SIGCHLD, SIG_DFL);
     pid_t child = fork();
@@ -94,9 +116,9 @@ static pid_t start(const solver_process *solver, const char *command, int input,
         dup2(output, STDERR_FILENO) < 0)
         _exit(126);
     lower_limit(RLIMIT_CORE, 0);
-    lower_limit(RLIMIT_CPU, (rlim_t)CPU_SECONDS * solver->effort);
+    lower_limit(RLIMIT_CPU, plan.cpu_seconds);
     lower_limit(RLIMIT_AS, sizeof(rlim_t) > 4 ? (rlim_t)MEMORY_GIGABYTES << 30 : RLIM_INFINITY);
-    (void)execl("/bin/sh", "sh", "-c", command, (char *)NULL);
+    (void)execl("/bin/sh", "sh", "-c", plan.command, (char *)NULL);
     _exit(127);
 }
 
@@ -140,15 +162,15 @@ static void listen_to(const solver_process *solver, pid_t child, int output, mir
 
 /* False, with errno set, if it cannot be started. */
 static bool converse(const solver_process *solver, mir_arena *arena, const char *script,
-                     transcript *heard)
+                     unsigned level, transcript *heard)
 {
-    const char *command = command_line(solver, arena);
+    launch plan = plan_launch(solver, arena, level);
     int ends[2] = {-1, -1};
     int input = memfd_create("query", MFD_CLOEXEC);
     bool is_ready = input >= 0 &&
                     pwrite(input, script, strlen(script), 0) == (ssize_t)strlen(script) &&
                     pipe2(ends, O_CLOEXEC) == 0;
-    pid_t child = is_ready ? start(solver, command, input, ends[1]) : -1;
+    pid_t child = is_ready ? start(plan, input, ends[1]) : -1;
     int cause = errno;
     if (input >= 0)
         (void)close(input);
@@ -176,10 +198,12 @@ static const char *explain_failure(solver_process *solver, mir_arena *arena,
                                    const transcript *heard, const char *line)
 {
     int status = WIFEXITED(heard->status) ? WEXITSTATUS(heard->status) : 0;
-    solver->is_unusable = heard->seconds_waited || status == 126 || status == 127;
+    bool is_missing = status == 126 || status == 127;
+    if (is_missing || heard->seconds_waited)
+        solver->is_unusable = true;
     if (heard->seconds_waited)
         return mir_format(arena, "gave no answer in %u seconds", heard->seconds_waited);
-    if (solver->is_unusable)
+    if (is_missing)
         return mir_format(arena,
                           "%s; install it (Debian has z3 and cvc5), or name another with "
                           "--solver",
@@ -201,7 +225,8 @@ static bool reached_limit(const transcript *heard, const char *line)
                    FNM_EXTMATCH) == 0;
 }
 
-mir_smt_reply ask_solver(void *context, mir_arena *arena, const char *query, const char *request)
+mir_smt_reply ask_solver(void *context, mir_arena *arena, const char *query, const char *request,
+                         unsigned level)
 {
     solver_process *solver = context;
     if (solver->is_unusable)
@@ -211,7 +236,7 @@ mir_smt_reply ask_solver(void *context, mir_arena *arena, const char *query, con
                    *request ? "(set-option :produce-models true)\n" : "", query, request);
     transcript heard = {0};
     const char *problem = NULL;
-    if (converse(solver, arena, script, &heard)) {
+    if (converse(solver, arena, script, level, &heard)) {
         char *rest = heard.text.items;
         const char *line = first_answer(&rest);
         if (WIFEXITED(heard.status) && strcmp(line, "unsat") == 0)
@@ -224,7 +249,7 @@ mir_smt_reply ask_solver(void *context, mir_arena *arena, const char *query, con
     } else {
         problem = mir_format(arena, "cannot be started: %s", strerror(errno));
     }
-    if (!solver->failures++)
+    if (!__atomic_fetch_add(&solver->failures, 1, __ATOMIC_RELAXED))
         complain("the solver '%s' %s", printable(arena, solver->command), problem);
     return (mir_smt_reply){MIR_SMT_FAILED, NULL};
 }
