@@ -11,10 +11,9 @@ static const mir_expr *tracker_meaning(mir_pool *pool, const mir_expr *unspec)
     bool reversed = mir_is_unspec(unspec, "UNSPEC_SPECULATION_TRACKER_REV", 2);
     if (!reversed && !mir_is_unspec(unspec, "UNSPEC_SPECULATION_TRACKER", 2))
         return NULL;
-    const mir_expr *args[] = {unspec->args[1], unspec->args[0], unspec->args[0]};
-    args[reversed ? 1 : 2] = mir_const(pool, 0);
-    mir_expr draft = {.code = MIR_IF_THEN_ELSE, .mode = unspec->mode, .count = 3, .args = args};
-    return mir_intern_expr(pool, &draft);
+    const mir_expr *zero = mir_const(pool, 0);
+    return mir_ternary(pool, MIR_IF_THEN_ELSE, unspec->mode, unspec->args[1],
+                       reversed ? zero : unspec->args[0], reversed ? unspec->args[0] : zero);
 }
 
 /* One half of an ldp. */
@@ -25,6 +24,18 @@ static const mir_expr *load_pair_meaning(mir_pool *pool, const mir_expr *unspec)
         unspec->args[0]->code != MIR_MEM || (unspec->has & MIR_HAS_AUTO_MODIFY))
         return NULL;
     return mir_part_of_mem(pool, unspec->mode, unspec->args[0], second ? unspec->mode->size : 0);
+}
+
+/* An SVE test or comparison says whether its governing predicate is known to be all true. Then that
+   operand does not matter, and splits replace it. */
+static const mir_expr *unpredicated_meaning(mir_pool *pool, const mir_expr *unspec)
+{
+    if (!mir_is_unspec(unspec, "UNSPEC_PTEST", 4) && !mir_is_unspec(unspec, "UNSPEC_PRED_Z", 3))
+        return NULL;
+    const mir_expr *known = unspec->args[unspec->count - 2];
+    if (known->code != MIR_CONST || known->number != 1)
+        return NULL;
+    return mir_unspec(pool, unspec->mode, unspec->name, &unspec->args[unspec->count - 1], 1);
 }
 
 static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
@@ -49,6 +60,8 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
         if (mir_is_unspec(unspec, operations[i].name, 4))
             return mir_binary(pool, operations[i].code, unspec->mode, unspec->args[2],
                               unspec->args[3]);
+    if (unspec->count > 2)
+        return unpredicated_meaning(pool, unspec);
     return unspec->count == 1 ? load_pair_meaning(pool, unspec) : tracker_meaning(pool, unspec);
 }
 

@@ -5,10 +5,24 @@
 static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
                                       const mir_expr *unspec)
 {
-    (void)pool;
     (void)function;
+    static const mir_mode single = {"SF", MIR_MODE_FLOAT, 4, 32, NULL};
+    const mir_mode *mode = unspec->mode;
     if (mir_is_unspec(unspec, "UNSPEC_FUSION_GPR", 1) || mir_is_unspec(unspec, "UNSPEC_TOCREL", 2))
         return unspec->args[0];
+    /* Words on their way between the floating registers and memory. */
+    if (mir_is_unspec(unspec, "UNSPEC_FCTIWZ", 1) || mir_is_unspec(unspec, "UNSPEC_FCTIWUZ", 1) ||
+        mir_is_unspec(unspec, "UNSPEC_STFIWX", 1))
+        return mir_part_of(pool, mode, unspec->args[0], 0);
+    if (mir_is_unspec(unspec, "UNSPEC_LFIWAX", 1))
+        return mir_unary(pool, MIR_SIGN_EXTEND, mode, unspec->args[0]);
+    if (mir_is_unspec(unspec, "UNSPEC_LFIWZX", 1))
+        return mir_unary(pool, MIR_ZERO_EXTEND, mode, unspec->args[0]);
+    if (mir_is_unspec(unspec, "UNSPEC_XXSPLTIDP_CONST", 1) && mode->kind == MIR_MODE_FLOAT &&
+        mode->size <= 8) {
+        const mir_expr *value = mir_part_of(pool, &single, unspec->args[0], 0);
+        return mode->size == 4 ? value : mir_unary(pool, MIR_FLOAT_EXTEND, mode, value);
+    }
     return NULL;
 }
 

@@ -32,6 +32,19 @@ static const mir_expr *element_meaning(mir_pool *pool, const mir_expr *unspec)
                        mir_const(pool, (int64_t)1 << index->number));
 }
 
+/* The condition code of a comparison of strings, as a signed number of two bits. */
+static const mir_expr *comparison_result(mir_pool *pool, const mir_expr *unspec)
+{
+    const mir_expr *zero = mir_const(pool, 0);
+    const mir_expr *unequal =
+        mir_ternary(pool, MIR_IF_THEN_ELSE, unspec->mode,
+                    mir_binary(pool, MIR_LTU, &mir_void_mode, unspec->args[0], zero),
+                    mir_const(pool, 1), mir_const(pool, -2));
+    return mir_ternary(pool, MIR_IF_THEN_ELSE, unspec->mode,
+                       mir_binary(pool, MIR_EQ, &mir_void_mode, unspec->args[0], zero), zero,
+                       unequal);
+}
+
 static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
                                       const mir_expr *unspec)
 {
@@ -44,6 +57,8 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
     if (mir_is_unspec(unspec, "UNSPEC_VEC_EXTRACT", 2) ||
         mir_is_unspec(unspec, "UNSPEC_VEC_SET", 3))
         return element_meaning(pool, unspec);
+    if (mir_is_unspec(unspec, "UNSPEC_STRCMPCC_TO_INT", 1))
+        return comparison_result(pool, unspec);
     if (mir_is_unspec(unspec, "UNSPEC_POOL_OFFSET", 2))
         return mir_binary(pool, MIR_MINUS, unspec->mode, unspec->args[0], unspec->args[1]);
     return NULL;

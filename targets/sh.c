@@ -35,8 +35,9 @@ static bool high_part_first(const mir_machine *machine, const mir_expr *reg)
             strncmp(machine->registers[reg->number].name, "fr", 2) == 0);
 }
 
-static const char *const markers[] = {"UNSPECV_ALIGN", "UNSPECV_CONST_END", "UNSPECV_WINDOW_END",
-                                      NULL};
+static const char *const markers[] = {"UNSPECV_ALIGN",       "UNSPECV_CONST_END",
+                                      "UNSPECV_WINDOW_END",  "UNSPECV_FPSCR_STAT",
+                                      "UNSPECV_FPSCR_MODES", NULL};
 
 static const mir_meaning_hooks meaning = {
     .unspec = unspec_meaning,

@@ -139,6 +139,34 @@ static const mir_expr *address_meaning(mir_pool *pool, const mir_expr *unspec)
     return NULL;
 }
 
+/* Comparisons of values that are wider than a word. */
+static const mir_expr *wide_test_meaning(mir_pool *pool, const mir_expr *unspec)
+{
+    static const mir_mode modes[] = {{"TI", MIR_MODE_INT, 16, 128, NULL},
+                                     {"OI", MIR_MODE_INT, 32, 256, NULL}};
+    const mir_expr *const *args = unspec->args;
+    /* The high words, with the borrow from the low ones. Only LT and GE read the result. */
+    if (mir_is_unspec(unspec, "UNSPEC_SBB", 3) && args[2]->mode->size <= 8) {
+        const mir_mode *mode = args[2]->mode->size == 8 ? modes : mir_mode_of_size(8);
+        const mir_expr *wide[3];
+        for (unsigned i = 0; i < 3; i++)
+            wide[i] = mir_unary(pool, MIR_SIGN_EXTEND, mode,
+                                mir_part_of(pool, args[2]->mode, args[i], 0));
+        return mir_binary(pool, MIR_COMPARE, unspec->mode, wide[0],
+                          mir_binary(pool, MIR_PLUS, mode, wide[1], wide[2]));
+    }
+    /* ptest also sets the carry, which says nothing if the operands are one. */
+    if (!mir_is_unspec(unspec, "UNSPEC_PTEST", 2) ||
+        (args[0] != args[1] && strcmp(unspec->mode->name, "CCZ") != 0) ||
+        strcmp(unspec->mode->name, "CCC") == 0 || !args[0]->mode->size)
+        return address_meaning(pool, unspec);
+    const mir_mode *mode = &modes[args[0]->mode->size == 32];
+    return mir_binary(pool, MIR_COMPARE, unspec->mode,
+                      mir_binary(pool, MIR_AND, mode, mir_part_of(pool, mode, args[0], 0),
+                                 mir_part_of(pool, mode, args[1], 0)),
+                      mir_const(pool, 0));
+}
+
 /* What if-conversion makes of a choice between floats. */
 static const mir_expr *choice_meaning(mir_pool *pool, const mir_expr *unspec)
 {
@@ -154,7 +182,7 @@ static const mir_expr *choice_meaning(mir_pool *pool, const mir_expr *unspec)
             ? mir_as_integers(pool, mir_part_of(pool, unspec->mode, args[2], 0))
             : NULL;
     if (!mask)
-        return address_meaning(pool, unspec);
+        return wide_test_meaning(pool, unspec);
     return mir_ternary(pool, MIR_IF_THEN_ELSE, unspec->mode,
                        mir_binary(pool, MIR_LT, &mir_void_mode, mask, mir_const(pool, 0)), args[1],
                        args[0]);
@@ -163,8 +191,10 @@ static const mir_expr *choice_meaning(mir_pool *pool, const mir_expr *unspec)
 static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
                                       const mir_expr *unspec)
 {
-    (void)function;
+    enum { FS = 1, GS = 2 };
     const mir_mode *mode = unspec->mode;
+    if (mir_is_unspec(unspec, "UNSPEC_TP", 1))
+        return mir_segment_base(pool, mode, function->machine->word_size == 8 ? FS : GS);
     if (mir_is_unspec(unspec, "UNSPEC_TRUNC_NOOP", 1))
         return mir_unary(pool, MIR_FLOAT_TRUNCATE, mode, unspec->args[0]);
     if (mir_is_unspec(unspec, "UNSPEC_XORSIGN", 3))

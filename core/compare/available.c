@@ -232,11 +232,13 @@ mir_value mir_value_in_version(mir_walk *walk, int side, const mir_available *av
     mir_state *state = &walk->states[side];
     mir_checkpoint before = mir_checkpoint_here(&walk->environment);
     uint32_t bits = mir_mode_bits(state, available->expr->mode);
+    bool was_undefined = state->undefined_behaviour;
     mir_begin_insn(state, available->insn);
     mir_value value = available->kind == MIR_AVAILABLE_CONDITION
                           ? mir_scalar(mir_evaluate_condition(state, available->expr))
                           : mir_evaluate(state, available->expr, bits);
     mir_roll_back(&walk->environment, &before);
+    state->undefined_behaviour = was_undefined;
     mir_spend(&walk->environment.budget, 1);
     return value;
 }

@@ -33,7 +33,8 @@ static unsigned unit_of(const mir_walk *walk)
 {
     const mir_machine *machine = mir_walk_machine(walk);
     unsigned unit = machine->word_size && machine->word_size < 8 ? machine->word_size : 8;
-    for (uint32_t i = 0; unit == 8 && i < machine->register_count; i++)
+    bool is_allocated = walk->functions[MIR_NEW]->properties & MIR_NO_VREGS;
+    for (uint32_t i = 0; is_allocated && unit == 8 && i < machine->register_count; i++)
         if (machine->registers[i].size == 4 && !machine->registers[i].flags && walk->involved[i])
             unit = 4;
     return unit * 8;
@@ -362,10 +363,16 @@ static const mir_term *with_known_bits(mir_partition *partition, const class *of
     if (term)
         return term;
     term = new_variable(partition, of);
-    if (!partition->walk->is_thorough || of->has_undefined || (term->traits & MIR_TRAIT_FRAME) ||
-        term->origin)
+    if (!partition->walk->is_thorough || of->has_undefined)
         return term;
     uint64_t zeros = common_zeros(partition, of);
+    /* A pointer keeps its alignment, in a form that still shows what it points into. */
+    if ((term->traits & MIR_TRAIT_FRAME) || term->origin) {
+        zeros &= ~(zeros + 1) & mir_mask(of->width / 2);
+        return !(partition->walk->functions[MIR_NEW]->properties & MIR_NO_VREGS)
+                   ? mir_apply(terms, MIR_TERM_AND, term, mir_constant(terms, of->width, ~zeros))
+                   : term;
+    }
     if (zeros)
         term = mir_apply(terms, MIR_TERM_AND, term, mir_constant(terms, of->width, ~zeros));
     for (unsigned bits = 1; bits < of->width; bits = bits == 1 ? 8 : bits * 2)

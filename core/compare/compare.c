@@ -7,6 +7,7 @@
 #include "core/compare/fixed_point.h"
 #include "core/compare/identity.h"
 #include "core/compare/loops.h"
+#include "core/compare/pass_kinds.h"
 #include "core/compare/rewrites.h"
 #include "core/compare/same_code.h"
 #include "core/compare/witness.h"
@@ -83,8 +84,9 @@ static mir_reason_id reason_for_abandoning(const mir_walk *walk)
     }
 }
 
-/* Walks the whole function from its entry. An attempt that fails is made again if it has learnt
-   something that an earlier step needed, or if keeping the paths through a join apart may help. */
+/* Walks the whole function from its entry. The first attempt stops at the first failure, and is
+   then made again thoroughly. So is a later one that has learnt something that an earlier step
+   needed, or if keeping the paths through a join apart may help. */
 static bool prove_from_entry(mir_walk *walk, mir_region *region)
 {
     mir_environment *environment = &walk->environment;
@@ -103,11 +105,8 @@ static bool prove_from_entry(mir_walk *walk, mir_region *region)
             mir_learn_commuting(environment);
         if (!walk->is_thorough) {
             walk->is_thorough = true;
-            /* Joins that lost a relation may now keep it. */
-            if (region->open_joins.count) {
-                region->open_joins = (mir_map){0};
-                continue;
-            }
+            region->open_joins = (mir_map){0};
+            continue;
         }
         if (attempt == ATTEMPTS ||
             (environment->space.knowledge == known && region->open_joins.count == opened.count))
@@ -120,7 +119,7 @@ static bool prove_from_entry(mir_walk *walk, mir_region *region)
 static __attribute__((noinline)) mir_reason_id prove(mir_walk *walk, mir_region *region)
 {
     mir_environment *environment = &walk->environment;
-    if (may_be_alike(walk) && !mir_reshapes_loops(walk)) {
+    if (may_be_alike(walk) && !mir_made_by(walk->functions[MIR_NEW], MIR_RESHAPES_LOOPS)) {
         refill_budget(walk);
         if (setjmp(*environment->budget.escape) == 0 && mir_same_by_identity(walk))
             return MIR_REASON_COUNT;

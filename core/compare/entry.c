@@ -303,6 +303,7 @@ static void start_after_prologue(mir_walk *walk)
 void mir_start_at_entry(mir_walk *walk)
 {
     const mir_term *memory = mir_memory_variable(&walk->environment.space, 0, 0);
+    walk->environment.space.entry_memory = walk->environment.space.knows_frame ? memory : NULL;
     mir_start_walk(walk, (mir_site){0, 0}, (mir_site){0, 0}, 0);
     for (int side = MIR_OLD; side <= MIR_NEW; side++)
         define_registers(walk, &walk->states[side]);

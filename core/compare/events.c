@@ -3,6 +3,7 @@
 
 #include "core/compare/edges.h"
 #include "core/compare/faults.h"
+#include "core/compare/memset.h"
 #include "core/compare/obligation.h"
 #include "core/compare/observe.h"
 #include "core/ir/notes.h"
@@ -410,7 +411,14 @@ void mir_pair_events(mir_walk *walk)
         mir_end_path(walk);
     } else if (!old->call) {
         run_operations(walk, old, new, without_needless_fence(walk, old, event));
-    } else if (mir_observe_call(walk, old, new)) {
+    } else {
+        mir_memset fill = walk->is_thorough ? mir_memset_here(walk) : (mir_memset){0};
+        if (fill.address)
+            event = MIR_EVENT_CONST_CALL;
+        if (!mir_observe_call(walk, old, new, event))
+            return;
+        if (fill.address)
+            mir_run_memset(walk, fill);
         run_calls(walk, old, new, event);
     }
 }

@@ -3,6 +3,7 @@
 
 #include "core/compare/anchors.h"
 #include "core/compare/branch.h"
+#include "core/compare/diamonds.h"
 #include "core/compare/edges.h"
 #include "core/compare/events.h"
 #include "core/compare/loops.h"
@@ -254,6 +255,8 @@ static void deal_with_stops(mir_walk *walk)
 static void follow_path(mir_walk *walk)
 {
     for (advance(walk, MIR_OLD); !has_ended(walk); advance(walk, MIR_OLD)) {
+        if (mir_run_both_arms(walk))
+            continue;
         if (walk->at.cursors[MIR_NEW].stop == MIR_RUNNING && mir_at_removed_branch(walk)) {
             take_branch(walk, true, false);
             continue;

@@ -2,6 +2,7 @@
 #include "core/compare/loops.h"
 
 #include "core/compare/available.h"
+#include "core/compare/pass_kinds.h"
 #include "core/ir/meaning.h"
 
 enum { DEFINITIONS_FOLLOWED = 24, MOST_TURNS_IN_A_WITNESS = 40 };
@@ -271,26 +272,27 @@ static void analyse_exits(body *loop, mir_counted_loop *counted)
     counted->has_one_exit = exits == 1;
 }
 
-bool mir_reshapes_loops(const mir_walk *walk)
+/* A copy of a block's closing jump has its source location, and follows the same comparison. */
+static uint64_t key_of_jump(const mir_block *block)
 {
-    const char *pass = walk->functions[MIR_NEW]->pass;
-    return pass && (strcmp(pass, "loop2_unroll") == 0 || strcmp(pass, "loop2_doloop") == 0 ||
-                    strcmp(pass, "sms") == 0);
-}
-
-/* A copy of a jump has its condition and its source location. */
-static uint64_t key_of_jump(const mir_insn *jump)
-{
-    const mir_expr *target = mir_jump_target(jump);
-    const mir_location *place = &jump->location;
-    return mir_mix(
-        target && target->count && target->args[0]->count ? target->args[0]->args[0]->hash : 0,
-        place->handle ? place->handle : (uint64_t)place->line << 32 | place->column);
+    uint32_t index = block->item_count - 1;
+    const mir_location *place = &block->items[index].insn->location;
+    const mir_expr *test = mir_jump_target(block->items[index].insn);
+    test = test && test->count && test->args[0]->count ? test->args[0]->args[0] : NULL;
+    while (test && index-- > 0) {
+        const mir_expr *set = mir_first_effect(block->items[index].insn);
+        if (set && set->code == MIR_SET && set->args[0] == test) {
+            test = set->args[1];
+            break;
+        }
+    }
+    return mir_mix(test ? test->hash : 0,
+                   place->handle ? place->handle : (uint64_t)place->line << 32 | place->column);
 }
 
 void mir_find_loops(mir_walk *walk)
 {
-    if (!mir_reshapes_loops(walk))
+    if (!mir_made_by(walk->functions[MIR_NEW], MIR_RESHAPES_LOOPS))
         return;
     uint32_t count = walk->functions[MIR_OLD]->block_count;
     const mir_order *order = mir_order_of(walk->subjects[MIR_OLD]);
@@ -303,7 +305,7 @@ void mir_find_loops(mir_walk *walk)
         const mir_block *block = &walk->functions[MIR_OLD]->blocks[order->blocks[rank]];
         const mir_insn *last = block->item_count ? block->items[block->item_count - 1].insn : NULL;
         if (last && last->kind == MIR_INSN_JUMP)
-            mir_map_at(walk->arena, &walk->old_jumps, key_of_jump(last))->number = 1;
+            mir_map_at(walk->arena, &walk->old_jumps, key_of_jump(block))->number = 1;
         if (!find_body(&loop, order, order->blocks[rank]))
             continue;
         mir_spend(&walk->environment.budget, loop.insns.count / 4);
@@ -324,7 +326,7 @@ bool mir_at_loop_setup(mir_walk *walk)
 {
     const mir_cursor *new = &walk->at.cursors[MIR_NEW];
     return walk->loops && mir_at_jump(new) &&
-           (!mir_map_get(&walk->old_jumps, key_of_jump(new->jump)).number ||
+           (!mir_map_get(&walk->old_jumps, key_of_jump(mir_cursor_block(walk, MIR_NEW))).number ||
             mir_truth_of(&walk->environment.path, new->question) != MIR_OPEN);
 }
 

@@ -16,8 +16,6 @@ typedef struct mir_counted_loop {
     const mir_expr *is_short; /* A condition under which it ends soon, and nothing overflows. */
 } mir_counted_loop;
 
-bool mir_reshapes_loops(const mir_walk *walk);
-
 /* Sets the walk's `loops`, if the pass is one that changes their shape. */
 void mir_find_loops(mir_walk *walk);
 

@@ -64,7 +64,7 @@ mir_failure *mir_raise(mir_walk *walk, mir_obligation obligation)
                       .reason = obligation.approximation};
     if (walk->plan.collects) {
         collect(walk, &walk->failure);
-        if (walk->failures.count < MIR_MOST_FAILURES)
+        if (walk->is_thorough && walk->failures.count < MIR_MOST_FAILURES)
             return NULL;
     }
     walk->failed = true;

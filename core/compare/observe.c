@@ -272,11 +272,10 @@ static bool moves_result(const mir_insn *old, const mir_insn *new)
            was->mode == is->mode && was->number != is->number;
 }
 
-bool mir_observe_call(mir_walk *walk, const mir_insn *old, const mir_insn *new)
+bool mir_observe_call(mir_walk *walk, const mir_insn *old, const mir_insn *new, mir_event event)
 {
     const mir_machine *machine = mir_walk_machine(walk);
     const mir_cursor *cursors = walk->at.cursors;
-    mir_event event = mir_event_of(&walk->states[MIR_OLD], old);
     uint32_t flags = old->call->flags;
     /* A call that may not return has to come after all that the old version did before it. */
     bool may_stay = flags & (MIR_CALL_NORETURN | MIR_CALL_MAY_LOOP | MIR_CALL_SIBLING);

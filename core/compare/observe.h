@@ -10,7 +10,7 @@
 /* What the row of an event in the table says that it sees, and all that came before it. */
 bool mir_observe_effects(mir_walk *walk, mir_event event, mir_reader reader);
 
-bool mir_observe_call(mir_walk *walk, const mir_insn *old, const mir_insn *new);
+bool mir_observe_call(mir_walk *walk, const mir_insn *old, const mir_insn *new, mir_event event);
 bool mir_observe_exit(mir_walk *walk);
 bool mir_observe_far_jump(mir_walk *walk);
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/compare/rewrites.h"
 
+#include "core/compare/pass_kinds.h"
 #include "core/ir/meaning.h"
 #include "core/semantics/access.h"
 #include "core/semantics/opaque.h"
@@ -28,7 +29,10 @@ static uint64_t signatures(mir_changes *changes, const mir_expr *expr, mir_map *
         sum = mir_signature(expr);
         if (marks)
             mir_map_at(changes->arena, marks, sum)->number = 1;
-        /* An operation may have a meaning only where some operand is a constant. */
+        /* It may have a meaning only in one mode, or where operands are constant or the same. */
+        if (expr->code == MIR_UNSPEC && expr->mode->kind == MIR_MODE_CC)
+            sum = mir_mix(sum + (uintptr_t)expr->mode,
+                          expr->count == 2 && expr->args[0] == expr->args[1]);
         for (unsigned i = 0; i < expr->count; i++)
             if (expr->args[i]->code == MIR_CONST &&
                 (expr->code == MIR_UNSPEC || expr->code < MIR_PLUS))
@@ -101,6 +105,22 @@ static bool may_be_idle(const mir_insn *insn)
         return false;
     mir_code code = insn->effects[0]->args[1]->code;
     return code == MIR_FLOAT_EXTEND || ((insn->has & MIR_HAS_OPAQUE) && code != MIR_LO_SUM);
+}
+
+/* Before allocation, an operation may be folded into any later insn of its block. */
+static bool precedes_change(mir_changes *changes, mir_site site)
+{
+    const mir_block *block = &changes->functions[MIR_OLD]->blocks[site.block];
+    if (changes->functions[MIR_NEW]->properties & MIR_NO_VREGS)
+        return false;
+    const mir_insn *later;
+    for (int distance = 0; distance < 64 && (later = neighbour(block, &site.index, 1));
+         distance++) {
+        const mir_insn *now = mir_counterpart(changes, MIR_OLD, later);
+        if (now && effects_hash(now) != effects_hash(later))
+            return true;
+    }
+    return false;
 }
 
 static bool was_replaced(mir_changes *changes, mir_site site, bool any_new)
@@ -183,7 +203,8 @@ static void survey_insn(mir_rewrites *rewrites, int side, mir_site site, bool an
     else if (side == MIR_NEW)
         rewritten = is_made(rewrites, insn);
     else
-        rewritten = may_be_idle(insn) || was_replaced(changes, site, any_new);
+        rewritten = may_be_idle(insn) || precedes_change(changes, site) ||
+                    was_replaced(changes, site, any_new);
     if (rewritten)
         insn_signatures(changes, insn, &rewrites->operations);
     if (side == MIR_OLD && rewritten && !other && insn->equal && (insn->has & MIR_HAS_OPAQUE))
@@ -220,10 +241,21 @@ bool mir_is_rewritten(const mir_rewrites *rewrites, const mir_expr *operation)
     return mir_map_get(&rewrites->operations, mir_signature(operation)).number != 0;
 }
 
-static bool operation_is_unknown(void *rewrites, const mir_expr *operation)
+static bool has_vector_operand(const mir_expr *operation)
 {
+    for (unsigned i = 0; i < operation->count; i++)
+        if (operation->args[i]->mode->kind == MIR_MODE_VECTOR)
+            return true;
+    return false;
+}
+
+static bool operation_is_unknown(void *context, const mir_expr *operation)
+{
+    const mir_rewrites *rewrites = context;
     return operation->code != MIR_ASM && operation->code != MIR_ASM_VOLATILE &&
-           mir_is_rewritten(rewrites, operation);
+           (mir_is_rewritten(rewrites, operation) ||
+            (has_vector_operand(operation) &&
+             mir_made_by(rewrites->changes->functions[MIR_NEW], MIR_PERMUTES_LANES)));
 }
 
 static bool insn_is_unknown(void *context, const mir_insn *insn)

@@ -43,6 +43,10 @@ static bool may_meet(mir_walk *walk, mir_access_couple couple, int64_t distance)
     const mir_logged_access *first = couple.first;
     const mir_logged_access *second = couple.second;
     mir_access_pair pair = {first->mem, second->mem, first->writes, second->writes};
+    /* A block of unknown size may be known to be too long for the other's object. */
+    if ((first->extent.range.size == MIR_UNKNOWN_SIZE && second->mem->access->object) ||
+        (second->extent.range.size == MIR_UNKNOWN_SIZE && first->mem->access->object))
+        return false;
     /* Version 1 of the text form records the premises only of accesses that were swapped. */
     if (walk->functions[MIR_OLD]->lacks_premises && !is_swapped(walk, couple))
         return false;

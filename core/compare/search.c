@@ -57,8 +57,17 @@ static void mark_approximations(mir_arena *arena, marking *run, const mir_term *
     }
 }
 
+bool mir_may_round_differently(const mir_walk *walk, const mir_term *a, const mir_term *b)
+{
+    return a->floating && b->floating && !a->may_be_undefined && !b->may_be_undefined &&
+           (walk->functions[MIR_OLD]->licences & MIR_LICENCE_UNSAFE_MATH) &&
+           !(walk->functions[MIR_NEW]->properties & MIR_NO_VREGS);
+}
+
 bool mir_differ_by_approximation(mir_walk *walk, const mir_term *a, const mir_term *b)
 {
+    if (a != b && mir_may_round_differently(walk, a, b))
+        return true;
     if (!((a->traits | b->traits) & MIR_TRAIT_APPROXIMATE))
         return false;
     marking run = {0};

@@ -36,6 +36,9 @@ void mir_note_reason(mir_search *search, mir_reason_id reason);
 /* Like mir_make_true, but it stops asking the decider at a place where that keeps failing. */
 bool mir_try_to_meet(mir_walk *walk, const mir_term *condition, uint64_t place);
 
+/* True if the flags let this pass make floating terms differ. */
+bool mir_may_round_differently(const mir_walk *walk, const mir_term *a, const mir_term *b);
+
 /* True if one of two terms depends on an approximation that the other does not, or that only
    one version makes. */
 bool mir_differ_by_approximation(mir_walk *walk, const mir_term *a, const mir_term *b);

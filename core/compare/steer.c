@@ -88,7 +88,9 @@ static bool diverge(mir_walk *walk)
 static void take_alone(mir_walk *walk, int side, bool other_asks_too)
 {
     const mir_term *question = walk->at.cursors[side].question;
-    if ((question->traits & MIR_TRAIT_APPROXIMATE) && !other_asks_too &&
+    bool is_unsure = (question->traits & MIR_TRAIT_APPROXIMATE) ||
+                     (side == MIR_NEW && mir_may_round_differently(walk, question, question));
+    if (is_unsure && !other_asks_too &&
         mir_truth_of(&walk->environment.path, question) == MIR_OPEN) {
         mir_end_run(walk, MIR_REASON_OPAQUE_REWRITTEN);
         return;

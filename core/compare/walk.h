@@ -117,6 +117,8 @@ struct mir_walk {
     struct mir_counted_loop *loops;
     uint32_t *innermost_headers; /* One more than the header of the loop round it, or 0. */
     mir_map old_jumps;
+    uint32_t diamonds; /* That the pass has if-converted, once they are counted. */
+    bool counted_diamonds;
 
     mir_plan plan;
     mir_progress at;

@@ -76,7 +76,9 @@ static bool refutes(mir_walk *walk, const mir_obligation *obligation)
     const mir_term *const *values = obligation->values;
     if (values[MIR_OLD] ? mir_differ_by_approximation(walk, values[MIR_OLD], values[MIR_NEW])
                         : violation->traits & MIR_TRAIT_APPROXIMATE) {
-        mir_note_reason(search, MIR_REASON_OPAQUE_REWRITTEN);
+        bool rounds =
+            values[MIR_OLD] && mir_may_round_differently(walk, values[MIR_OLD], values[MIR_NEW]);
+        mir_note_reason(search, rounds ? MIR_REASON_REASSOCIATED : MIR_REASON_OPAQUE_REWRITTEN);
         return false;
     }
     const mir_insn *insn = walk->at.cursors[MIR_OLD].last;
@@ -236,6 +238,7 @@ static bool search_runs(mir_walk *walk, const mir_checkpoint *base)
             break;
         if (run >= RUNS_ON_APPROXIMATIONS * walk->failures.count &&
             (search->reason == MIR_REASON_OPAQUE_REWRITTEN ||
+             search->reason == MIR_REASON_REASSOCIATED ||
              search->reason == MIR_REASON_VOLATILE_REWRITTEN))
             break;
         uint32_t knowledge = environment->space.knowledge;

@@ -154,3 +154,8 @@ const mir_expr *mir_as_integers(mir_pool *pool, const mir_expr *value)
         slot->constant = MIR_COPY(&pool->arena, mir_mode, &vector, 1);
     return mir_part_of(pool, slot->constant, value, 0);
 }
+
+const mir_expr *mir_segment_base(mir_pool *pool, const mir_mode *mode, uint32_t space)
+{
+    return mir_symbol(pool, mode, mir_format(&pool->arena, "segment.%u", space));
+}

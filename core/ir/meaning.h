@@ -114,6 +114,10 @@ static inline const mir_expr *mir_offset_table(mir_pool *pool, const mir_mode *m
     return mir_symbol(pool, mode, "_GLOBAL_OFFSET_TABLE_");
 }
 
+/* What is added to each address in an address space other than the generic one. A read-only word
+   at its start holds that address, as in a thread's control block. */
+const mir_expr *mir_segment_base(mir_pool *pool, const mir_mode *mode, uint32_t space);
+
 enum { MIR_MAX_EFFECTS = 48 };
 
 /* An insn's meaning under construction. To start one, set the pool and zero the rest. */

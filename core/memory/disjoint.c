@@ -55,6 +55,7 @@ typedef struct operand {
     const mir_logged_access *premises;
     const mir_term *root;
     bool in_frame; /* At a constant offset. */
+    bool is_push;
 } operand;
 
 /* A symbol plus an unknown integer need not stay in that symbol's object. */
@@ -99,7 +100,8 @@ static bool objects_differ(const mir_space *space, const operand *a, const opera
         bool outside = !b->extent.base || !(b->extent.base->traits & MIR_TRAIT_FRAME);
         bool fixed = !b->extent.base || !(b->extent.base->traits & MIR_TRAIT_VARYING);
         return stays_in_symbol(b) ||
-               (outside && (fixed || b->root || mir_bytes_are_private(space, a->extent))) ||
+               (outside &&
+                (fixed || b->root || a->is_push || mir_bytes_are_private(space, a->extent))) ||
                (b->premises &&
                 mir_premises_exclude_frame(space->functions[MIR_OLD], b->premises->mem));
     }
@@ -122,11 +124,23 @@ bool mir_separated(const mir_space *space, const mir_logged_access *a, const mir
     return mir_premises_separate(space->functions[MIR_OLD], pair);
 }
 
+/* Nothing has the address of an argument that is being pushed. */
+static bool is_push(const mir_space *space, const mir_logged_access *access)
+{
+    if (!access || !access->writes || !(access->mem->has & MIR_HAS_AUTO_MODIFY) ||
+        (access->insn->flags & MIR_INSN_PROLOGUE))
+        return false;
+    const mir_expr *pointer = access->mem->args[0]->args[0];
+    return pointer->code == MIR_REG &&
+           pointer->number == space->functions[MIR_OLD]->machine->stack_pointer;
+}
+
 static operand operand_of(const mir_log *log, mir_footprint footprint)
 {
     return (operand){footprint.extent, mir_premises_of(log, footprint.reference, footprint.extent),
                      mir_root_of(log->space, footprint.extent.base),
-                     mir_in_frame(log->space, footprint.extent)};
+                     mir_in_frame(log->space, footprint.extent),
+                     is_push(log->space, footprint.reference)};
 }
 
 bool mir_bases_disjoint(const mir_log *log, mir_footprint a, mir_footprint b)

@@ -46,15 +46,20 @@ static const mir_logged_access *find_twin(const mir_log *log, const mir_logged_a
                                           mir_extent bytes)
 {
     const mir_logged_access *other = NULL;
+    const mir_logged_access *unlike = NULL;
     for (int tries = 0; tries < 32; tries++) {
         other = mir_access_by(log, other, MIR_OLD, reference->insn->uid, reference->writes);
         if (!other)
             break;
-        if (mir_extent_covers(other->extent, bytes))
+        if (!mir_extent_covers(other->extent, bytes))
+            continue;
+        if (other->is_volatile || !reference->is_volatile)
             return other;
+        unlike = unlike ? unlike : other;
     }
+    if (unlike)
+        return unlike;
     mir_overlap_search search = {.extent = bytes};
-    const mir_logged_access *unlike = NULL;
     while ((other = mir_next_overlap(log, &search))) {
         if (other->side != MIR_OLD || other->writes != reference->writes ||
             !mir_extent_covers(other->extent, bytes))
@@ -91,6 +96,9 @@ mir_logged_access *mir_log_access(mir_log *log, const mir_logged_access *draft)
     reference->earlier_by_uid = *by_uid;
     *nearby = *by_uid = *MIR_PUSH(arena, &log->references) = reference;
     log->volatiles += reference->is_volatile;
+    reference->earlier_volatile = log->latest_volatile[reference->side];
+    if (reference->is_volatile)
+        log->latest_volatile[reference->side] = reference;
     return reference;
 }
 
@@ -100,5 +108,6 @@ void mir_truncate_log(mir_log *log, uint32_t count)
         const mir_logged_access *last = log->references.items[--log->references.count];
         log->nearby[bucket_of(last->extent, 0)] = last->earlier_nearby;
         log->by_uid[last->insn->uid % MIR_LOG_BUCKETS] = last->earlier_by_uid;
+        log->latest_volatile[last->side] = last->earlier_volatile;
     }
 }

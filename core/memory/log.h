@@ -18,7 +18,7 @@ typedef struct mir_logged_access {
     const struct mir_chain *memory;       /* What a load read from. */
     mir_value value;                      /* That was loaded or stored. A long block has none. */
     const struct mir_logged_access *twin; /* If it was found when the access was made. */
-    const struct mir_logged_access *earlier_nearby, *earlier_by_uid;
+    const struct mir_logged_access *earlier_nearby, *earlier_by_uid, *earlier_volatile;
     uint32_t index;      /* In the log. */
     uint32_t generation; /* Of a volatile access: how many to these bytes came before it. */
     uint8_t side;
@@ -43,6 +43,7 @@ typedef struct mir_log {
     MIR_LIST(mir_logged_access *) references;
     MIR_LIST(mir_carried_load) carried;
     const mir_logged_access *nearby[MIR_LOG_BUCKETS], *by_uid[MIR_LOG_BUCKETS];
+    const mir_logged_access *latest_volatile[2];
     uint32_t first;     /* Those before it were made before the latest call or fence. */
     uint32_t volatiles; /* How many have ever been logged. */
 } mir_log;

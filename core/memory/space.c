@@ -103,7 +103,7 @@ void mir_make_private(mir_space *space, mir_extent extent)
 /* A symbol or a frame base outranks an argument, which may be the index. */
 static int root_rank(const mir_term *root)
 {
-    return root ? 1 + (root->source != MIR_SOURCE_ARGUMENT) : 0;
+    return root ? 1 + (root->source != MIR_SOURCE_ARGUMENT && root->op != MIR_TERM_LOAD) : 0;
 }
 
 const mir_term *mir_rounded_by_shifts(const mir_term *product)
@@ -126,6 +126,11 @@ static const mir_term *find_root(const mir_space *space, const mir_term *term, i
     if (term->op == MIR_TERM_VARIABLE)
         return term->source == MIR_SOURCE_SYMBOL || term->source == MIR_SOURCE_ARGUMENT ? term
                                                                                         : NULL;
+    if (term->op == MIR_TERM_LOAD)
+        return term->args[0] == space->entry_memory &&
+                       mir_among_arguments(space, mir_extent_at(term->args[1], 1))
+                   ? term
+                   : NULL;
     if (depth == 0 || term->count < 2)
         return NULL;
     const mir_term *rounded = mir_rounded_by_shifts(term);

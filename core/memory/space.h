@@ -45,6 +45,7 @@ typedef struct mir_space {
     mir_extent new_slots; /* What the pass has added to the frame. */
 
     const mir_term *constant_memory;
+    const mir_term *entry_memory; /* Null unless a walk starts at the entry, and knows the frame. */
     mir_byte_set constant_bytes;
     mir_map object_starts; /* By object: the first address that was seen for it. */
     mir_map apart;         /* Pairs of UIDs, from the `apart` lines of both versions. */

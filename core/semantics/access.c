@@ -19,7 +19,8 @@ static bool is_callers_value(mir_value value)
 static void learn_from_old_access(mir_space *space, const mir_logged_access *reference)
 {
     const mir_access *access = reference->mem->access;
-    if (!space->knows_frame || (access->flags & MIR_ACCESS_OUTSIDE))
+    if (!space->knows_frame || ((access->flags & MIR_ACCESS_OUTSIDE) &&
+                                !(reference->writes && (access->flags & MIR_ACCESS_LOCAL))))
         return;
     if ((access->flags & PRIVATE_ACCESS) ||
         (mir_is_frame_code(reference->insn) && is_callers_value(reference->value)))
@@ -32,7 +33,7 @@ static void learn_from_old_access(mir_space *space, const mir_logged_access *ref
 static bool is_parameter_home(const mir_logged_access *store)
 {
     const mir_term *word = store->value.bits ? mir_word(store->value, 0) : NULL;
-    while (word && word->op == MIR_TERM_EXTRACT)
+    while (word && (word->op == MIR_TERM_EXTRACT || word->op == MIR_TERM_CONCAT))
         word = word->args[0];
     return (store->mem->access->flags & MIR_ACCESS_LOCAL) && word &&
            word->source == MIR_SOURCE_ARGUMENT;
@@ -156,13 +157,15 @@ mir_logged_access *mir_log_load(mir_state *state, const mir_expr *mem, const mir
 
 static void count_generation(const mir_log *log, mir_logged_access *reference)
 {
-    mir_overlap_search search = {.extent = reference->extent};
-    for (const mir_logged_access *other; (other = mir_next_overlap(log, &search));) {
-        if (other != reference && other->side == reference->side && other->is_volatile) {
+    const mir_logged_access *other = reference->earlier_volatile;
+    unsigned passed = 0;
+    for (; other && other->index >= log->first; other = other->earlier_volatile, passed++) {
+        if (mir_extents_overlap(other->extent, reference->extent)) {
             reference->generation = other->generation + 1;
-            return;
+            break;
         }
     }
+    mir_spend(log->space->path->budget, passed / 32);
 }
 
 /* Each volatile load of some bytes sees a memory of its own, however the loads are split. */

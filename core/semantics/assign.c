@@ -41,7 +41,9 @@ static void queue_subreg(mir_state *state, const mir_expr *subreg, mir_value val
     uint32_t end = (low + mir_expr_bits(state, subreg) + piece - 1) / piece * piece;
     if (low >= whole)
         return;
-    if (value.bits > whole - low)
+    /* A scalar that is moved to a vector register is given the whole of it. */
+    if (value.bits > whole - low &&
+        !(low == 0 && subreg->mode->kind == MIR_MODE_VECTOR && mir_is_virtual(inner)))
         value = mir_slice(terms, value, 0, whole - low);
     if (low == 0 && end >= whole)
         queue(state, inner, value);
@@ -122,6 +124,28 @@ static void move_stack_pointer(mir_state *state, const mir_term *from)
         mir_release(&state->memory, mir_extent_at(to, -(uint64_t)rise));
 }
 
+/* Where the new version writes to a place what the old one has, it is given the old term. Then all
+   that follows from it is the same term too, and no proof has to look through two rewrites. */
+static mir_value with_old_terms(mir_state *state, uint64_t place, mir_value value)
+{
+    mir_environment *environment = state->environment;
+    for (uint32_t w = 0; !environment->renames_registers && w < mir_word_count(value); w++) {
+        const mir_term *word = mir_word(value, w);
+        if (word->may_be_undefined || word->count == 0)
+            continue;
+        uint64_t key = mir_mix(place * 128 + word->width, word->sample.value);
+        if (state->side == MIR_OLD) {
+            mir_map_at(environment->arena, &environment->written, key)->constant = word;
+            continue;
+        }
+        const mir_term *old = mir_map_get(&environment->written, key).constant;
+        if (old && old != word && old->width == word->width &&
+            mir_proves_equal(&environment->path, old, word))
+            value = mir_insert(state->terms, value, w * 64, mir_scalar(old));
+    }
+    return value;
+}
+
 static void commit_register(mir_state *state, const mir_write *write)
 {
     mir_terms *terms = state->terms;
@@ -139,7 +163,7 @@ static void commit_register(mir_state *state, const mir_write *write)
         if (write->guard)
             value = mir_choose(terms, write->guard, value, before);
     }
-    mir_write_reg(state, reg, value);
+    mir_write_reg(state, reg, with_old_terms(state, (uint64_t)reg->number, value));
 }
 
 static void commit_memory(mir_state *state, mir_write write)
@@ -151,30 +175,8 @@ static void commit_memory(mir_state *state, mir_write write)
                                  write.low, write.value);
         state->guard = NULL;
     }
+    write.value = with_old_terms(state, ~(uint64_t)write.address->id, write.value);
     mir_write_memory(state, &write);
-}
-
-/* Where the new version writes to a place what the old one has, it is given the old term. Then all
-   that follows from it is the same term too, and no proof has to look through two rewrites. */
-static void use_old_terms(mir_state *state, mir_write *write)
-{
-    mir_environment *environment = state->environment;
-    uint64_t place =
-        write->address ? ~(uint64_t)write->address->id : (uint64_t)write->place->number;
-    for (uint32_t w = 0; w < mir_word_count(write->value); w++) {
-        const mir_term *word = mir_word(write->value, w);
-        if (word->may_be_undefined || word->count == 0)
-            continue;
-        uint64_t key = mir_mix(place * 128 + word->width, word->sample.value);
-        if (state->side == MIR_OLD) {
-            mir_map_at(environment->arena, &environment->written, key)->constant = word;
-            continue;
-        }
-        const mir_term *old = mir_map_get(&environment->written, key).constant;
-        if (old && old != word && old->width == word->width &&
-            mir_proves_equal(&environment->path, old, word))
-            write->value = mir_insert(state->terms, write->value, w * 64, mir_scalar(old));
-    }
 }
 
 /* In a search for a witness, each word is noted for the explanation. */
@@ -195,8 +197,6 @@ void mir_commit_writes(mir_state *state)
     mir_write *end = state->writes.items + state->writes.count;
     /* Registers go first, so that a push stores within the stack that it makes. */
     for (mir_write *write = state->writes.items; write < end; write++) {
-        if (!state->environment->renames_registers)
-            use_old_terms(state, write);
         if (state->environment->path.model)
             note_write(state, write);
         if (write->place->code == MIR_REG)

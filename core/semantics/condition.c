@@ -95,6 +95,14 @@ static const mir_mode *operand_mode(const mir_typed *args)
     return args[0].mode->size ? args[0].mode : args[1].mode;
 }
 
+/* A number of a format that is not modelled, as an unknown double that is in the same order. */
+static mir_value order_key(mir_state *state, const mir_expr *compare, const mir_mode *mode,
+                           mir_value value)
+{
+    mir_typed number = {value, mode};
+    return mir_opaque(state, compare, mir_mix(MIR_COMPARE, value.bits), MIR_BINARY64, &number, 1);
+}
+
 mir_value mir_condition_codes(mir_state *state, const mir_expr *compare, const mir_typed *args)
 {
     mir_terms *terms = state->terms;
@@ -106,6 +114,10 @@ mir_value mir_condition_codes(mir_state *state, const mir_expr *compare, const m
         return mir_scalar(mir_float_flags(terms, bits, args[0].value, second_operand(terms, args)));
     if (mode->kind == MIR_MODE_INT || mode->kind == MIR_MODE_VOID || mode->kind == MIR_MODE_BLOCK)
         return mir_scalar(mir_integer_flags(terms, args[0].value, second_operand(terms, args)));
+    if (mode->kind == MIR_MODE_FLOAT || mode->kind == MIR_MODE_OTHER)
+        return mir_scalar(
+            mir_float_flags(terms, MIR_BINARY64, order_key(state, compare, mode, args[0].value),
+                            order_key(state, compare, mode, second_operand(terms, args))));
     return mir_opaque(state, compare, mir_mix(MIR_COMPARE, bits), MIR_FLAGS_WIDTH, args, 2);
 }
 

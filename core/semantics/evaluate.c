@@ -109,11 +109,9 @@ const mir_term *mir_evaluate_address(mir_state *state, const mir_expr *mem)
         address = mir_resize(terms, address, address_width(state), MIR_FILL_ZERO);
     if (!mem->access->space)
         return mir_equivalent(state->environment, address);
-    mir_term segment = {.op = MIR_TERM_VARIABLE,
-                        .width = address->width,
-                        .number = mir_mix(MIR_MEM, mem->access->space),
-                        .placed = true};
-    return mir_apply(terms, MIR_TERM_ADD, address, mir_intern_term(terms, &segment));
+    const mir_expr *base =
+        mir_segment_base(state->environment->pool, &mir_void_mode, mem->access->space);
+    return mir_apply(terms, MIR_TERM_ADD, address, mir_symbol_address(state, base));
 }
 
 /* The entries of a constant pool that have one base. */
@@ -207,6 +205,8 @@ static mir_value load(mir_state *state, const mir_expr *mem)
     uint32_t bits = mir_expr_bits(state, mem);
     if (address->traits || !bits)
         return mir_read_memory(state, mem, address);
+    if (mem->access->space && (mem->access->flags & MIR_ACCESS_READONLY) && mir_is_symbol(address))
+        return mir_extend(state->terms, mir_scalar(address), bits, MIR_FILL_ZERO);
     const mir_term *named = symbol_in_slot(state, address);
     if (named && named->width == bits)
         return mir_scalar(named);
@@ -403,6 +403,50 @@ static mir_value operation(mir_state *state, const mir_expr *expr, uint32_t bits
     return mir_compute(state, expr, expr->mode, args);
 }
 
+/* Where operations work on whole words, a paradoxical subreg of a load or a logical operation has
+   the upper bits that the machine gives it. Passes also trust those of a register, on grounds that
+   RTL does not show. */
+static mir_value word_subreg(mir_state *state, const mir_expr *inner, uint32_t bits)
+{
+    const mir_machine *machine = state->function->machine;
+    mir_terms *terms = state->terms;
+    if (inner->code == MIR_CONST)
+        return mir_integer(terms, bits, inner->number);
+    if (inner->code >= MIR_AND && inner->code <= MIR_XOR) {
+        static const mir_op ops[] = {MIR_TERM_AND, MIR_TERM_OR, MIR_TERM_XOR};
+        mir_value first = word_subreg(state, inner->args[0], bits);
+        return mir_arithmetic(terms, ops[inner->code - MIR_AND], first,
+                              word_subreg(state, inner->args[1], bits));
+    }
+    mir_value value = argument(state, inner, bits).value;
+    mir_extension extension = inner->code == MIR_MEM && inner->mode->size <= 4
+                                  ? machine->load_extension[inner->mode->size / 2]
+                                  : MIR_EXTEND_NONE;
+    if (extension != MIR_EXTEND_NONE)
+        return mir_extend(terms, value, bits,
+                          extension == MIR_EXTEND_SIGN ? MIR_FILL_SIGN : MIR_FILL_ZERO);
+    if (state->side == MIR_NEW && state->environment->path.model && value.bits < bits &&
+        !(state->function->properties & MIR_NO_VREGS))
+        return mir_insert(
+            terms, mir_approximate(state, mir_extend(terms, value, bits, MIR_FILL_ZERO)), 0, value);
+    return mir_slice(terms, value, 0, bits);
+}
+
+static mir_value subreg(mir_state *state, const mir_expr *expr, uint32_t bits)
+{
+    const mir_machine *machine = state->function->machine;
+    const mir_expr *inner = expr->args[0];
+    if (expr->mode->size > inner->mode->size) {
+        if (expr->mode->kind == MIR_MODE_VECTOR && mir_is_virtual(inner))
+            return mir_get_register(state, (uint32_t)inner->number);
+        if (machine->word_operations && expr->mode->kind == MIR_MODE_INT &&
+            inner->mode->kind == MIR_MODE_INT && expr->mode->size <= machine->word_size)
+            return word_subreg(state, inner, bits);
+    }
+    return mir_slice(state->terms, argument(state, inner, bits).value,
+                     (uint32_t)(expr->number & 0xffff) * 8, bits);
+}
+
 /* What the target says that an unspec, or another operation, really computes, or null. */
 static const mir_expr *meaning_of(mir_state *state, const mir_expr *expr)
 {
@@ -442,8 +486,7 @@ static mir_value evaluate(mir_state *state, const mir_expr *expr, uint32_t bits)
     case MIR_SCRATCH:
         return expr->mode->size ? (mir_value){0} : mir_integer(terms, bits, 0);
     case MIR_SUBREG:
-        return mir_slice(terms, argument(state, expr->args[0], bits).value,
-                         (uint32_t)(expr->number & 0xffff) * 8, bits);
+        return subreg(state, expr, bits);
     case MIR_STRICT_LOW_PART:
         return evaluate(state, expr->args[0], bits);
     case MIR_ZERO_EXTRACT:

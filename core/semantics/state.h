@@ -46,7 +46,7 @@ typedef struct mir_state {
     const mir_term
         *call_inputs; /* A digest of all that a const or pure call's results depend on. */
     bool is_event;
-    bool undefined_behaviour; /* It stored through an undefined address. */
+    bool undefined_behaviour; /* It stored through an undefined address, or divided by 0. */
 } mir_state;
 
 /* A state in which every register is undefined. Its memory has no chain yet. */

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "core/compare/pass_kinds.h"
+
+bool mir_made_by(const mir_function *function, unsigned kind)
+{
+    static const struct {
+        const char *name;
+        unsigned kinds;
+    } passes[] = {
+        {"loop2_unroll", MIR_RESHAPES_LOOPS},
+        {"loop2_doloop", MIR_RESHAPES_LOOPS},
+        {"sms", MIR_RESHAPES_LOOPS},
+        {"swaps", MIR_PERMUTES_LANES},
+    };
+    for (size_t i = 0; function->pass && i < sizeof passes / sizeof *passes; i++)
+        if ((passes[i].kinds & kind) && strcmp(function->pass, passes[i].name) == 0)
+            return true;
+    return false;
+}
