@@ -8,12 +8,13 @@ compile() {
 }
 
 # An archive, so that the linker takes the broken pass in place of the sound one.
-compile -c "$TOP"/tools/{lower,session,warnings}.c
-for folder in "$TOP"/core/* "$TOP/targets"; do
-    mkdir "${folder##*/}"
-    (cd "${folder##*/}" && compile -c "$folder"/*.c)
-done
-ar qcs sound.a ./*.o ./*/*.o
+archive=$PWD/sound.a
+(
+    cd "$TOP" || exit
+    sources=(core/*/*.c targets/*.c plugin/log/*.c tools/{lower,session,system,warnings}.c
+        tools/solver/*.c)
+    cd "$COMMON" && ar qcs "$archive" "${sources[@]/%.c/.o}"
+)
 cat >main.c <<'END'
 int lower_command(int argc, char **argv);
 int usage_error(const char *format, ...) { return 2; }
@@ -24,12 +25,12 @@ END
 broken() {
     sed "$4" "$TOP/core/passes/$2" >broken.c
     rm -f lower
-    compile main.c broken.c sound.a -o lower
+    compile main.c broken.c sound.a -lcjson -lm -o lower
     expect "$1: $3" 1 "warning: pass '$1' .*\[mirverify:($3)\]" \
         ./lower --passes=ssa,legalize,phi-elim,two-address "$HERE/inputs/sum.mir"
 }
 
-compile main.c sound.a -o lower
+compile main.c sound.a -lcjson -lm -o lower
 expect "the sound passes" 0 '^end$' \
     ./lower --passes=ssa,legalize,phi-elim,two-address "$HERE/inputs/sum.mir"
 
