@@ -8,7 +8,20 @@ namespace
 {
 
 /* The numbers are those of the DWARF standard. */
-enum { OP_DEREF = 0x06, OP_PLUS_UCONST = 0x23, OP_BREG0 = 0x70, OP_BREG31 = 0x8f, OP_BREGX = 0x92 };
+enum {
+    OP_DEREF = 0x06,
+    OP_CONST1U = 0x08,
+    OP_CONSTS = 0x11,
+    OP_MINUS = 0x1c,
+    OP_MUL = 0x1e,
+    OP_PLUS = 0x22,
+    OP_PLUS_UCONST = 0x23,
+    OP_LIT0 = 0x30,
+    OP_LIT31 = 0x4f,
+    OP_BREG0 = 0x70,
+    OP_BREG31 = 0x8f,
+    OP_BREGX = 0x92,
+};
 
 enum field { NOTHING, COLUMN, OFFSET, HOLDER, EXPRESSION };
 
@@ -52,27 +65,71 @@ const mir_expr *register_in_column(uint64_t column)
                                                                       : nullptr;
 }
 
+/* The column that gives the length of scalable vectors has the value that sizes are evaluated at.
+ */
+const mir_expr *import_column(uint64_t column, int64_t displacement)
+{
+    unsigned factor = 0;
+    int offset = 0;
+    if (NUM_POLY_INT_COEFFS > 1 &&
+        targetm.dwarf_poly_indeterminate_value(1, &factor, &offset) == column)
+        return import_integer((int64_t{VECTOR_LENGTH} + offset) * factor + displacement);
+    return displaced(register_in_column(column), displacement);
+}
+
+/* What an operation that takes nothing from the stack pushes, or null. */
+const mir_expr *import_operand(const dw_loc_descr_node *step)
+{
+    unsigned operation = step->dw_loc_opc;
+    int64_t first = step->dw_loc_oprnd1.v.val_int;
+    if (operation >= OP_BREG0 && operation <= OP_BREG31)
+        return import_column(operation - OP_BREG0, first);
+    if (operation == OP_BREGX)
+        return import_column(first, step->dw_loc_oprnd2.v.val_int);
+    if (operation >= OP_LIT0 && operation <= OP_LIT31)
+        return import_integer(operation - OP_LIT0);
+    return operation >= OP_CONST1U && operation <= OP_CONSTS ? import_integer(first) : nullptr;
+}
+
+/* Null unless the right operand is a constant, and for a product the left one too. */
+const mir_expr *import_arithmetic(unsigned operation, const mir_expr *left, const mir_expr *right)
+{
+    if (right->code != MIR_CONST || (operation == OP_MUL && left->code != MIR_CONST))
+        return nullptr;
+    uint64_t amount = right->number;
+    if (operation == OP_MUL)
+        return import_integer(static_cast<int64_t>(left->number * amount));
+    amount = operation == OP_MINUS ? -amount : amount;
+    if (left->code == MIR_CONST)
+        return import_integer(static_cast<int64_t>(left->number + amount));
+    return displaced(left, static_cast<int64_t>(amount));
+}
+
 /* Null unless it is a register with offsets and loads. */
 const mir_expr *import_expression(const dw_loc_descr_node *step)
 {
-    const mir_expr *value = nullptr;
+    expr_list stack = {};
     for (; step; step = step->dw_loc_next) {
         unsigned operation = step->dw_loc_opc;
-        int64_t first = step->dw_loc_oprnd1.v.val_int;
-        if (!value && operation >= OP_BREG0 && operation <= OP_BREG31)
-            value = displaced(register_in_column(operation - OP_BREG0), first);
-        else if (!value && operation == OP_BREGX)
-            value = displaced(register_in_column(first), step->dw_loc_oprnd2.v.val_int);
-        else if (value && operation == OP_PLUS_UCONST)
-            value = displaced(value, first);
-        else if (value && operation == OP_DEREF)
-            value = plain_memory(Pmode, value);
-        else
+        bool is_binary = operation == OP_PLUS || operation == OP_MINUS || operation == OP_MUL;
+        unsigned taken = is_binary ? 2 : operation == OP_PLUS_UCONST || operation == OP_DEREF;
+        if (stack.count < taken)
             return nullptr;
+        stack.count -= taken;
+        const mir_expr *const *args = stack.items + stack.count;
+        const mir_expr *value = nullptr;
+        if (is_binary)
+            value = import_arithmetic(operation, args[0], args[1]);
+        else if (operation == OP_PLUS_UCONST)
+            value =
+                import_arithmetic(OP_PLUS, args[0], import_integer(step->dw_loc_oprnd1.v.val_int));
+        else
+            value = operation == OP_DEREF ? plain_memory(Pmode, args[0]) : import_operand(step);
         if (!value || value->depth > MIR_MAX_DEPTH / 2)
             return nullptr;
+        append(stack, value);
     }
-    return value;
+    return stack.count == 1 ? stack.items[0] : nullptr;
 }
 
 void import_field(field kind, const dw_cfi_oprnd &operand, insn_draft &draft)

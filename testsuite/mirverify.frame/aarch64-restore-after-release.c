@@ -3,7 +3,6 @@
 /* { dg-do compile { target aarch64-*-* } } */
 /* { dg-options "-O2 -march=armv8.2-a+sve -mbig-endian -fno-dce" } */
 /* { dg-finding sched2 frame-bounds "loads from" } */
-/* { dg-skipped "the unwind directives rest on an unknown value" } */
 
 extern void ordinary(void);
 
