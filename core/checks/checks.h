@@ -28,6 +28,20 @@ typedef struct mir_inspection {
     bool has_packets; /* Some insn is part of a packet, or has delay slots. */
 } mir_inspection;
 
+/* True if there is a capture from before the pass, and both have pseudos but no phis. Until
+   allocation, only that capture tells which undefined values are the source's own. */
+static inline bool mir_follows_early_pass(const mir_inspection *inspection)
+{
+    if (!inspection->before)
+        return false;
+    const mir_function *old = inspection->before->function;
+    const mir_function *now = inspection->function;
+    return old->block_count && now->block_count &&
+           old->machine->register_count == now->machine->register_count &&
+           (old->properties & now->properties & MIR_NO_PHIS) &&
+           !((old->properties | now->properties) & (MIR_NO_VREGS | MIR_FAILS_VERIFICATION));
+}
+
 typedef struct mir_insn_site {
     const mir_inspection *inspection;
     uint32_t block;

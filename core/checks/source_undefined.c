@@ -395,3 +395,20 @@ void mir_note_source_facts(mir_pool *pool, mir_arena *arena, const mir_source_fa
     later->notes = notes.items;
     later->note_count = notes.count;
 }
+
+bool mir_source_explains(mir_pass_facts *source, const mir_insn *insn)
+{
+    if (!source->known)
+        source->facts = mir_source_facts_of(source->pool, source->before);
+    source->known = true;
+    const mir_source_facts *facts = &source->facts;
+    if (mir_find_note(facts->notes, facts->count, MIR_NOTE_READS_UNDEFINED))
+        return true;
+    if (insn->uid >= facts->first_new_uid)
+        return facts->readers.count ||
+               mir_find_note(facts->notes, facts->count, MIR_NOTE_WRITES_WORDS);
+    for (unsigned i = 0; i < facts->readers.count; i++)
+        if (facts->readers.items[i] == insn->uid)
+            return true;
+    return false;
+}

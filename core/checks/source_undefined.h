@@ -27,4 +27,17 @@ void mir_note_source_facts(mir_pool *pool, mir_arena *arena, const mir_source_fa
                            const mir_undefined_reads *earlier, mir_function *later,
                            bool just_allocated);
 
+/* The facts of the capture before a pass that leaves pseudos. They are worked out when first asked
+   for. To make one, set the first two members and zero the rest. */
+typedef struct mir_pass_facts {
+    mir_pool *pool;
+    mir_subject *before;
+    bool known;
+    mir_source_facts facts;
+} mir_pass_facts;
+
+/* True if an undefined value that an insn reads after the pass may be the source's own: the insn
+   read one before, or it is new and some insn did. */
+bool mir_source_explains(mir_pass_facts *source, const mir_insn *insn);
+
 #endif

@@ -3,10 +3,14 @@
 
    State: for each hard register, the lanes that hold nothing on some path. A write gives a value to
    all of a register, since code freely moves more bytes than matter. A clobber or a call takes it
-   away. States only grow, so the first bad read that a sweep meets is a real one. */
+   away. States only grow, so the first bad read that a sweep meets is a real one.
+
+   After allocation, notes say which undefined values are the source's own. Before it, the capture
+   from before the pass does. */
 #include "core/analysis/rows.h"
 #include "core/analysis/steps.h"
 #include "core/checks/checks.h"
+#include "core/checks/source_undefined.h"
 #include "core/text/print.h"
 
 typedef struct definedness {
@@ -22,7 +26,14 @@ typedef struct definedness {
     bool again;        /* A block that the sweep has passed is waiting. */
     mir_source_notes source;
     bool skipped; /* Some read could not be judged. */
+    /* Before allocation. `read_before` says for each register whether the function before the pass
+       reads it while it is undefined. It is null until it is needed. */
+    bool *read_before;
+    bool fills_read_before; /* This flow is of that function, and reports nothing. */
+    mir_pass_facts earlier;
 } definedness;
+
+static bool solve(definedness *flow, mir_subject *subject);
 
 static mir_lanes *new_row(const definedness *flow)
 {
@@ -289,9 +300,31 @@ static bool may_be_from_source(const definedness *flow, const mir_insn *insn, ui
             !(flow->function->machine->registers[reg].flags & MIR_REGISTER_FLAGS));
 }
 
+static bool is_fault_of_early_pass(definedness *flow, const mir_insn *insn, const mir_ref *read)
+{
+    const mir_machine *machine = flow->function->machine;
+    if (flow->fills_read_before) {
+        flow->read_before[read->reg] = true;
+        return false;
+    }
+    if (!flow->read_before) {
+        flow->read_before = MIR_NEW(flow->inspection->scratch, bool, machine->register_count);
+        definedness old = {.inspection = flow->inspection,
+                           .read_before = flow->read_before,
+                           .fills_read_before = true};
+        solve(&old, flow->inspection->before);
+    }
+    if (flow->read_before[read->reg] || is_excused(flow, insn, read))
+        return false;
+    return (machine->registers[read->reg].flags & MIR_REGISTER_FLAGS) ||
+           !mir_source_explains(&flow->earlier, insn);
+}
+
 /* Returns whether the read of an undefined value is a fault. */
 static bool is_fault(definedness *flow, const mir_insn *insn, const mir_ref *read)
 {
+    if (!(flow->function->properties & MIR_NO_VREGS))
+        return is_fault_of_early_pass(flow, insn, read);
     mir_undefined_reads *seen = flow->inspection->undefined_reads;
     if (is_excused(flow, insn, read)) {
         if (read->reg < sizeof seen->registers * 8)
@@ -437,34 +470,44 @@ static bool visit(definedness *flow, uint32_t index, mir_lanes *row)
     return true;
 }
 
+/* Returns false after a finding. */
+static bool solve(definedness *flow, mir_subject *subject)
+{
+    mir_arena *arena = flow->inspection->scratch;
+    const mir_function *function = flow->function = subject->function;
+    flow->order = mir_order_of(subject);
+    flow->count = function->machine->register_count;
+    flow->stride = mir_stride_for(flow->count);
+    flow->waiting = MIR_NEW_RAW(arena, bool, function->block_count);
+    memset(flow->waiting, true, function->block_count);
+    flow->source = mir_read_source_notes(arena, function);
+    choose_registers(flow);
+    flow->starts = mir_allocate(arena, function->block_count, flow->stride);
+    fill_entry(flow, flow->starts);
+    mir_lanes *row = new_row(flow);
+    do {
+        flow->again = false;
+        for (uint32_t rank = 0; rank < flow->order->count; rank++) {
+            uint32_t block = flow->order->blocks[rank];
+            if (!flow->waiting[block])
+                continue;
+            flow->waiting[block] = false;
+            if (!visit(flow, block, row))
+                return false;
+        }
+    } while (flow->again);
+    return true;
+}
+
 void mir_check_undefined(const mir_inspection *inspection)
 {
     const mir_function *function = inspection->function;
-    if (function->block_count == 0)
+    if (function->block_count == 0 ||
+        !((function->properties & MIR_NO_VREGS) || mir_follows_early_pass(inspection)))
         return;
-    definedness flow = {.inspection = inspection, .function = function, .again = true};
-    flow.order = mir_order_of(inspection->now);
-    flow.count = function->machine->register_count;
-    flow.stride = mir_stride_for(flow.count);
-    flow.waiting = MIR_NEW_RAW(inspection->scratch, bool, function->block_count);
-    memset(flow.waiting, true, function->block_count);
-    flow.source = mir_read_source_notes(inspection->scratch, function);
-    choose_registers(&flow);
-    flow.starts = mir_allocate(inspection->scratch, function->block_count, flow.stride);
-    fill_entry(&flow, flow.starts);
-    mir_lanes *row = new_row(&flow);
-    while (flow.again) {
-        flow.again = false;
-        for (uint32_t rank = 0; rank < flow.order->count; rank++) {
-            uint32_t block = flow.order->blocks[rank];
-            if (!flow.waiting[block])
-                continue;
-            flow.waiting[block] = false;
-            if (!visit(&flow, block, row))
-                return;
-        }
-    }
-    if (flow.skipped) {
+    definedness flow = {.inspection = inspection,
+                        .earlier = {.pool = inspection->pool, .before = inspection->before}};
+    if (solve(&flow, inspection->now) && flow.skipped) {
         mir_skip_check(inspection->findings, MIR_CHECK_UNDEF_USE, MIR_REASON_UNDEFINED_IN_SOURCE);
         mir_skip_check(inspection->findings, MIR_CHECK_CLOBBERED_USE,
                        MIR_REASON_UNDEFINED_IN_SOURCE);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/compare/faults.h"
 
+#include "core/compare/equal_notes.h"
 #include "core/compare/obligation.h"
 #include "core/ir/notes.h"
 #include "core/memory/premises.h"
@@ -543,6 +544,9 @@ bool mir_observe_faults(mir_walk *walk)
         if (operation->side == MIR_NEW
                 ? operation->kind == MIR_OPERATION_DIVISION && !judge_division(walk, operation)
                 : operation->kind == MIR_OPERATION_USE && !judge_use(walk, operation))
+            return false;
+        if (operation->side == MIR_NEW && operation->kind == MIR_OPERATION_NOTE &&
+            !mir_judge_note(walk, operation))
             return false;
     }
     walk->at.next_access = environment->log.references.count;

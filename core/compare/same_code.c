@@ -11,6 +11,9 @@ static bool same_item(const mir_item *a, const mir_item *b)
     const mir_insn *new = b->insn;
     if (old == new)
         return true;
+    /* A new note on a pseudo's value is a claim, which has to be judged. */
+    if (new->equal &&new->equal != old->equal && (new->has &MIR_HAS_VIRTUAL))
+        return false;
     /* A pass may have changed no more than its notes. */
     if (old->uid != new->uid || old->predicate != new->predicate || old->call || new->call ||
         old->effect_count != new->effect_count || old->flags != new->flags ||

@@ -14,6 +14,7 @@ typedef enum mir_operation_kind {
     MIR_OPERATION_DIVISION, /* Its one value says whether it faults. */
     MIR_OPERATION_USE,      /* Its one value is an operand that the insn names only in a USE. */
     MIR_OPERATION_UNKNOWN,  /* An unknown function of values that have undefined bits. */
+    MIR_OPERATION_NOTE,     /* What an insn computes, and what its note says that it does. */
 } mir_operation_kind;
 
 typedef struct mir_logged_operation {
@@ -62,6 +63,7 @@ typedef struct mir_environment {
     mir_map label_names; /* By number: the name that a label shares with others. */
     mir_map float_modes; /* The modes of condition codes that come from floating comparisons. */
     bool has_float_modes;
+    bool logs_notes;
     bool renames_registers; /* The pass allocates, so it moves values and computes few anew. */
 
     MIR_LIST(mir_register_change) register_trail;

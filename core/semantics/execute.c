@@ -4,6 +4,7 @@
 #include "core/ir/frame_rules.h"
 #include "core/ir/meaning.h"
 #include "core/semantics/evaluate.h"
+#include "core/semantics/notes.h"
 #include "core/semantics/opaque.h"
 #include "core/semantics/arrival.h"
 #include "core/semantics/symbol.h"
@@ -169,7 +170,10 @@ static void set(mir_state *state, const mir_expr *effect)
         set_block(state, effect);
         return;
     }
-    mir_value value = with_equalities(state, mir_evaluate(state, source, bits));
+    mir_value value = mir_evaluate(state, source, bits);
+    if (state->insn->equal)
+        mir_log_note(state, place, value);
+    value = with_equalities(state, value);
     if (state->insn->note_count)
         mir_assume_libcall_value(state, value);
     /* An asm that names the stack pointer as an output must still leave it as it was. */

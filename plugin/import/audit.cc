@@ -98,7 +98,8 @@ void audit_jump(const mir_insn *insn)
     const_rtx recorded = JUMP_LABEL(jump);
     bool names_label = recorded && !ANY_RETURN_P(recorded);
     const mir_expr *target = direct_target(mir_jump_target(insn));
-    if (insn->flags & MIR_INSN_NONLOCAL)
+    /* In cfglayout mode, a jump table and its label are kept outside the chain. */
+    if ((insn->flags & MIR_INSN_NONLOCAL) || (importer.in_cfglayout && !target))
         return;
     if (names_label && !(is_in_chain(recorded) && LABEL_P(recorded))) {
         record_fault(MIR_CHECK_JUMP_LABEL, jump,
@@ -271,16 +272,18 @@ void audit_fall_through(basic_block block, const mir_block *ours)
     bool stops = ours && JUMP_P(end) && mir_successor(ours, MIR_EDGE_FALLTHROUGH) == MIR_NONE;
     if (link && link->dest == EXIT_BLOCK_PTR_FOR_FN(cfun))
         return;
-    if (!link && !stops && !has_barrier_after(block))
+    /* In cfglayout mode there are no barriers, and a block may fall to any other. */
+    bool is_linear = !importer.in_cfglayout;
+    if (is_linear && !link && !stops && !has_barrier_after(block))
         record_fault(MIR_CHECK_BARRIER, end,
                      "leaves block %d with neither a fall-through edge nor a barrier",
                      block->index);
     if (!link)
         return;
-    if (has_barrier_after(block))
+    if (is_linear && has_barrier_after(block))
         record_fault(MIR_CHECK_BARRIER, end, "leaves a barrier on the fall-through from block %d",
                      block->index);
-    else if (stops || link->dest != block->next_bb)
+    else if (stops || (is_linear && link->dest != block->next_bb))
         record_fault(MIR_CHECK_EDGE_TARGET, end,
                      "leaves a fall-through edge from block %d to block %d, which control cannot "
                      "take",
@@ -347,34 +350,45 @@ bool has_its_ends(basic_block block)
     return false;
 }
 
-/* The blocks lie along the chain in the order of their list, with no real insn between them. */
+/* The block that `insn` starts, or null. `listed` is the next in the list of blocks, which is also
+   the next in the chain except in cfglayout mode. */
+basic_block block_started_by(const rtx_insn *insn, basic_block listed)
+{
+    basic_block block = importer.in_cfglayout && !BARRIER_P(insn) ? BLOCK_FOR_INSN(insn) : listed;
+    bool is_real = block && block->index >= NUM_FIXED_BLOCKS && block->il.x.rtl;
+    return is_real && listed != EXIT_BLOCK_PTR_FOR_FN(cfun) && BB_HEAD(block) == insn ? block
+                                                                                      : nullptr;
+}
+
+/* The blocks lie along the chain, with no real insn between them. */
 bool audit_bounds()
 {
-    basic_block exit = EXIT_BLOCK_PTR_FOR_FN(cfun);
-    basic_block block;
-    FOR_EACH_BB_FN(block, cfun)
-    if (!has_its_ends(block))
+    basic_block listed;
+    FOR_EACH_BB_FN(listed, cfun)
+    if (!has_its_ends(listed))
         return false;
-    block = ENTRY_BLOCK_PTR_FOR_FN(cfun)->next_bb;
-    bool inside = false;
+    listed = ENTRY_BLOCK_PTR_FOR_FN(cfun)->next_bb;
+    basic_block inside = nullptr;
     for (const rtx_insn *insn = get_insns(); insn; insn = NEXT_INSN(insn)) {
-        inside = inside || (block != exit && insn == BB_HEAD(block));
+        inside = inside ? inside : block_started_by(insn, listed);
         if (!inside && NONDEBUG_INSN_P(insn)) {
             record_fault(MIR_CHECK_BLOCK_BOUNDS, insn, "leaves insn %d outside every block",
                          INSN_UID(insn));
             return false;
         }
-        if (inside && !audit_member(insn, block))
+        if (inside && !audit_member(insn, inside))
             return false;
-        if (inside && insn == BB_END(block)) {
-            inside = false;
-            block = block->next_bb;
+        if (inside && insn == BB_END(inside)) {
+            inside = nullptr;
+            listed = listed->next_bb;
         }
     }
-    if (block != exit)
-        record_fault(MIR_CHECK_BLOCK_BOUNDS, nullptr,
-                     "leaves the head and end of block %d out of order", block->index);
-    return block == exit;
+    if (listed == EXIT_BLOCK_PTR_FOR_FN(cfun))
+        return true;
+    record_fault(MIR_CHECK_BLOCK_BOUNDS, nullptr,
+                 "leaves the head and end of block %d out of order",
+                 (inside ? inside : listed)->index);
+    return false;
 }
 
 } // namespace
@@ -389,11 +403,6 @@ void audit_sharing(const rtx_insn *insn)
 
 void audit_structures(const mir_function *function)
 {
-    /* The other audits take the chain to show the layout. */
-    if (importer.in_cfglayout) {
-        audit_mirror();
-        return;
-    }
     unsigned known = importer.recorded.count;
     audit_jumps(function);
     bool jumps_sound = importer.recorded.count == known;

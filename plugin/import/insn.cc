@@ -84,6 +84,9 @@ void import_note(insn_draft &draft, const rtx_insn *insn, const_rtx note)
             draft.insn.equal = import_expr(value);
         else if (may_describe_libcall(insn, value) && follows_const_call(insn))
             add_note(draft, MIR_NOTE_LIBCALL, import_expr(value));
+        else if (REG_NOTE_KIND(note) == REG_EQUAL && is_pseudo_arithmetic(value) &&
+                 sets_one_register(draft))
+            draft.insn.equal = import_expr(value);
         break;
     case REG_ARGS_SIZE:
         add_note(draft, MIR_NOTE_ARGS_SIZE, import_expr(value));
@@ -234,8 +237,7 @@ void draft_real_insn(insn_draft &draft, rtx_insn *insn)
     match_insn(insn, draft);
     if (CALL_P(insn))
         import_call(draft, insn);
-    if (reload_completed)
-        audit_sharing(insn);
+    audit_sharing(insn);
 }
 
 void use_registers(insn_draft &draft, rtx x)
@@ -295,9 +297,9 @@ const mir_insn *finish(insn_draft &draft, const mir_insn *previous)
     draft.insn.effect_count = draft.effects.count;
     draft.insn.notes = draft.notes.items;
     draft.insn.note_count = draft.notes.count;
-    if (previous && same_insn(draft.insn, *previous))
-        return previous;
-    const mir_insn *made = mir_make_insn(importer.pool, importer.machine, &draft.insn);
+    const mir_insn *made = previous && same_insn(draft.insn, *previous)
+                               ? previous
+                               : mir_make_insn(importer.pool, importer.machine, &draft.insn);
     if (draft.code >= 0 && !importer.met_virtual &&
         !mir_map_get(&importer.exemplars, draft.code).constant)
         mir_map_at(&importer.pool->arena, &importer.exemplars, draft.code)->constant = made;

@@ -460,6 +460,16 @@ bool needs_matching(const rtx_insn *insn, const insn_draft &draft, int code)
            !mir_map_get(&importer.exemplars, code).constant;
 }
 
+/* True if only the notes or the location of an insn have changed since it was last recognised. */
+bool keeps_its_pattern(const rtx_insn *insn, const insn_draft &draft)
+{
+    const insn_slot &slot = slot_of(insn);
+    return slot.insn && slot.code == INSN_CODE(insn) &&
+           slot.insn->effect_count == draft.effects.count &&
+           mir_same_items(slot.insn->effects, draft.effects.items, draft.effects.count,
+                          sizeof(const mir_expr *));
+}
+
 } // namespace
 
 void match_insn(rtx_insn *insn, insn_draft &draft)
@@ -477,7 +487,7 @@ void match_insn(rtx_insn *insn, insn_draft &draft)
         add_note(draft, MIR_NOTE_BAD_SUBREG, draft.bad_subreg);
         return;
     }
-    if (!needs_matching(insn, draft, INSN_CODE(insn)))
+    if (!needs_matching(insn, draft, INSN_CODE(insn)) && keeps_its_pattern(insn, draft))
         return;
     if ((draft.insn.has & MIR_HAS_OPAQUE) && is_asm(pattern)) {
         match_asm(insn, draft);

@@ -177,8 +177,10 @@ inline const_rtx checked_link(const_rtx link, unsigned position)
     case REG_EQUIV:
         if (!value || GET_CODE(value) >= NUM_RTX_CODE)
             give_up(MIR_REASON_DAMAGED_INSN);
-        return CONSTANT_P(value) || may_describe_libcall(insn, value) ? fold_rtx(hash, value, 0)
-                                                                      : hash;
+        if (CONSTANT_P(value) || may_describe_libcall(insn, value) ||
+            (kind == REG_EQUAL && is_pseudo_arithmetic(value)))
+            return fold_rtx(hash, value, 0);
+        return hash;
     case REG_ARGS_SIZE:
     case REG_EH_REGION:
         return fold_rtx(hash + kind, value, 0);

@@ -192,3 +192,21 @@ double through_single(double x)
 {
     return (float)x;
 }
+
+long selects(long a, long b, long *out)
+{
+    *out = a + 5;
+    return a < b ? a : visit(b);
+}
+
+extern int save_point(void) __attribute__((returns_twice));
+
+long resumes(void)
+{
+    long stage = 10;
+    if (save_point() == 0) {
+        fill(0);
+        stage = 20;
+    }
+    return visit(stage);
+}
