@@ -47,6 +47,19 @@ expect "reasons" 0 "'first' is skipped at pass 'reload': .*skip=" compile skip=i
 expect "an unknown pass" 1 "unknown pass 'split' .* split2 " compile skip=split
 expect "a backward stretch" 1 "'bbro' runs after 'reload'" compile skip=bbro..reload
 
+read -ra early_fault <<<"$(inject combine wrong-operator function=second)"
+for pass in expand cse1 combine; do
+    expect "from=$pass" 0 "warning: pass 'combine' " compile "from=$pass" "${early_fault[@]}"
+done
+for pass in outof_cfglayout ira reload postreload; do
+    check "from=$pass leaves out combine" silent compile "from=$pass" "${early_fault[@]}"
+    expect "and does not count it" 0 ' 2 functions checked, 0 skipped' compile "from=$pass" stats
+done
+expect "from a late pass" 0 "$warning" compile FAULT from=cprop_hardreg
+expect "from a pass that does not run" 0 "$warning" compile FAULT from=sms
+expect "an unknown first pass" 1 "unknown pass 'cse' in from.* expand .* cse1 " compile from=cse
+check "an early pass can be skipped" silent compile from=expand skip=combine "${early_fault[@]}"
+
 MIRVERIFY=$'  stats\tfunction=first ' expect "MIRVERIFY" 0 ' 1 functions' compile
 MIRVERIFY=disable=store,branch,stats,function=first expect "with commas" 0 ' 1 functions' compile
 MIRVERIFY="log='a b,stats'" check "with quotes" silent compile

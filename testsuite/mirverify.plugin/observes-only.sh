@@ -6,7 +6,7 @@
 # With -fverbose-asm, GCC lists its plugins in a comment that none can prevent.
 same_as_plain() {
     "$GCC" -O2 -S two.c -o two.s "$@" && mv two.s plain.s &&
-        compile log=log dump=dump "$@" &&
+        compile from=expand log=log dump=dump "$@" &&
         sed '/Versions of loaded plugins:/,+1d' two.s | cmp - plain.s
 }
 

@@ -13,6 +13,6 @@ fi
 for level in O0 O1 O2 Os O3; do
     for program in "$(dirname "$0")"/../mirverify.oracle/programs/*.c; do
         $GCC -$level "${flags[@]}" -S -o /dev/null -fplugin="$MIRVERIFY_PLUGIN" \
-            -fplugin-arg-mirverify-dump="$1/$level" "$program"
+            -fplugin-arg-mirverify-from=ira -fplugin-arg-mirverify-dump="$1/$level" "$program"
     done
 done
