@@ -139,6 +139,27 @@ static const mir_expr *address_meaning(mir_pool *pool, const mir_expr *unspec)
     return NULL;
 }
 
+/* vpternlog, as the exclusive or of the products that its truth table depends on. */
+static const mir_expr *truth_table_meaning(mir_pool *pool, const mir_expr *unspec)
+{
+    const mir_mode *mode = unspec->mode;
+    unsigned products = (unsigned)unspec->args[3]->number;
+    products ^= (products & 0x55) << 1;
+    products ^= (products & 0x33) << 2;
+    products ^= (products & 0x0f) << 4;
+    const mir_expr *sum = mir_const(pool, -(int64_t)(products & 1));
+    for (unsigned factors = 1; factors < 8; factors++) {
+        const mir_expr *product = NULL;
+        for (unsigned i = 0; i < 3 && (products >> factors & 1); i++)
+            if (factors & 4 >> i)
+                product = product ? mir_binary(pool, MIR_AND, mode, product, unspec->args[i])
+                                  : unspec->args[i];
+        if (product)
+            sum = mir_binary(pool, MIR_XOR, mode, product, sum);
+    }
+    return sum;
+}
+
 /* Comparisons of values that are wider than a word. */
 static const mir_expr *wide_test_meaning(mir_pool *pool, const mir_expr *unspec)
 {
@@ -208,6 +229,8 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
     if (mir_is_unspec(unspec, "UNSPEC_NOTRAP", 1) || mir_is_unspec(unspec, "UNSPEC_FNSTSW", 1) ||
         mir_is_unspec(unspec, "UNSPEC_SAHF", 1))
         return mir_unary(pool, MIR_SUBREG, mode, unspec->args[0]);
+    if (mir_is_unspec(unspec, "UNSPEC_VTERNLOG", 4) && unspec->args[3]->code == MIR_CONST)
+        return truth_table_meaning(pool, unspec);
     /* Only the carry is read: it is set unless the operands are equal. */
     if (mir_is_unspec(unspec, "UNSPEC_CC_NE", 2))
         return mir_binary(pool, MIR_NE, mode, unspec->args[0], unspec->args[1]);

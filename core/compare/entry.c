@@ -2,6 +2,7 @@
 #include "core/compare/entry.h"
 
 #include "core/analysis/liveness.h"
+#include "core/compare/pass_kinds.h"
 #include "core/compare/stores.h"
 #include "core/ir/meaning.h"
 #include "core/ir/notes.h"
@@ -175,17 +176,43 @@ static void keep_parameter(mir_walk *walk, const mir_expr *expr)
     }
 }
 
-static void keep_parameters(mir_walk *walk)
+/* A slot that the old version names only in a USE holds nothing until the pass fills it. */
+static void clear_mode_slots(mir_walk *walk, const mir_insn *insn)
+{
+    mir_state *old = &walk->states[MIR_OLD];
+    for (unsigned e = 1; e < insn->effect_count; e++) {
+        const mir_expr *mem = insn->effects[e]->code == MIR_USE ? insn->effects[e]->args[0] : NULL;
+        if (!mem || mem->code != MIR_MEM || mem->access->object || mem->mode->size != 2 ||
+            (mem->has & (MIR_HAS_VIRTUAL | MIR_HAS_AUTO_MODIFY)))
+            continue;
+        mir_extent slot = mir_extent_at(mir_evaluate_address(old, mem), mem->mode->size);
+        if (!mir_in_frame(&walk->environment.space, slot))
+            continue;
+        mir_make_private(&walk->environment.space, slot);
+        mir_poke(&old->memory, (mir_cell){slot, mir_undefined(old->terms, 16), NULL});
+    }
+}
+
+static void for_each_old_access(mir_walk *walk, void (*visit)(mir_walk *walk, const mir_insn *insn))
 {
     const mir_function *old = walk->functions[MIR_OLD];
-    uint32_t pointer = old->abi.argument_pointer;
-    if (!walk->environment.space.arguments ||
-        !mir_liveness_of(walk->subjects[MIR_OLD])->involved[pointer])
-        return;
     for (const mir_block *block = old->blocks; block < old->blocks + old->block_count; block++)
         for (const mir_item *item = block->items; item < block->items + block->item_count; item++)
             if (item->insn->kind == MIR_INSN_PLAIN && (item->insn->has & MIR_HAS_MEM))
-                keep_parameter(walk, item->insn->effects[0]);
+                visit(walk, item->insn);
+}
+
+static void keep_parameters_of(mir_walk *walk, const mir_insn *insn)
+{
+    keep_parameter(walk, insn->effects[0]);
+}
+
+static void keep_parameters(mir_walk *walk)
+{
+    uint32_t pointer = walk->functions[MIR_OLD]->abi.argument_pointer;
+    if (walk->environment.space.arguments &&
+        mir_liveness_of(walk->subjects[MIR_OLD])->involved[pointer])
+        for_each_old_access(walk, keep_parameters_of);
 }
 
 static bool is_argument(const mir_abi *abi, uint32_t number)
@@ -313,6 +340,8 @@ void mir_start_at_entry(mir_walk *walk)
         mir_apply_promotions(&walk->states[side], old->notes, old->note_count);
     if (mir_pass_gains(walk, MIR_NO_VREGS))
         keep_parameters(walk);
+    if (mir_made_by(walk->functions[MIR_NEW], MIR_FILLS_MODE_SLOTS))
+        for_each_old_access(walk, clear_mode_slots);
     if (mir_pass_gains(walk, MIR_FRAME_LAID_OUT)) {
         start_after_prologue(walk);
         mir_replace_memory(walk, memory, true);

@@ -210,13 +210,13 @@ static bool at_new_frame_branch(const mir_walk *walk)
 }
 
 /* The new version waits at a boundary for the old one to get through a branch that is gone,
-   or through the turns of a loop that is unrolled. */
+   or through the turns of a loop that is unrolled or has lost its test. */
 static bool at_converted_branch(mir_walk *walk)
 {
     const mir_cursor *old = &walk->at.cursors[MIR_OLD];
     return walk->at.cursors[MIR_NEW].stop == MIR_AT_BOUNDARY && mir_at_jump(old) &&
-           walk->at.joins_passed <= JOINS_BEFORE_CUTTING &&
-           (!mir_counterpart(&walk->changes, MIR_OLD, old->jump) || mir_at_loop_exit(walk));
+           (walk->at.joins_passed > JOINS_BEFORE_CUTTING ||
+            !mir_counterpart(&walk->changes, MIR_OLD, old->jump) || mir_at_loop_exit(walk));
 }
 
 static bool either_at(const mir_walk *walk, mir_stop stop)
@@ -231,7 +231,7 @@ static void deal_with_stops(mir_walk *walk)
     if (at_new_frame_branch(walk) ||
         (cursors[MIR_OLD].stop == MIR_AT_BOUNDARY && mir_at_loop_setup(walk))) {
         take_branch(walk, false, true);
-    } else if (at_converted_branch(walk)) {
+    } else if (walk->at.joins_passed <= JOINS_BEFORE_GIVING_UP && at_converted_branch(walk)) {
         take_branch(walk, true, false);
     } else if (either_at(walk, MIR_AT_BOUNDARY)) {
         meet_boundary(walk);

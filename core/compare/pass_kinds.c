@@ -7,10 +7,9 @@ bool mir_made_by(const mir_function *function, unsigned kind)
         const char *name;
         unsigned kinds;
     } passes[] = {
-        {"loop2_unroll", MIR_RESHAPES_LOOPS},
-        {"loop2_doloop", MIR_RESHAPES_LOOPS},
-        {"sms", MIR_RESHAPES_LOOPS},
-        {"swaps", MIR_PERMUTES_LANES},
+        {"loop2_unroll", MIR_RESHAPES_LOOPS}, {"loop2_doloop", MIR_RESHAPES_LOOPS},
+        {"sms", MIR_RESHAPES_LOOPS},          {"swaps", MIR_PERMUTES_LANES},
+        {"mode_sw", MIR_FILLS_MODE_SLOTS},
     };
     for (size_t i = 0; function->pass && i < sizeof passes / sizeof *passes; i++)
         if ((passes[i].kinds & kind) && strcmp(function->pass, passes[i].name) == 0)

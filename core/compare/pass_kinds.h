@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* What some of GCC's passes are known to do. It tells a proof where to look, and a search for a
-   witness what it does not know. It never proves anything. */
+   witness what it does not know. */
 #ifndef MIR_COMPARE_PASS_KINDS_H
 #define MIR_COMPARE_PASS_KINDS_H
 
@@ -10,6 +10,8 @@ enum {
     MIR_RESHAPES_LOOPS = 1 << 0, /* It unrolls loops, pipelines them or gives them a counter. */
     /* It keeps vectors with their elements in another order, where no operation on them minds. */
     MIR_PERMUTES_LANES = 1 << 1,
+    /* It first writes the slots that insns name for a mode, such as the x87's control words. */
+    MIR_FILLS_MODE_SLOTS = 1 << 2,
 };
 
 /* Whether the pass that made this capture is of that kind. */

@@ -20,6 +20,7 @@ enum {
     STEPS_IN_A_RUN = 40000,
     STEPS_IN_A_LONG_RUN = 600000,
     STEPS_IN_ALL = 1500000,
+    BYTES_IN_ALL = 96 << 20,
     TURNS_BEFORE_A_LEAP = 512,
 };
 
@@ -41,9 +42,15 @@ static bool keeps_loop_short(mir_walk *walk, uint32_t block)
     return true;
 }
 
+static bool is_too_large(const mir_walk *walk)
+{
+    return walk->arena->held > mir_search_of(walk)->memory_limit;
+}
+
 static void entered(mir_walk *walk, uint32_t block)
 {
-    if (!mir_note_block(&mir_search_of(walk)->route, block) || !keeps_loop_short(walk, block))
+    if (is_too_large(walk) || !mir_note_block(&mir_search_of(walk)->route, block) ||
+        !keeps_loop_short(walk, block))
         mir_end_run(walk, MIR_REASON_COUNT);
 }
 
@@ -233,7 +240,7 @@ static bool search_runs(mir_walk *walk, const mir_checkpoint *base)
     uint64_t steps = STEPS_IN_A_RUN + 4 * (uint64_t)walk->functions[MIR_OLD]->item_count;
     uint64_t spent = 0;
     bool has_run_long = false;
-    for (unsigned run = 0; run < RUNS && spent < STEPS_IN_ALL; run++) {
+    for (unsigned run = 0; run < RUNS && spent < STEPS_IN_ALL && !is_too_large(walk); run++) {
         if (walk->loops && (run == RUNS_ON_RESHAPED_LOOPS || spent > STEPS_ON_RESHAPED_LOOPS))
             break;
         if (run >= RUNS_ON_APPROXIMATIONS * walk->failures.count &&
@@ -274,6 +281,7 @@ mir_reason_id mir_find_witness(mir_walk *walk, const mir_checkpoint *base, mir_r
     jmp_buf *outer = environment->budget.escape;
     search->route.walk = walk;
     search->reason = MIR_REASON_COUNT;
+    search->memory_limit = walk->arena->held + BYTES_IN_ALL;
     walk->plan = (mir_plan){.guide = &guide, .context = search};
     environment->approximations =
         mir_find_rewrites(MIR_NEW(walk->arena, mir_rewrites, 1), &walk->changes);

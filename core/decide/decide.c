@@ -8,6 +8,7 @@
 enum {
     FIRST_TRIALS = 3,
     LAST_TRIALS = 160,
+    OTHER_PLACEMENTS = 6,
     FIRST_SEARCH_WORK = 2000,
     LAST_SEARCH_WORK = 20000,
     PROOF_BUDGET = 300000,
@@ -71,6 +72,21 @@ static mir_answer prove(mir_decider *decider, mir_search *search, const mir_cond
     return MIR_NOT_SEEN;
 }
 
+/* No search moves the stack or a symbol, so other addresses need models of their own. */
+static bool holds_if_placed_elsewhere(mir_decider *decider, const mir_fact *path,
+                                      const mir_term *condition)
+{
+    for (uint64_t seed = 1; seed <= OTHER_PLACEMENTS; seed++) {
+        mir_search search;
+        mir_begin_search(&search, mir_new_model(decider, seed), path, condition);
+        search.undefined_holds = true;
+        mir_allow_work(&search, FIRST_SEARCH_WORK);
+        if (mir_search_by_inversion(&search, 1))
+            return true;
+    }
+    return false;
+}
+
 static mir_answer work_out(mir_decider *decider, const mir_conditions *conditions)
 {
     if (is_contradicted(conditions))
@@ -92,7 +108,8 @@ static mir_answer work_out(mir_decider *decider, const mir_conditions *condition
         return answer;
     mir_allow_work(&search, LAST_SEARCH_WORK);
     return mir_search_by_trials(&search, FIRST_TRIALS, LAST_TRIALS) ||
-                   mir_search_by_inversion(&search, 4)
+                   mir_search_by_inversion(&search, 4) ||
+                   holds_if_placed_elsewhere(decider, path, conditions->terms[0])
                ? MIR_POSSIBLE
                : MIR_NOT_SEEN;
 }

@@ -133,7 +133,7 @@ static mir_value with_old_terms(mir_state *state, uint64_t place, mir_value valu
         const mir_term *word = mir_word(value, w);
         if (word->may_be_undefined || word->count == 0)
             continue;
-        uint64_t key = mir_mix(place * 128 + word->width, word->sample.value);
+        uint64_t key = mir_mix((place * 128 + w) * 128 + word->width, word->sample.value);
         if (state->side == MIR_OLD) {
             mir_map_at(environment->arena, &environment->written, key)->constant = word;
             continue;

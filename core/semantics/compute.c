@@ -56,8 +56,8 @@ static void log_division(mir_state *state, mir_value dividend, mir_value divisor
         faults = mir_apply(state->terms, MIR_TERM_AND, state->guard, faults);
     if (mir_is_constant(faults) && !faults->number)
         return;
-    if (mir_is_constant(faults) && state->side == MIR_OLD && state->insn &&
-        !(state->insn->flags & MIR_INSN_MAY_THROW))
+    if ((mir_is_constant(faults) || mir_is_undefined(mir_word(divisor, 0))) && !state->guard &&
+        state->side == MIR_OLD && state->insn && !(state->insn->flags & MIR_INSN_MAY_THROW))
         state->undefined_behaviour = true;
     mir_value value = mir_scalar(faults);
     *MIR_PUSH(environment->arena, &environment->operations) =
