@@ -117,6 +117,7 @@ void mir_plan_route(mir_route *route, const mir_failure *failure, unsigned run, 
 bool mir_note_block(mir_route *route, uint32_t block)
 {
     route->visits[block]++;
+    route->latest = block;
     route->covered[block] = true;
     while (route->next_goal < route->goal_count &&
            (route->goals[route->next_goal] == block ||
@@ -147,7 +148,7 @@ uint64_t mir_score_block(mir_route *route, uint32_t block)
     uint64_t visits = route->visits[block];
     if (mir_route_random(route, 16) < route->noise)
         distance = mir_route_random(route, 2) ? 0 : FARTHEST;
-    else if (visits < route->turns && !is_leaving)
+    else if (route->visits[route->latest] <= route->turns && !is_leaving)
         distance = FARTHEST - distance;
     else
         distance += visits / (4 + route->laps + route->turns);

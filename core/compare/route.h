@@ -23,6 +23,7 @@ typedef struct mir_route {
     unsigned turns;  /* How many to spend in a loop that could be left. */
     unsigned noise;  /* Of 16 choices, how many are random. */
     unsigned beyond; /* Blocks entered since the last goal. */
+    uint32_t latest; /* The block that the old version is in. */
 } mir_route;
 
 /* Plans the `run`th run, from 0, towards a failure. */
