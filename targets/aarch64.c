@@ -54,6 +54,14 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
         return mir_binary(pool, MIR_MERGE, unspec->mode, unspec->args[swapped],
                           unspec->args[!swapped]);
     }
+    if (mir_is_unspec(unspec, "UNSPEC_GOTTINYPIC", 1))
+        return unspec->args[0];
+    if (mir_is_unspec(unspec, "UNSPEC_RBIT", 1) && unspec->mode->kind == MIR_MODE_INT) {
+        mir_expr draft = *unspec;
+        draft.code = MIR_OPAQUE;
+        draft.name = mir_intern(pool, "bitreverse", strlen("bitreverse"));
+        return mir_intern_expr(pool, &draft);
+    }
     if (mir_is_unspec(unspec, "UNSPEC_PRED_X", 2))
         return unspec->args[1];
     for (size_t i = 0; i < sizeof operations / sizeof *operations; i++)

@@ -70,6 +70,21 @@ static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function
     return shift_meaning(pool, function, insn);
 }
 
+/* auipc gives what a LO_SUM of its own label then turns into the symbol's address. */
+static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
+                                      const mir_expr *unspec)
+{
+    (void)function;
+    if (!mir_is_unspec(unspec, "UNSPEC_AUIPC", 3) || unspec->args[1]->code != MIR_CONST ||
+        (unspec->args[0]->has & MIR_HAS_OPAQUE))
+        return NULL;
+    const mir_mode *mode = unspec->mode;
+    const mir_expr *label = mir_symbol(
+        pool, mode, mir_format(&pool->arena, ".LA%u", (unsigned)unspec->args[1]->number));
+    return mir_binary(pool, MIR_PLUS, mode, mir_unary(pool, MIR_HIGH, mode, label),
+                      mir_binary(pool, MIR_MINUS, mode, unspec->args[0], label));
+}
+
 /* A shift reads just enough bits for its word or doubleword. */
 static unsigned shift_count_bits(const mir_function *function, const mir_mode *mode)
 {
@@ -79,6 +94,7 @@ static unsigned shift_count_bits(const mir_function *function, const mir_mode *m
 }
 
 static const mir_meaning_hooks meaning = {
+    .unspec = unspec_meaning,
     .insn = insn_meaning,
     .shift_count_bits = shift_count_bits,
     .has_no_save_area = true,

@@ -203,10 +203,12 @@ bool mir_at_removed_branch(mir_walk *walk)
     const mir_function *before = walk->functions[MIR_OLD];
     bool idle = old->taken < MIR_EXIT && mir_skip_forwarders(before, old->taken) ==
                                              mir_skip_forwarders(before, old->not_taken);
-    if ((!idle && !mir_has_predicates(&walk->changes)) ||
+    /* Before allocation, the new version chooses by a condition that the path should know. */
+    bool is_converted = !(walk->functions[MIR_NEW]->properties & MIR_NO_VREGS) && !walk->loops;
+    if ((!idle && !is_converted && !mir_has_predicates(&walk->changes)) ||
         mir_counterpart(&walk->changes, MIR_OLD, old->jump))
         return false;
-    if (idle)
+    if (idle || is_converted)
         return true;
     /* If-conversion leaves the insns of an arm behind, under the branch's condition. */
     uint32_t arms[] = {old->taken, old->not_taken};
