@@ -136,18 +136,17 @@ static void survey_results(survey *into, const mir_block *block)
 }
 
 /* A paradoxical subreg that takes more registers than its value reads some that hold nothing. */
-static void survey_operands(survey *into, const mir_insn *insn)
+static void survey_subregs(survey *into, const mir_expr *expr)
 {
-    for (unsigned i = 0; i < insn->operand_count; i++) {
-        const mir_expr *value = insn->operands[i].value;
-        if (value->code != MIR_SUBREG || value->args[0]->code != MIR_REG ||
-            value->mode->size <= value->args[0]->mode->size)
-            continue;
-        if (value->mode->size > (value->mode->kind == MIR_MODE_VECTOR
-                                     ? into->widest_register
-                                     : into->function->machine->word_size))
-            suspect(into, (uint32_t)value->args[0]->number);
-    }
+    if (expr->code == MIR_SUBREG && expr->args[0]->code == MIR_REG &&
+        expr->mode->size > expr->args[0]->mode->size &&
+        expr->mode->size > (expr->mode->kind == MIR_MODE_VECTOR
+                                ? into->widest_register
+                                : into->function->machine->word_size))
+        suspect(into, (uint32_t)expr->args[0]->number);
+    for (unsigned i = 0; i < expr->count; i++)
+        if (expr->args[i]->count && (expr->args[i]->has & MIR_HAS_REG))
+            survey_subregs(into, expr->args[i]);
 }
 
 /* Liveness sees a word as a whole, but it may be allocated to narrower registers. */
@@ -182,7 +181,8 @@ static void survey_block(survey *into, const mir_block *block)
                 suspect(into, ref->reg);
         }
         called |= insn->call != NULL;
-        survey_operands(into, insn);
+        for (unsigned e = 0; e < insn->effect_count; e++)
+            survey_subregs(into, insn->effects[e]);
         survey_partial_write(into, insn);
         if (insn->uid > into->last_uid)
             into->last_uid = insn->uid;
