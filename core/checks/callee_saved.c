@@ -7,7 +7,8 @@
 static bool holds(const mir_expr_list *list, uint32_t reg)
 {
     for (uint32_t i = 0; i < list->count; i++)
-        if (list->items[i]->code == MIR_REG && reg - list->items[i]->number < list->items[i]->span)
+        if (list->items[i]->code == MIR_REG &&
+            reg - (uint32_t)list->items[i]->number < list->items[i]->span)
             return true;
     return false;
 }
