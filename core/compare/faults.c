@@ -515,6 +515,17 @@ static bool judge_retyping(mir_walk *walk, const mir_logged_access *store)
                         failure ? mir_text_of(walk, store->address) : "");
 }
 
+bool mir_observe_lost_types(mir_walk *walk)
+{
+    const mir_log *log = &walk->environment.log;
+    for (unsigned i = walk->at.next_access; walk->plan.guide && i < log->references.count; i++) {
+        const mir_logged_access *access = log->references.items[i];
+        if (access->side == MIR_OLD && access->writes && !judge_retyping(walk, access))
+            return false;
+    }
+    return true;
+}
+
 bool mir_observe_new_stores(mir_walk *walk)
 {
     const mir_log *log = &walk->environment.log;

@@ -135,12 +135,19 @@ static bool observe_caller_state(mir_walk *walk)
     return true;
 }
 
-/* A tail call may claim to use a callee-saved register, which a new epilogue then restores. */
+/* A tail call may claim to use a callee-saved register of the ABI's own, such as the global
+   pointer, which a new epilogue then restores. Any other that it uses holds an argument. */
 static bool is_restored(const mir_walk *walk, const mir_expr *reg)
 {
-    return mir_pass_gains(walk, MIR_FRAME_LAID_OUT) &&
-           mir_is_sibling_call(walk->at.cursors[MIR_OLD].last) &&
-           walk->functions[MIR_OLD]->abi.convention->preserved[reg->number];
+    const mir_function *old = walk->functions[MIR_OLD];
+    uint32_t number = (uint32_t)reg->number;
+    if (!mir_pass_gains(walk, MIR_FRAME_LAID_OUT) ||
+        !mir_is_sibling_call(walk->at.cursors[MIR_OLD].last) ||
+        !old->abi.convention->preserved[number])
+        return false;
+    return (old->machine->registers[number].flags & MIR_REGISTER_FIXED) ||
+           number == old->machine->pic_register || number == link_register(old) ||
+           mir_function_note(walk->functions[MIR_NEW], MIR_NOTE_REGISTER_WINDOW);
 }
 
 /* The REGs that the two versions' USEs name, in turn. Hard registers are the same in both. */
@@ -194,7 +201,7 @@ bool mir_observe_exit(mir_walk *walk)
 {
     const mir_abi *abi = &walk->functions[MIR_OLD]->abi;
     wording result = {MIR_CHECK_RESULT, "changes the result in ", ""};
-    if (!mir_observe_volatiles(walk))
+    if (!mir_observe_volatiles(walk) || !mir_observe_lost_types(walk))
         return false;
     /* An interrupt handler restores every register, whatever its type says that it returns. */
     for (uint32_t i = 0; !(abi->flags & MIR_FUNCTION_INTERRUPT) && i < abi->results.count; i++)
@@ -280,6 +287,8 @@ bool mir_observe_call(mir_walk *walk, const mir_insn *old, const mir_insn *new, 
     /* A call that may not return has to come after all that the old version did before it. */
     bool may_stay = flags & (MIR_CALL_NORETURN | MIR_CALL_MAY_LOOP | MIR_CALL_SIBLING);
     if ((event == MIR_EVENT_CALL || may_stay) && !mir_observe_volatiles(walk))
+        return false;
+    if (event == MIR_EVENT_CALL && !mir_observe_lost_types(walk))
         return false;
     if (!observe_values(
             walk, mir_scalar(cursors[MIR_OLD].callee), mir_scalar(cursors[MIR_NEW].callee), "",
