@@ -216,10 +216,14 @@ void make_call(machine *cpu, const mir_insn *insn, const mir_expr *effect, value
     event *seen = is_value ? &unlogged : add_event(cpu, EVENT_CALL);
     observe(cpu, seen, (observation){"the callee", 0, callee, false});
     observe_arguments(cpu, seen, insn, call);
+    if (!is_value && !(flags & MIR_CALL_SIBLING))
+        observe(cpu, seen,
+                (observation){"the stack pointer", 0, defined_value(stack_top(cpu)), true});
     value returned = {0};
     if (!is_value) {
         for (unsigned i = 0; i < seen->observations.count; i++)
-            hand_out(cpu, low_word(&seen->observations.items[i].shown));
+            if (!seen->observations.items[i].optional)
+                hand_out(cpu, low_word(&seen->observations.items[i].shown));
         show_memory(cpu, seen);
         cpu->calls++;
         write_escaped_frame(cpu);

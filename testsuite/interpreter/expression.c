@@ -232,6 +232,7 @@ static value select_lanes(machine *cpu, const mir_expr *expr, const mir_mode *mo
 {
     const mir_mode *tested = mode_of(expr->args[0], mir_mode_of_size(1));
     value condition = condition_value(cpu, expr->args[0], tested);
+    cpu->record->invented_values |= condition.halves[0].undefined != 0;
     value first = evaluate(cpu, expr->args[1], mode);
     value second = evaluate(cpu, expr->args[2], mode);
     value result = {0};

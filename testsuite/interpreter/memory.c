@@ -41,6 +41,8 @@ static cell *cell_at(machine *cpu, uint64_t address)
         } else {
             input_byte(cpu->given, 0, address, &byte->now.bits);
         }
+        if (framed && cpu->calls)
+            witness_byte(cpu->given, cpu->calls, address, &byte->now.bits);
         if (framed)
             *MIR_PUSH(cpu->arena, &cpu->frame_used) = address;
     }
