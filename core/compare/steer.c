@@ -20,10 +20,16 @@ static uint64_t place_of(const mir_walk *walk, int side, unsigned purpose)
 
 static void answer(mir_walk *walk, int side, bool truth)
 {
+    mir_terms *terms = &walk->environment.terms;
     mir_cursor *cursor = &walk->at.cursors[side];
     if (mir_truth_of(&walk->environment.path, cursor->question) == MIR_OPEN &&
         !mir_value_in(walk->environment.path.model, cursor->question).undefined)
         mir_assume(&walk->environment.path, oriented(walk, cursor->question, truth));
+    /* A question that was answered because it was undefined must not come to mean the opposite. */
+    else if (mir_truth_of(&walk->environment.path, cursor->question) == MIR_OPEN)
+        mir_assume(
+            &walk->environment.path,
+            mir_apply(terms, MIR_TERM_DIFFERS, mir_constant(terms, 1, !truth), cursor->question));
     mir_answer_question(cursor, truth);
 }
 

@@ -31,6 +31,24 @@ static bool mismatch(mir_walk *walk, const char *what, const mir_logged_access *
     return false;
 }
 
+/* A volatile load may give any value, but the stores before it must have left the same there. */
+static bool reads_same_stores(mir_walk *walk, const mir_logged_access *old,
+                              const mir_logged_access *new)
+{
+    mir_terms *terms = &walk->environment.terms;
+    const mir_log *log = &walk->environment.log;
+    if (!old->memory || !new->memory || mir_bytes_are_private(log->space, new->extent) ||
+        mir_chains_agree(log, old->memory, new->memory, (mir_footprint){old->extent, old}))
+        return true;
+    mir_footprint word = {mir_word_extent(terms, new->extent, 0), old};
+    mir_memory before = {.log = &walk->environment.log, .chain = old->memory};
+    mir_memory after = {.log = &walk->environment.log, .chain = new->memory};
+    mir_failure *failure = mir_require_same(walk, mir_scalar(mir_peek(&before, word)),
+                                            mir_scalar(mir_peek(&after, word)), MIR_CHECK_VOLATILE);
+    mir_holds_or(walk, failure, "changes what was stored before this volatile load");
+    return holds_at(failure, old, new);
+}
+
 /* `part` is all of `whole`, or one of the pieces that it was split into. */
 static bool match_part(mir_walk *walk, const mir_logged_access *whole,
                        const mir_logged_access *part)
@@ -46,7 +64,9 @@ static bool match_part(mir_walk *walk, const mir_logged_access *whole,
                       whole->writes ? "store" : "load"))
         return holds_at(failure, whole, part);
     uint32_t low = (uint32_t)offset * 8;
-    if (!whole->writes || low >= whole->value.bits || !part->value.bits)
+    if (!whole->writes)
+        return reads_same_stores(walk, whole, part);
+    if (low >= whole->value.bits || !part->value.bits)
         return true;
     uint32_t left = whole->value.bits - low;
     uint32_t bits = part->value.bits < left ? part->value.bits : left;

@@ -173,6 +173,7 @@ static void read_volatile(mir_state *state, mir_logged_access *load)
 {
     mir_environment *environment = state->environment;
     count_generation(&environment->log, load);
+    load->memory = state->memory.chain;
     const mir_term *memory = mir_memory_variable(
         &environment->space, mir_mix(environment->last_event_id, load->generation), MIR_NONE);
     mir_builder builder;

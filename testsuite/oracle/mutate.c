@@ -25,12 +25,13 @@ static bool mentions_block_memory(const mir_expr *expr)
     return found;
 }
 
-/* Blockages and USEs bind the compiler but do nothing when run, so the interpreter cannot judge a
-   change to one. No insn is moved across them. */
+/* Blockages, USEs and CLOBBERs bind the compiler but do nothing when run, so the interpreter cannot
+   judge a change to one. No insn is moved across them. */
 static bool is_marker(const mir_insn *insn)
 {
     const mir_expr *first = mir_first_effect(insn);
-    bool found = !first || first->code == MIR_USE || mir_is_opaque(first);
+    bool found =
+        !first || first->code == MIR_USE || first->code == MIR_CLOBBER || mir_is_opaque(first);
     for (unsigned i = 0; i < insn->effect_count; i++)
         found |= mentions_block_memory(insn->effects[i]);
     return found;

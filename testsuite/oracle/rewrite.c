@@ -46,7 +46,7 @@ static const mir_expr *plain_access(void *pool, const mir_expr *expr, const mir_
     if (expr->code != MIR_MEM)
         return expr;
     const mir_access *known = expr->access;
-    mir_access access = {.flags = known->flags,
+    mir_access access = {.flags = known->flags & ~(uint32_t)MIR_ACCESS_NO_TRAP,
                          .space = known->space,
                          .object = known->object,
                          .offset = known->offset,
