@@ -110,6 +110,16 @@ mir_function *capture_changes(const survey_result &survey, uint32_t properties)
     return function;
 }
 
+/* Whether an access overruns the frame can depend on other insns, and on dataflow that the first
+   passes lack. Allocation puts its slots just beyond the frame, so that is asked again before it.
+ */
+void expire_accesses()
+{
+    for (insn_slot *slot = importer.slots; slot != importer.slots + importer.slot_count; slot++)
+        if (slot->insn && (slot->insn->has & MIR_HAS_MEM))
+            slot->fingerprint = 0;
+}
+
 mir_function *capture(uint32_t properties)
 {
     if (!importer.machine) {
@@ -123,6 +133,8 @@ mir_function *capture(uint32_t properties)
     importer.has_virtuals = !virtuals_instantiated && !reload_completed;
     if (importer.in_cfglayout && !importer.has_cfg)
         give_up(MIR_REASON_DAMAGED_CFG);
+    if (importer.before_allocation && maybe_ne(get_frame_size(), 0))
+        expire_accesses();
     importer.recorded = {};
     survey_result survey = survey_chain();
     return capture_changes(survey, properties);

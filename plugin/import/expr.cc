@@ -87,6 +87,7 @@ const mir_expr *import_subreg(rtx x)
     int64_t byte = evaluate(SUBREG_BYTE(x));
     int64_t outer_size = draft.mode->size;
     int64_t inner_size = inner->mode->size;
+    importer.met_paradoxical |= outer_size > inner_size;
     if (outer_size == 0 || outer_size > inner_size)
         draft.number = 0;
     else if (byte % outer_size == 0 && byte + outer_size <= inner_size)

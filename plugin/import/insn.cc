@@ -317,7 +317,7 @@ void import_insn(const changed_insn &changed)
     draft.effects = {effects, 0, ARRAY_SIZE(effects)};
     draft.insn.uid = importer.uid = INSN_UID(insn);
     draft.code = -1;
-    importer.met_virtual = false;
+    importer.met_virtual = importer.met_paradoxical = false;
     bool wanted = true;
     if (NOTE_P(insn))
         wanted = draft_marker(draft, insn);

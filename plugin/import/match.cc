@@ -456,8 +456,8 @@ bool has_invalid_subregs_by_design(rtx_insn *insn)
 bool needs_matching(const rtx_insn *insn, const insn_draft &draft, int code)
 {
     return reload_completed || importer.for_dump || CALL_P(insn) ||
-           (draft.insn.has & MIR_HAS_VOLATILE) || code < 0 ||
-           !mir_map_get(&importer.exemplars, code).constant;
+           (draft.insn.has & (MIR_HAS_VOLATILE | MIR_HAS_OPAQUE)) || importer.met_paradoxical ||
+           code < 0 || !mir_map_get(&importer.exemplars, code).constant;
 }
 
 /* True if only the notes or the location of an insn have changed since it was last recognised. */

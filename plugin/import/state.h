@@ -111,6 +111,7 @@ struct importer_state {
     bool has_virtuals;          /* The pass "vregs" has not run. */
     bool before_allocation;     /* The pass "ira" is next. */
     bool repeats_code;          /* It has the code of the last capture. */
+    bool met_paradoxical;       /* import_expr has met a paradoxical subreg in this insn. */
     bool met_virtual;           /* import_expr has met a virtual register in this insn. */
     const mir_expr *bad_subreg; /* The last one that import_expr met. */
     MIR_LIST(mir_recorded) recorded;
