@@ -10,9 +10,11 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
     const mir_mode *mode = unspec->mode;
     if (mir_is_unspec(unspec, "UNSPEC_FUSION_GPR", 1) || mir_is_unspec(unspec, "UNSPEC_TOCREL", 2))
         return unspec->args[0];
-    /* Words on their way between the floating registers and memory. */
+    /* Words on their way into or out of the floating registers. */
     if (mir_is_unspec(unspec, "UNSPEC_FCTIWZ", 1) || mir_is_unspec(unspec, "UNSPEC_FCTIWUZ", 1) ||
-        mir_is_unspec(unspec, "UNSPEC_STFIWX", 1))
+        mir_is_unspec(unspec, "UNSPEC_STFIWX", 1) ||
+        mir_is_unspec(unspec, "UNSPEC_SF_FROM_SI", 1) ||
+        mir_is_unspec(unspec, "UNSPEC_SI_FROM_SF", 1))
         return mir_part_of(pool, mode, unspec->args[0], 0);
     if (mir_is_unspec(unspec, "UNSPEC_LFIWAX", 1))
         return mir_unary(pool, MIR_SIGN_EXTEND, mode, unspec->args[0]);
@@ -135,6 +137,23 @@ static const mir_expr *conversion_meaning(mir_pool *pool, const mir_function *fu
                                    big_endian ? value : zero));
 }
 
+/* Where NaNs matter, a scalar minimum or maximum is ISA 3.0's, which chooses as C does. */
+static const mir_expr *extreme_meaning(mir_pool *pool, const mir_function *function,
+                                       const mir_insn *insn)
+{
+    const mir_expr *set = mir_first_effect(insn);
+    const mir_expr *value = set && set->code == MIR_SET ? set->args[1] : NULL;
+    if (!value || (value->code != MIR_SMIN && value->code != MIR_SMAX) ||
+        value->mode->kind != MIR_MODE_FLOAT || (function->licences & MIR_LICENCE_NO_NANS))
+        return conversion_meaning(pool, function, insn);
+    const mir_expr *const *args = value->args;
+    const mir_expr *is_first = mir_binary(pool, value->code == MIR_SMAX ? MIR_GT : MIR_LT,
+                                          &mir_void_mode, args[0], args[1]);
+    return mir_only_set(
+        pool, set->args[0],
+        mir_ternary(pool, MIR_IF_THEN_ELSE, value->mode, is_first, args[0], args[1]));
+}
+
 static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function,
                                     const mir_insn *insn)
 {
@@ -144,7 +163,7 @@ static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function
         return vector_moves(pool, insn);
     const mir_expr *loop = mir_unspec_source(insn, "UNSPECV_PROBE_STACK_RANGE", 3);
     return loop ? probe_meaning(pool, function->machine, insn, loop)
-                : conversion_meaning(pool, function, insn);
+                : extreme_meaning(pool, function, insn);
 }
 
 static const mir_inverse_pair inverses[] = {{"UNSPEC_MOVESI_FROM_CR", "UNSPEC_MOVESI_TO_CR", true},

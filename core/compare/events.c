@@ -2,10 +2,10 @@
 #include "core/compare/events.h"
 
 #include "core/compare/edges.h"
-#include "core/compare/faults.h"
 #include "core/compare/memset.h"
 #include "core/compare/obligation.h"
 #include "core/compare/observe.h"
+#include "core/compare/touched.h"
 #include "core/ir/notes.h"
 #include "core/semantics/access.h"
 #include "core/semantics/execute.h"

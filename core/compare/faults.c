@@ -3,128 +3,12 @@
 
 #include "core/compare/equal_notes.h"
 #include "core/compare/obligation.h"
+#include "core/compare/touched.h"
 #include "core/ir/notes.h"
 #include "core/memory/premises.h"
 #include "core/semantics/evaluate.h"
 
-enum { PAGE_SIZE = 4096, FAR_AWAY = 1 << 24, ADDRESSES_TRIED = 8, NEIGHBOURS_SEARCHED = 256 };
-
-static const mir_term *apply(mir_walk *walk, mir_op op, const mir_term *a, const mir_term *b)
-{
-    return mir_apply(&walk->environment.terms, op, a, b);
-}
-
-static const mir_term *number_like(mir_walk *walk, const mir_term *term, uint64_t value)
-{
-    return mir_constant(&walk->environment.terms, term->width, value);
-}
-
-static const mir_term *is_made(mir_walk *walk, const mir_logged_access *access)
-{
-    return access->guard ? access->guard : mir_constant(&walk->environment.terms, 1, 1);
-}
-
-/* Whether the old version's access shows that the new one may make its own. */
-static bool vouches_for(mir_walk *walk, const mir_logged_access *old, const mir_logged_access *new)
-{
-    return old->side == MIR_OLD && old != new && (old->writes || !new->writes) &&
-           (new->side == MIR_NEW || old->index < new->index) &&
-           (!old->guard || old->guard == new->guard ||
-            mir_truth_of(&walk->environment.path, old->guard) == MIR_TRUE);
-}
-
-/* The bytes that cannot fault if an access does not: the aligned units that it touches. */
-static mir_extent aligned_unit(const mir_logged_access *access)
-{
-    uint64_t align = access->mem->access->align;
-    mir_extent extent = access->extent;
-    if (access->mem->mode->size > extent.range.size)
-        extent.range.size = access->mem->mode->size;
-    if (align > 1 && align <= PAGE_SIZE && extent.range.size != MIR_UNKNOWN_SIZE)
-        extent.range.size = (extent.range.size + align - 1) / align * align;
-    return extent;
-}
-
-/* The bytes of an access, from the first on, that the old version does not touch too. */
-static mir_extent untouched_bytes(mir_walk *walk, const mir_logged_access *access)
-{
-    mir_extent left = access->extent;
-    if (access->twin && vouches_for(walk, access->twin, access))
-        return mir_subextent(left, 0, 0);
-    while (left.range.size) {
-        mir_overlap_search search = {.extent = access->extent};
-        uint64_t covered = 0;
-        for (const mir_logged_access *old;
-             (old = mir_next_overlap(&walk->environment.log, &search));) {
-            mir_extent reach = access->writes ? old->extent : aligned_unit(old);
-            if (vouches_for(walk, old, access) && mir_range_holds(reach.range, left.range.start) &&
-                mir_intersection(reach, left).range.size > covered)
-                covered = mir_intersection(reach, left).range.size;
-        }
-        if (covered == 0)
-            break;
-        left = mir_subextent(left, (int64_t)covered, left.range.size - covered);
-    }
-    return left;
-}
-
-static bool holds_like_access(const mir_expr *expr, const mir_expr *mem, bool same_insn)
-{
-    if (expr == mem || (expr->code == MIR_MEM && expr->access == mem->access &&
-                        expr->mode->size >= mem->mode->size && (same_insn || mem->access->object)))
-        return true;
-    for (unsigned i = 0; (expr->has & MIR_HAS_MEM) && i < expr->count; i++)
-        if (holds_like_access(expr->args[i], mem, same_insn))
-            return true;
-    return false;
-}
-
-/* True if the old version says of this access that it cannot fault. */
-static bool is_known_not_to_trap(mir_walk *walk, const mir_logged_access *access)
-{
-    const mir_function *old = walk->functions[MIR_OLD];
-    if (!(access->mem->access->flags & MIR_ACCESS_NO_TRAP))
-        return false;
-    if (access->side == MIR_OLD)
-        return true;
-    mir_spend(&walk->environment.budget, old->item_count / 16);
-    for (const mir_block *block = old->blocks; block < old->blocks + old->block_count; block++)
-        for (const mir_item *item = block->items; item < block->items + block->item_count; item++)
-            for (unsigned e = 0; e < item->insn->effect_count; e++)
-                if (holds_like_access(item->insn->effects[e], access->mem,
-                                      item->insn->uid == access->insn->uid))
-                    return true;
-    return false;
-}
-
-static bool lies_in_symbol(mir_walk *walk, const mir_logged_access *access)
-{
-    mir_extent extent = access->extent;
-    if (((const mir_expr *)extent.base->origin)->code == MIR_LABEL)
-        return true;
-    const mir_symbol_facts *facts = mir_facts_of(&walk->environment.space, extent.base);
-    if (!facts || (facts->flags & MIR_SYMBOL_WEAK))
-        return false;
-    uint64_t align = facts->align ? facts->align : 1;
-    mir_range object = {0, (facts->size + align - 1) / align * align};
-    return (facts->flags & MIR_SYMBOL_ANCHOR) || mir_range_covers(object, extent.range);
-}
-
-bool mir_cannot_fault(mir_walk *walk, const mir_logged_access *access)
-{
-    const mir_term *base = access->extent.base;
-    if (mir_in_frame(&walk->environment.space, access->extent) ||
-        untouched_bytes(walk, access).range.size == 0)
-        return true;
-    if (mir_is_symbol(base) && lies_in_symbol(walk, access))
-        return true;
-    /* The linker makes the tables that relocations address. */
-    if (base && base->count && !base->traits && (access->mem->access->flags & MIR_ACCESS_READONLY))
-        return true;
-    return (base && !base->traits &&
-            mir_reads_constant(&walk->environment.log, (mir_footprint){access->extent, access})) ||
-           is_known_not_to_trap(walk, access);
-}
+enum { DIVISIONS_TRIED = 8, NEIGHBOURS_SEARCHED = 256 };
 
 static bool report(mir_walk *walk, mir_failure *failure, const mir_logged_access *access,
                    const char *what, const char *why)
@@ -135,103 +19,6 @@ static bool report(mir_walk *walk, mir_failure *failure, const mir_logged_access
     failure->insns[MIR_OLD] = mir_counterpart(&walk->changes, MIR_NEW, access->insn);
     failure->insns[MIR_NEW] = access->insn;
     return false;
-}
-
-static const mir_term *lies_outside(mir_walk *walk, const mir_logged_access *old, mir_extent bytes)
-{
-    mir_terms *terms = &walk->environment.terms;
-    const mir_term *offset = apply(walk, MIR_TERM_SUBTRACT,
-                                   mir_address_of(terms, bytes, old->address->width), old->address);
-    uint64_t room = old->extent.range.size - bytes.range.size;
-    return apply(walk, MIR_TERM_OR,
-                 apply(walk, MIR_TERM_BELOW, number_like(walk, offset, room), offset),
-                 mir_not(terms, is_made(walk, old)));
-}
-
-static bool may_hold(const mir_logged_access *old, const mir_logged_access *access,
-                     mir_extent bytes)
-{
-    return old->side == MIR_OLD && (old->writes || !access->writes) &&
-           old->extent.range.size >= bytes.range.size;
-}
-
-/* A witness has to avoid every access of the old version, however long ago it was. This finds one
-   that holds the bytes in the model, or null. */
-static const mir_logged_access *find_holder(mir_walk *walk, const mir_logged_access *access,
-                                            mir_extent bytes)
-{
-    const mir_log *log = &walk->environment.log;
-    mir_model *model = walk->environment.path.model;
-    uint64_t start =
-        mir_value_in(model, mir_address_of(log->space->terms, bytes, access->address->width)).value;
-    mir_spend(&walk->environment.budget, (log->references.count - log->first) / 16);
-    for (unsigned i = log->first; i < log->references.count; i++) {
-        const mir_logged_access *old = log->references.items[i];
-        if (may_hold(old, access, bytes) && start - mir_value_in(model, old->address).value <=
-                                                old->extent.range.size - bytes.range.size)
-            return old;
-    }
-    return NULL;
-}
-
-/* Whether an access is made, and its first untouched byte is in none of the old version's accesses
-   that lack a twin, however their addresses are spelled. */
-static const mir_term *is_new_access(mir_walk *walk, const mir_logged_access *access,
-                                     mir_extent bytes)
-{
-    const mir_log *log = &walk->environment.log;
-    const mir_term *violation = is_made(walk, access);
-    unsigned tried = 0;
-    unsigned index = access->index + NEIGHBOURS_SEARCHED / 2;
-    index = index < log->references.count ? index : log->references.count;
-    for (unsigned seen = 0; index-- > log->first && seen < NEIGHBOURS_SEARCHED; seen++) {
-        const mir_logged_access *old = log->references.items[index];
-        const mir_logged_access *kept =
-            mir_access_by(log, NULL, MIR_NEW, old->insn->uid, old->writes);
-        if (!may_hold(old, access, bytes) ||
-            (kept && kept != access && kept->address == old->address))
-            continue;
-        const mir_term *outside = lies_outside(walk, old, bytes);
-        violation = apply(walk, MIR_TERM_AND, violation, outside);
-        if (old->extent.base != bytes.base && ++tried == ADDRESSES_TRIED)
-            break;
-    }
-    const mir_logged_access *holder = walk->plan.guide ? find_holder(walk, access, bytes) : NULL;
-    if (holder)
-        violation = apply(walk, MIR_TERM_AND, violation, lies_outside(walk, holder, bytes));
-    return violation;
-}
-
-/* Whether the bytes lie where a mapping could end: on a page that the old version's accesses
-   through the same pointer do not touch. Only a witness needs to show that. */
-static const mir_term *may_be_unmapped(mir_walk *walk, const mir_logged_access *load,
-                                       mir_extent bytes)
-{
-    const mir_log *log = &walk->environment.log;
-    mir_terms *terms = &walk->environment.terms;
-    const mir_term *last = mir_offset(terms, load->address, (int64_t)load->extent.range.size - 1);
-    const mir_term *root = mir_root_of(log->space, bytes.base);
-    const mir_term *result = mir_constant(terms, 1, 1);
-    if (root && root->placed)
-        return root == bytes.base ? result
-                                  : apply(walk, MIR_TERM_BELOW, number_like(walk, last, FAR_AWAY),
-                                          apply(walk, MIR_TERM_SUBTRACT,
-                                                mir_offset(terms, last, FAR_AWAY / 2), root));
-    const mir_term *page = number_like(walk, last, ~(uint64_t)(PAGE_SIZE - 1));
-    for (unsigned i = log->references.count, seen = 0; i-- > 0 && seen < ADDRESSES_TRIED;) {
-        const mir_logged_access *old = log->references.items[i];
-        if (old->side != MIR_OLD || old->extent.base != bytes.base)
-            continue;
-        seen++;
-        bool earlier = mir_distance(old->extent, bytes) > 0;
-        const mir_term *edge = mir_offset(terms, old->address,
-                                          earlier ? (int64_t)aligned_unit(old).range.size - 1 : 0);
-        const mir_term *moved = apply(walk, MIR_TERM_XOR, edge, earlier ? last : load->address);
-        result = apply(walk, MIR_TERM_AND, result,
-                       mir_not(terms, apply(walk, MIR_TERM_EQUAL, number_like(walk, last, 0),
-                                            apply(walk, MIR_TERM_AND, moved, page))));
-    }
-    return result;
 }
 
 static bool is_new_frame_code(const mir_walk *walk, const mir_logged_access *access)
@@ -255,7 +42,7 @@ static bool judge_load(mir_walk *walk, const mir_logged_access *load)
     /* A new prologue may read the limit of the stack, or probe it. */
     if (mir_cannot_fault(walk, load) || is_new_frame_code(walk, load))
         return true;
-    mir_extent bytes = untouched_bytes(walk, load);
+    mir_extent bytes = mir_untouched_bytes(walk, load);
     mir_obligation obligation = {MIR_CHECK_LOAD_ADDRESS, NULL, {0}, MIR_REASON_COUNT};
     const mir_logged_access *old =
         mir_access_by(&walk->environment.log, NULL, MIR_OLD, load->insn->uid, false);
@@ -267,10 +54,11 @@ static bool judge_load(mir_walk *walk, const mir_logged_access *load)
     if (load->address->may_be_undefined && old_address_is_undefined(walk))
         return true;
     bool is_wild = mir_is_undefined(mir_base_of(load->address));
-    obligation.violation = is_wild ? is_made(walk, load) : is_new_access(walk, load, bytes);
+    obligation.violation = is_wild ? mir_is_made(walk, load) : mir_is_new_access(walk, load, bytes);
     if (walk->plan.guide && !is_wild)
         obligation.violation =
-            apply(walk, MIR_TERM_AND, obligation.violation, may_be_unmapped(walk, load, bytes));
+            mir_apply(&walk->environment.terms, MIR_TERM_AND, obligation.violation,
+                      mir_may_be_unmapped(walk, load, bytes));
     const mir_symbol_facts *facts =
         mir_is_symbol(bytes.base) ? mir_facts_of(&walk->environment.space, bytes.base) : NULL;
     if ((walk->functions[MIR_OLD]->lacks_premises && !(old && old->mem == load->mem)) ||
@@ -341,22 +129,22 @@ static bool judge_store(mir_walk *walk, const mir_logged_access *store)
     if (mir_extent_covers(walk->environment.space.new_slots, store->extent) &&
         !walk->at.after_setjmp)
         return true;
-    mir_extent bytes = untouched_bytes(walk, store);
+    mir_extent bytes = mir_untouched_bytes(walk, store);
     if (bytes.range.size == 0)
         return true;
     mir_obligation obligation = {MIR_CHECK_STORE, NULL, {0}, MIR_REASON_COUNT};
     if (spoils_setjmp_slot(walk, store))
         obligation.approximation = MIR_REASON_SETJMP;
-    else if (is_own_frame(walk, store) ||
-             ((old->licences & MIR_LICENCE_STORE_DATA_RACES) && is_known_not_to_trap(walk, store)))
+    else if (is_own_frame(walk, store) || ((old->licences & MIR_LICENCE_STORE_DATA_RACES) &&
+                                           mir_is_known_not_to_trap(walk, store)))
         return true;
     else if (old->lacks_premises && !store->address->may_be_undefined &&
              !mir_in_frame(&walk->environment.space, bytes))
         obligation.approximation = MIR_REASON_MISSING_PREMISE;
     else if (store->address->traits & MIR_TRAIT_APPROXIMATE)
         obligation.approximation = MIR_REASON_OPAQUE_REWRITTEN;
-    obligation.violation =
-        store->address->may_be_undefined ? is_made(walk, store) : is_new_access(walk, store, bytes);
+    obligation.violation = store->address->may_be_undefined ? mir_is_made(walk, store)
+                                                            : mir_is_new_access(walk, store, bytes);
     return report(walk, mir_raise(walk, obligation), store, "adds a store to", "");
 }
 
@@ -372,6 +160,28 @@ static bool may_reach_frame(const mir_walk *walk, const mir_logged_access *old)
     return mir_is_slot_access(old) || mir_function_note(function, MIR_NOTE_FRAME_SIZE) ||
            (function->abi.flags & MIR_FUNCTION_ALLOCA) ||
            (space->knows_frame && (old->address->traits & MIR_TRAIT_FRAME));
+}
+
+static bool sizes_frame(mir_walk *walk, const mir_logged_access *access)
+{
+    mir_site site = mir_site_of(&walk->changes, access->side, access->insn->uid);
+    const mir_block *block = &walk->functions[access->side]->blocks[site.block];
+    mir_spend(&walk->environment.budget, block->item_count / 16);
+    for (uint32_t i = 0; i < block->item_count; i++)
+        if (mir_is_frame_code(block->items[i].insn) &&
+            moves_stack_pointer(walk, block->items[i].insn))
+            return true;
+    return false;
+}
+
+/* Whether an access has been moved past nothing but pushes and pops of arguments, to which no
+   pointer leads. */
+static bool passes_only_arguments(mir_walk *walk, const mir_logged_access *old,
+                                  const mir_logged_access *new)
+{
+    return !(walk->functions[MIR_OLD]->abi.flags & MIR_FUNCTION_ALLOCA) &&
+           !(old->address->traits & MIR_TRAIT_FRAME) && !sizes_frame(walk, old) &&
+           !sizes_frame(walk, new);
 }
 
 /* Stack below the red zone is a signal handler's. An access may not sink past the release of its
@@ -392,16 +202,21 @@ static bool judge_stack_limit(mir_walk *walk, const mir_logged_access *access)
     if (!limit ||
         (root != is.base && (was.base != is.base || (root && (root->traits & MIR_TRAIT_FRAME)))))
         return true;
+    if (!root && !mir_is_slot_access(old) && passes_only_arguments(walk, old, access))
+        return true;
     /* On a path that has yet to run a new prologue, no pointer into the frame has been made. */
     if (!root && mir_pass_gains(walk, MIR_FRAME_LAID_OUT) &&
         access->stack_pointer->op == MIR_TERM_VARIABLE)
         return true;
-    const mir_term *depth = apply(walk, MIR_TERM_SUBTRACT, access->address, limit);
-    const mir_term *violation = apply(walk, MIR_TERM_LESS, depth, number_like(walk, depth, 0));
+    const mir_term *depth =
+        mir_apply(&walk->environment.terms, MIR_TERM_SUBTRACT, access->address, limit);
+    const mir_term *violation = mir_apply(&walk->environment.terms, MIR_TERM_LESS, depth,
+                                          mir_number_like(&walk->environment.terms, depth, 0));
     if (was.base == is.base)
-        violation =
-            apply(walk, MIR_TERM_BELOW, apply(walk, MIR_TERM_SUBTRACT, access->address, old_limit),
-                  apply(walk, MIR_TERM_SUBTRACT, limit, old_limit));
+        violation = mir_apply(
+            &walk->environment.terms, MIR_TERM_BELOW,
+            mir_apply(&walk->environment.terms, MIR_TERM_SUBTRACT, access->address, old_limit),
+            mir_apply(&walk->environment.terms, MIR_TERM_SUBTRACT, limit, old_limit));
     mir_obligation obligation = {access->writes ? MIR_CHECK_STORE : MIR_CHECK_LOAD_ADDRESS,
                                  violation,
                                  {0},
@@ -429,9 +244,11 @@ static bool judge_alignment(mir_walk *walk, const mir_logged_access *access)
     if ((root && root->placed) || old->mem->access->object)
         return true;
     const mir_term *low =
-        apply(walk, MIR_TERM_AND, old->address, number_like(walk, old->address, align - 1));
+        mir_apply(&walk->environment.terms, MIR_TERM_AND, old->address,
+                  mir_number_like(&walk->environment.terms, old->address, align - 1));
     uint32_t known = old->mem->access->align ? old->mem->access->align : 1;
-    const mir_term *violation = apply(walk, MIR_TERM_EQUAL, low, number_like(walk, low, known));
+    const mir_term *violation = mir_apply(&walk->environment.terms, MIR_TERM_EQUAL, low,
+                                          mir_number_like(&walk->environment.terms, low, known));
     return report(
         walk,
         mir_forbid(walk, violation, access->writes ? MIR_CHECK_STORE : MIR_CHECK_LOAD_ADDRESS),
@@ -449,9 +266,9 @@ static bool judge_division(mir_walk *walk, const mir_logged_operation *division)
             continue;
         if (old->values->word == division->values->word)
             return true;
-        if (tried++ < ADDRESSES_TRIED)
-            violation = apply(walk, MIR_TERM_AND, violation,
-                              mir_not(&walk->environment.terms, old->values->word));
+        if (tried++ < DIVISIONS_TRIED)
+            violation = mir_apply(&walk->environment.terms, MIR_TERM_AND, violation,
+                                  mir_not(&walk->environment.terms, old->values->word));
     }
     mir_failure *failure = mir_forbid(walk, violation, MIR_CHECK_EFFECT_ORDER);
     if (failure)
@@ -508,7 +325,7 @@ static bool judge_retyping(mir_walk *walk, const mir_logged_access *store)
         !mir_identical(earlier->value, store->value) ||
         !mir_store_changes_type(walk->functions[MIR_OLD], earlier->mem, store->mem))
         return true;
-    mir_failure *failure = mir_forbid(walk, is_made(walk, store), MIR_CHECK_STORE);
+    mir_failure *failure = mir_forbid(walk, mir_is_made(walk, store), MIR_CHECK_STORE);
     if (failure)
         failure->culprit = store->insn;
     return mir_holds_or(walk, failure, "loses the store to %s, which changes the type of memory",

@@ -18,7 +18,5 @@ bool mir_observe_new_stores(mir_walk *walk);
 /* Only the deleted stores that changed the type of memory, and only in a search for a witness. It
    asks before it compares values, which would differ only where the two types overlap. */
 bool mir_observe_lost_types(mir_walk *walk);
-/* True if an access of either version cannot fault, given the old one's earlier accesses. */
-bool mir_cannot_fault(mir_walk *walk, const mir_logged_access *access);
 
 #endif

@@ -12,6 +12,7 @@ enum {
     FIRST_SEARCH_WORK = 2000,
     LAST_SEARCH_WORK = 20000,
     PROOF_BUDGET = 300000,
+    HASTY_BUDGET = 80000,
     ADDER_LIMIT = 400,
 };
 
@@ -51,7 +52,7 @@ static mir_answer prove(mir_decider *decider, mir_search *search, const mir_cond
     query.undefined_holds = true;
     query.adder_limit = ADDER_LIMIT;
     query.model = NULL;
-    int64_t left = PROOF_BUDGET;
+    int64_t left = decider->is_hasty ? HASTY_BUDGET : PROOF_BUDGET;
     for (unsigned stage = 0; stage < stages && left > 0; stage++) {
         bool is_alone = stage == 0 && alone.terms[0]->op == MIR_TERM_DIFFERS;
         query.conditions = is_alone ? &alone : conditions;
@@ -104,7 +105,7 @@ static mir_answer work_out(mir_decider *decider, const mir_conditions *condition
         mir_search_by_trials(&search, 0, FIRST_TRIALS))
         return MIR_POSSIBLE;
     mir_answer answer = prove(decider, &search, conditions);
-    if (answer != MIR_NOT_SEEN)
+    if (answer != MIR_NOT_SEEN || decider->is_hasty)
         return answer;
     mir_allow_work(&search, LAST_SEARCH_WORK);
     return mir_search_by_trials(&search, FIRST_TRIALS, LAST_TRIALS) ||
@@ -129,14 +130,17 @@ mir_answer mir_decide(mir_decider *decider, const mir_fact *path, const mir_term
     uint64_t key = key_of(&conditions, conditions.count);
     uint64_t known = mir_map_get(&memory->answers, key).number;
     const mir_solver *solver = decider->solver;
+    if (!known && decider->is_hasty && mir_map_get(&memory->answers, ~key).number)
+        return MIR_NOT_SEEN;
     if (!known) {
         known = work_out(decider, &conditions) + 1U;
         mir_undo_changes(memory->model, 0);
-        mir_map_at(arena, &memory->answers, key)->number = known;
+        bool is_final = !decider->is_hasty || known - 1 != MIR_NOT_SEEN;
+        mir_map_at(arena, &memory->answers, is_final ? key : ~key)->number = known;
         if (known - 1 == MIR_IMPOSSIBLE && solver && solver->note_proof)
             solver->note_proof(decider, conditions.terms, conditions.count);
     }
-    if (known - 1 == MIR_NOT_SEEN && solver && solver->decide)
+    if (known - 1 == MIR_NOT_SEEN && !decider->is_hasty && solver && solver->decide)
         return solver->decide(decider, path, condition, false);
     return (mir_answer)(known - 1);
 }

@@ -18,6 +18,7 @@ typedef struct mir_decider {
     uint64_t work; /* So far. A unit is about one evaluation of a term. */
     struct mir_decider_memory *memory;
     struct mir_solver *solver; /* Or null. */
+    bool is_hasty;             /* The present question is only worth a quick proof. */
 } mir_decider;
 
 typedef enum mir_answer {

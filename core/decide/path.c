@@ -31,6 +31,7 @@ static mir_answer decide(mir_path *path, const mir_term *condition)
 {
     uint64_t work = path->decider.work;
     mir_answer answer = mir_decide(&path->decider, path->facts, condition);
+    path->decider.is_hasty = false;
     mir_spend(path->budget, (path->decider.work - work) / MIR_WORK_IN_A_STEP);
     return answer;
 }
@@ -48,6 +49,14 @@ bool mir_proves_equal(mir_path *path, const mir_term *a, const mir_term *b)
         return false;
     return a == b ||
            decide(path, mir_apply(path->decider.terms, MIR_TERM_DIFFERS, a, b)) == MIR_IMPOSSIBLE;
+}
+
+bool mir_quickly_proves_equal(mir_path *path, const mir_term *a, const mir_term *b)
+{
+    path->decider.is_hasty = true;
+    bool equal = mir_proves_equal(path, a, b);
+    path->decider.is_hasty = false;
+    return equal;
 }
 
 mir_answer mir_can_violate(mir_path *path, const mir_term *violation)

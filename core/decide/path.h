@@ -44,6 +44,8 @@ bool mir_plainly_refines(mir_terms *terms, const mir_term *old, const mir_term *
 /* True if it is proved that two terms of one width are defined and equal. Unlike the others, this
    is also tried in a search for a witness. */
 bool mir_proves_equal(mir_path *path, const mir_term *a, const mir_term *b);
+/* The same with less effort, where nothing depends on the answer. */
+bool mir_quickly_proves_equal(mir_path *path, const mir_term *a, const mir_term *b);
 
 /* False if the samples show a difference that only the facts could rule out. */
 static inline bool mir_samples_agree(const mir_term *old, const mir_term *new)

@@ -126,10 +126,17 @@ static void move_stack_pointer(mir_state *state, const mir_term *from)
 
 /* Where the new version writes to a place what the old one has, it is given the old term. Then all
    that follows from it is the same term too, and no proof has to look through two rewrites. */
-static mir_value with_old_terms(mir_state *state, uint64_t place, mir_value value)
+static mir_value with_old_terms(mir_state *state, const mir_insn *insn, uint64_t place,
+                                mir_value value)
 {
     mir_environment *environment = state->environment;
-    for (uint32_t w = 0; !environment->renames_registers && w < mir_word_count(value); w++) {
+    const mir_insn **recent = &environment->old_writers[insn->uid % MIR_RECENT_WRITERS];
+    if (state->side == MIR_OLD)
+        *recent = insn;
+    /* If an insn that the pass has left alone gives another term, so did one before it. */
+    if (environment->renames_registers || (state->side == MIR_NEW && *recent == insn))
+        return value;
+    for (uint32_t w = 0; w < mir_word_count(value); w++) {
         const mir_term *word = mir_word(value, w);
         if (word->may_be_undefined || word->count == 0)
             continue;
@@ -140,7 +147,7 @@ static mir_value with_old_terms(mir_state *state, uint64_t place, mir_value valu
         }
         const mir_term *old = mir_map_get(&environment->written, key).constant;
         if (old && old != word && old->width == word->width &&
-            mir_proves_equal(&environment->path, old, word))
+            mir_quickly_proves_equal(&environment->path, old, word))
             value = mir_insert(state->terms, value, w * 64, mir_scalar(old));
     }
     return value;
@@ -163,7 +170,7 @@ static void commit_register(mir_state *state, const mir_write *write)
         if (write->guard)
             value = mir_choose(terms, write->guard, value, before);
     }
-    mir_write_reg(state, reg, with_old_terms(state, (uint64_t)reg->number, value));
+    mir_write_reg(state, reg, with_old_terms(state, write->insn, (uint64_t)reg->number, value));
 }
 
 static void commit_memory(mir_state *state, mir_write write)
@@ -175,7 +182,7 @@ static void commit_memory(mir_state *state, mir_write write)
                                  write.low, write.value);
         state->guard = NULL;
     }
-    write.value = with_old_terms(state, ~(uint64_t)write.address->id, write.value);
+    write.value = with_old_terms(state, write.insn, ~(uint64_t)write.address->id, write.value);
     mir_write_memory(state, &write);
 }
 

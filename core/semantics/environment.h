@@ -41,6 +41,8 @@ typedef struct mir_approximations {
     bool (*of_insn)(void *context, const mir_insn *insn);
 } mir_approximations;
 
+enum { MIR_RECENT_WRITERS = 64 };
+
 typedef struct mir_environment {
     mir_arena *arena;
     mir_pool *pool;
@@ -55,6 +57,7 @@ typedef struct mir_environment {
     uint64_t last_event_id; /* Names the values that the latest event gave. */
     uint32_t calls;         /* Made on this path. */
 
+    const mir_insn *old_writers[MIR_RECENT_WRITERS]; /* The latest, by UID. */
     mir_map written;     /* By place and sample: the latest term that the old version wrote. */
     mir_map makers;      /* By id: a bit for each version that has made an approximation. */
     mir_map meanings;    /* By address: what the target says of an unspec. */
