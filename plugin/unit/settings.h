@@ -11,7 +11,7 @@
 #include "core/support/arena.h"
 
 /* Where verification starts unless `from=` says otherwise. */
-#define MIR_DEFAULT_FROM "ira"
+#define MIR_DEFAULT_FROM "expand"
 
 typedef struct mir_switch {
     const char *names; /* Separated by commas. */

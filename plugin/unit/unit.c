@@ -193,8 +193,7 @@ static void log_narrowing(mir_json *record, const mir_unit *unit)
                     settings->switches.items[i].names);
     for (unsigned i = 0; i < settings->functions.values.count; i++)
         log_setting(record, "function", settings->functions.values.items[i]);
-    if (settings->from && strcmp(settings->from, "expand") != 0 &&
-        strcmp(settings->from, MIR_DEFAULT_FROM) != 0)
+    if (settings->from && strcmp(settings->from, MIR_DEFAULT_FROM) != 0)
         log_setting(record, "from", settings->from);
     for (unsigned i = 0; i < settings->skips.values.count; i++)
         log_setting(record, "skip", settings->skips.values.items[i]);

@@ -52,7 +52,7 @@ real_bug() {
     fi
     echo "$source should exit with 0, and does at -O0."
     printf 'Built with %s, it exits with %s. The plugin says why:\n\n' "$*" $status
-    compile some "$@" "$plugin" -fplugin-arg-mirverify-from=expand -S "$source" \
+    compile some "$@" "$plugin" -S "$source" \
         -o "$scratch/program.s"
 }
 

@@ -1,6 +1,5 @@
 /* In cfglayout mode, fall-through edges come from the CFG, and jump tables lie outside the chain.
    { dg-do compile }
-   { dg-plugin from=expand }
    { dg-dump captures } */
 int step(int);
 

@@ -1,7 +1,6 @@
 /* A libcall's result has the operation that it stands for, by which cse merges two such calls.
    { dg-do compile { target x86_64-*-* mipsel-*-* } }
    { dg-options "-O2 -fPIC -ftls-model=local-dynamic" }
-   { dg-plugin from=expand }
    { dg-dump captures } */
 static __thread int first, second;
 

@@ -1,6 +1,5 @@
 /* Arguments and results arrive extended, and combine drops extensions of them.
    { dg-do compile { target riscv64-*-* sparc64-*-* powerpc64le-*-* s390x-*-* mipsel-*-* } }
-   { dg-plugin from=expand }
    { dg-dump captures } */
 signed char offset_of(long);
 unsigned short width_of(long);

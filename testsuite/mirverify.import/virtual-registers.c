@@ -1,6 +1,5 @@
 /* Before "vregs", each virtual register is the real one plus an offset.
    { dg-do compile { target x86_64-*-* } }
-   { dg-plugin from=expand }
    { dg-dump captures } */
 void take(void *, void *, void *);
 
