@@ -348,7 +348,7 @@ void import_insn(const changed_insn &changed);
 /* promotions.cc: each returns the value of a MIR_NOTE_PROMOTED, or null. */
 
 const mir_expr *import_promoted_parameter(tree parameter);
-const mir_expr *import_promoted_result(const rtx_insn *call);
+const mir_expr *import_promoted_result(const rtx_insn *insn);
 
 /* match.cc */
 
