@@ -33,18 +33,18 @@ static const mir_term *frame_register(mir_walk *walk, uint32_t number)
     return frame_pointer(new, number).word;
 }
 
-static void find_new_slots(mir_walk *walk)
+/* The part of the frame that two notes of the new version give. It has no base if they do not. */
+static mir_extent noted_extent(mir_walk *walk, const char *start_name, const char *size_name)
 {
-    const mir_note *start = mir_function_note(walk->functions[MIR_NEW], MIR_NOTE_SPILLS_START);
-    const mir_note *size = mir_function_note(walk->functions[MIR_NEW], MIR_NOTE_SPILLS_SIZE);
+    const mir_note *start = mir_function_note(walk->functions[MIR_NEW], start_name);
+    const mir_note *size = mir_function_note(walk->functions[MIR_NEW], size_name);
     if ((walk->functions[MIR_OLD]->properties & MIR_NO_VREGS) || !start || !start->value || !size ||
         !size->value || start->value->code != MIR_PLUS || start->value->args[0]->code != MIR_REG ||
         start->value->args[0]->span != 1 || size->value->number <= 0)
-        return;
+        return (mir_extent){0};
     const mir_term *base = frame_register(walk, (uint32_t)start->value->args[0]->number);
-    walk->environment.space.new_slots =
-        mir_extent_at(mir_offset(&walk->environment.terms, base, start->value->args[1]->number),
-                      (uint64_t)size->value->number);
+    return mir_extent_at(mir_offset(&walk->environment.terms, base, start->value->args[1]->number),
+                         (uint64_t)size->value->number);
 }
 
 void mir_define_soft_registers(mir_walk *walk)
@@ -73,7 +73,8 @@ void mir_lay_out_frame(mir_walk *walk)
                                       new->abi.stack_bias);
     else if (new->abi.argument_pointer != MIR_NONE)
         space->arguments = frame_register(walk, new->abi.argument_pointer);
-    find_new_slots(walk);
+    space->new_slots = noted_extent(walk, MIR_NOTE_SPILLS_START, MIR_NOTE_SPILLS_SIZE);
+    space->variables = noted_extent(walk, MIR_NOTE_VARIABLES_START, MIR_NOTE_VARIABLES_SIZE);
 }
 
 static void define_reg(mir_state *state, const mir_expr *reg, mir_source source)

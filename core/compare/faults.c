@@ -98,6 +98,10 @@ static bool is_own_frame(const mir_walk *walk, const mir_logged_access *store)
     const mir_space *space = &walk->environment.space;
     if (!mir_in_frame(space, store->extent))
         return is_element_of_local(walk, store->extent);
+    /* Allocation and the prologue will put other things beyond the variables. */
+    if (store->extent.base == space->variables.base &&
+        !mir_extent_covers(space->variables, store->extent))
+        return false;
     return mir_bytes_are_private(space, store->extent) || moves_stack_pointer(walk, store->insn) ||
            (space->arguments && !mir_among_arguments(space, store->extent));
 }

@@ -323,9 +323,10 @@ void import_frame_facts(mir_abi &abi)
     abi.call_alignment = crtl->preferred_stack_boundary / BITS_PER_UNIT;
 }
 
-const mir_expr *import_spills_start()
+/* The lowest address of what the frame has gained since it had `size` bytes. */
+const mir_expr *import_start_beyond(int64_t size)
 {
-    int64_t offset = FRAME_GROWS_DOWNWARD ? -evaluate(get_frame_size()) : importer.variables_size;
+    int64_t offset = FRAME_GROWS_DOWNWARD ? -evaluate(get_frame_size()) : size;
     const mir_expr *base = import_expr(frame_pointer_rtx);
     return mir_binary(importer.pool, MIR_PLUS, base->mode, base,
                       import_integer(targetm.starting_frame_offset() + offset));
@@ -386,13 +387,17 @@ void import_function_notes(mir_function *function, bool just_allocated)
     add_size(MIR_NOTE_FRAME_SIZE, reload_completed ? evaluate(get_frame_size()) : 0);
     bool may_add_slots = just_allocated || (importer.captured && !reload_completed);
     if (may_add_slots && evaluate(get_frame_size()) > importer.variables_size) {
-        add(true, MIR_NOTE_SPILLS_START, import_spills_start());
+        add(true, MIR_NOTE_SPILLS_START, import_start_beyond(importer.variables_size));
         add_size(MIR_NOTE_SPILLS_SIZE, evaluate(get_frame_size()) - importer.variables_size);
     }
     add_size(MIR_NOTE_ENTRY_ALIGNMENT,
              epilogue_completed ? INCOMING_STACK_BOUNDARY / BITS_PER_UNIT : 0);
     if (!reload_completed)
         importer.variables_size = evaluate(get_frame_size());
+    if (!reload_completed && importer.variables_size) {
+        add(true, MIR_NOTE_VARIABLES_START, import_start_beyond(0));
+        add_size(MIR_NOTE_VARIABLES_SIZE, importer.variables_size);
+    }
     for (unsigned i = 0; !reload_completed && i < importer.entry_facts.count; i++)
         *MIR_PUSH(importer.arena, &notes) = importer.entry_facts.items[i];
     add_size(MIR_NOTE_OUTGOING_ARGUMENTS, evaluate(crtl->outgoing_args_size));

@@ -11,4 +11,5 @@ void frames(long a, long b, long c, long d, long e, long f, long on_stack)
 
 /* { dg-final { scan-mir expand {\(mem:DI \$argp:DI } } }
    { dg-final { scan-mir expand {\(plus:DI \$frame:DI -16\)} } }
+   { dg-final { scan-mir expand {^note variables-start \(plus:DI \$frame:DI -16\)} } }
    { dg-final { scan-mir expand {^note aligned \(and:DI \$frame:DI -8\)} } } */
