@@ -4,7 +4,7 @@
 #include "core/compare/obligation.h"
 #include "core/semantics/notes.h"
 
-enum { NEIGHBOURS_SEARCHED = 256, MOST_TERMS = 64 };
+enum { NEIGHBOURS_SEARCHED = 256, MOST_TERMS = 128 };
 
 /* One word of what an insn computes, and of what its note says. */
 typedef struct claim {
@@ -73,13 +73,20 @@ static bool list_inputs(inputs *list, const mir_term *term)
     return true;
 }
 
-/* True if the walk knows all that a pass could know about this input. It does not know what a
-   library routine returns, what constant memory holds, or how the linker builds an address. */
-static bool is_free(const mir_term *input)
+/* True if the walk knows all that a pass could know about a term's inputs. It does not know what a
+   library routine returns, what the memory at a symbol holds, or how the linker builds an address.
+ */
+static bool is_free(const mir_term *term, unsigned *visited)
 {
-    return input->op == MIR_TERM_VARIABLE &&
-           (input->source == MIR_SOURCE_ARGUMENT || input->source == MIR_SOURCE_REGISTER ||
-            input->source == MIR_SOURCE_JOIN);
+    if ((*visited)++ >= MOST_TERMS || term->op == MIR_TERM_OPAQUE)
+        return false;
+    if (term->op == MIR_TERM_VARIABLE)
+        return term->source != MIR_SOURCE_RESULT && term->source != MIR_SOURCE_SYMBOL;
+    bool loads = term->op == MIR_TERM_LOAD || term->op == MIR_TERM_LOAD_BLOCK;
+    for (unsigned i = loads; i < term->count; i++)
+        if (!is_free(term->args[i], visited))
+            return false;
+    return true;
 }
 
 /* True if a difference between two terms would be a fault. They have the same inputs, or one is a
@@ -87,15 +94,17 @@ static bool is_free(const mir_term *input)
    has not kept, since the registers of a note need not be live. */
 static bool are_comparable(const mir_term *a, const mir_term *b)
 {
+    unsigned visited = 0;
+    if (a->may_be_undefined || b->may_be_undefined)
+        return false;
+    if (mir_is_constant(a) || mir_is_constant(b))
+        return is_free(a, &visited) && is_free(b, &visited);
     inputs left = {0};
     inputs right = {0};
-    if (a->may_be_undefined || b->may_be_undefined || !list_inputs(&left, a) ||
-        !list_inputs(&right, b))
+    if (!list_inputs(&left, a) || !list_inputs(&right, b) || left.count != right.count)
         return false;
-    const inputs *more = left.count > right.count ? &left : &right;
-    const inputs *fewer = more == &left ? &right : &left;
-    for (unsigned i = 0; i < more->count; i++)
-        if (fewer->count ? !holds(fewer, more->terms[i]) : !is_free(more->terms[i]))
+    for (unsigned i = 0; i < left.count; i++)
+        if (!holds(&right, left.terms[i]))
             return false;
     return true;
 }
@@ -110,14 +119,15 @@ static const mir_term *differ(mir_walk *walk, const mir_term *a, const mir_term 
 static const mir_term *violation_of(mir_walk *walk, claim now, claim then)
 {
     mir_terms *terms = &walk->environment.terms;
+    if (now.computed == now.noted)
+        return NULL;
+    if (!then.noted || !then.computed)
+        return are_comparable(now.noted, now.computed) ? differ(walk, now.noted, now.computed)
+                                                       : NULL;
     const mir_term *a = then.noted == now.noted ? then.computed : now.noted;
     const mir_term *b = then.computed == now.computed ? then.noted : now.computed;
-    if (then.noted == now.noted && then.computed == now.computed)
+    if ((then.noted == now.noted && then.computed == now.computed) || !are_comparable(a, b))
         return NULL;
-    if (now.computed == now.noted || !are_comparable(a, b))
-        return NULL;
-    if (!then.noted)
-        return differ(walk, a, b);
     const mir_term *held = mir_not(terms, differ(walk, then.noted, then.computed));
     return mir_apply(terms, MIR_TERM_AND, differ(walk, a, b), held);
 }

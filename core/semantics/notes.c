@@ -8,8 +8,9 @@ static bool has_stable_registers(const mir_state *state, const mir_expr *note,
                                  const mir_expr *place)
 {
     if (note->code == MIR_REG)
-        return mir_is_virtual(note) && note->number != place->number &&
-               note->number < state->function->register_limit;
+        return note->number != place->number && note->number < state->function->register_limit &&
+               (mir_is_virtual(note) ||
+                (mir_register_flags(state, (uint32_t)note->number) & MIR_REGISTER_SOFT));
     for (unsigned i = 0; i < note->count; i++)
         if (!has_stable_registers(state, note->args[i], place))
             return false;

@@ -201,8 +201,8 @@ inline bool may_describe_libcall(const rtx_insn *insn, const_rtx value)
             GET_CODE(value) == IF_THEN_ELSE);
 }
 
-/* True for integer arithmetic on pseudos and integers, no more than `depth` levels deep. Before
-   allocation, such a REG_EQUAL note is imported like a constant one. */
+/* True for integer arithmetic on pseudos, the frame pointer and integers, no more than `depth`
+   levels deep. Before allocation, such a REG_EQUAL note is imported like a constant one. */
 inline bool is_pseudo_arithmetic(const_rtx x, unsigned depth = 4)
 {
     if (!x || reload_completed || GET_CODE(x) >= NUM_RTX_CODE)
@@ -212,7 +212,7 @@ inline bool is_pseudo_arithmetic(const_rtx x, unsigned depth = 4)
     if (GET_MODE(x) >= NUM_MACHINE_MODES || !SCALAR_INT_MODE_P(GET_MODE(x)))
         return false;
     if (REG_P(x))
-        return REGNO(x) > LAST_VIRTUAL_REGISTER;
+        return REGNO(x) > LAST_VIRTUAL_REGISTER || x == frame_pointer_rtx;
     if (depth == 0 || !(UNARY_P(x) || BINARY_P(x) || SUBREG_P(x)))
         return false;
     return is_pseudo_arithmetic(XEXP(x, 0), depth - 1) &&
