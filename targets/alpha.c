@@ -10,13 +10,27 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
     return mir_is_unspec(unspec, "UNSPEC_LITERAL", 3) ? unspec->args[1] : NULL;
 }
 
+/* An address is split into offsets from the global pointer, which its HIGH is added to. */
+static const mir_expr *high_meaning(mir_pool *pool, const mir_machine *machine, const mir_expr *set)
+{
+    const mir_expr *sum = set->args[1];
+    if (sum->code != MIR_PLUS || sum->args[1]->code != MIR_HIGH || sum->args[0]->code != MIR_REG ||
+        sum->args[0]->number != machine->pic_register)
+        return NULL;
+    mir_effects effects = {.pool = pool};
+    mir_add_set(&effects, set->args[0], sum->args[1]);
+    mir_add_effect(&effects, mir_unary(pool, MIR_USE, &mir_void_mode, sum->args[0]));
+    return mir_finish_effects(&effects);
+}
+
 /* The loop counts down to zero, and moves a pointer down by a page for each probe. */
 static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function,
                                     const mir_insn *insn)
 {
     enum { PAGE_SIZE = 8192 };
-    (void)function;
     const mir_expr *loop = mir_first_effect(insn);
+    if (insn->effect_count == 1 && loop->code == MIR_SET)
+        return high_meaning(pool, function->machine, loop);
     if (!loop || !mir_is_unspec(loop, "UNSPECV_PSPL", 2) || loop->args[0]->code != MIR_REG ||
         loop->args[1]->code != MIR_REG)
         return NULL;
@@ -37,6 +51,7 @@ static const mir_meaning_hooks meaning = {
     .unspec = unspec_meaning,
     .insn = insn_meaning,
     .markers = markers,
+    .has_small_data = true,
 };
 
 const mir_target mir_alpha_target = {

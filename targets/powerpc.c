@@ -2,6 +2,15 @@
 /* PowerPC: the save and restore routines of -Os, probes, condition fields and IBM long double. */
 #include "core/ir/meaning.h"
 
+/* The 16 bytes that start this many bytes from the top of two registers. */
+static const mir_expr *double_shift_meaning(mir_pool *pool, const mir_expr *unspec, int64_t bytes)
+{
+    const mir_expr *both = mir_binary(pool, MIR_MERGE, mir_wide_mode(32),
+                                      mir_part_of(pool, mir_wide_mode(16), unspec->args[1], 0),
+                                      mir_part_of(pool, mir_wide_mode(16), unspec->args[0], 0));
+    return mir_part_of(pool, unspec->mode, both, 16 - (uint32_t)(bytes & 15));
+}
+
 static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
                                       const mir_expr *unspec)
 {
@@ -10,6 +19,12 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
     const mir_mode *mode = unspec->mode;
     if (mir_is_unspec(unspec, "UNSPEC_FUSION_GPR", 1) || mir_is_unspec(unspec, "UNSPEC_TOCREL", 2))
         return unspec->args[0];
+    if (unspec->count == 3 && unspec->args[2]->code == MIR_CONST && mode->size == 16) {
+        if (mir_is_unspec(unspec, "UNSPEC_VSLDOI", 3))
+            return double_shift_meaning(pool, unspec, unspec->args[2]->number);
+        if (mir_is_unspec(unspec, "UNSPEC_VSX_SLDWI", 3) && unspec->args[0]->mode->size == 16)
+            return double_shift_meaning(pool, unspec, (unspec->args[2]->number & 3) * 4);
+    }
     /* Words on their way into or out of the floating registers. */
     if (mir_is_unspec(unspec, "UNSPEC_FCTIWZ", 1) || mir_is_unspec(unspec, "UNSPEC_FCTIWUZ", 1) ||
         mir_is_unspec(unspec, "UNSPEC_STFIWX", 1) ||

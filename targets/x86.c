@@ -163,12 +163,10 @@ static const mir_expr *truth_table_meaning(mir_pool *pool, const mir_expr *unspe
 /* Comparisons of values that are wider than a word. */
 static const mir_expr *wide_test_meaning(mir_pool *pool, const mir_expr *unspec)
 {
-    static const mir_mode modes[] = {{"TI", MIR_MODE_INT, 16, 128, NULL},
-                                     {"OI", MIR_MODE_INT, 32, 256, NULL}};
     const mir_expr *const *args = unspec->args;
     /* The high words, with the borrow from the low ones. Only LT and GE read the result. */
     if (mir_is_unspec(unspec, "UNSPEC_SBB", 3) && args[2]->mode->size <= 8) {
-        const mir_mode *mode = args[2]->mode->size == 8 ? modes : mir_mode_of_size(8);
+        const mir_mode *mode = args[2]->mode->size == 8 ? mir_wide_mode(16) : mir_mode_of_size(8);
         const mir_expr *wide[3];
         for (unsigned i = 0; i < 3; i++)
             wide[i] = mir_unary(pool, MIR_SIGN_EXTEND, mode,
@@ -181,7 +179,7 @@ static const mir_expr *wide_test_meaning(mir_pool *pool, const mir_expr *unspec)
         (args[0] != args[1] && strcmp(unspec->mode->name, "CCZ") != 0) ||
         strcmp(unspec->mode->name, "CCC") == 0 || !args[0]->mode->size)
         return address_meaning(pool, unspec);
-    const mir_mode *mode = &modes[args[0]->mode->size == 32];
+    const mir_mode *mode = mir_wide_mode(args[0]->mode->size);
     return mir_binary(pool, MIR_COMPARE, unspec->mode,
                       mir_binary(pool, MIR_AND, mode, mir_part_of(pool, mode, args[0], 0),
                                  mir_part_of(pool, mode, args[1], 0)),

@@ -299,6 +299,10 @@ static bool is_added_by_convention(mir_walk *walk, const mir_insn *new, const mi
     if (new->call)
         return mir_is_frame_code(new) && !mir_is_sibling_call(new) &&
                mir_pass_gains(walk, MIR_FRAME_LAID_OUT);
+    /* It may be a copy of one that the old version has yet to come to. */
+    if (walk->at.cursors[MIR_OLD].stop == MIR_AT_BRANCH &&
+        !mir_pass_gains(walk, MIR_FRAME_LAID_OUT))
+        return false;
     const mir_expr *operation = mir_ordering_operation(&walk->states[MIR_NEW], new);
     if (!operation || mir_counterpart(&walk->changes, MIR_NEW, new) ||
         (old && mir_ordering_operation(&walk->states[MIR_OLD], old) == operation))

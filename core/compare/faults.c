@@ -259,6 +259,41 @@ static bool judge_alignment(mir_walk *walk, const mir_logged_access *access)
         access, "claims more alignment for the access to", " than it has");
 }
 
+/* Whether a version has an access to the same bytes whose type serves for that of `access`. Each
+   type of the old version's serves for itself and those that contain it. */
+static bool has_access_of_type(mir_walk *walk, int side, const mir_logged_access *access)
+{
+    const mir_function *old = walk->functions[MIR_OLD];
+    mir_overlap_search search = {.extent = access->extent};
+    for (const mir_logged_access *other;
+         (other = mir_next_overlap(&walk->environment.log, &search));)
+        if (other->side == side &&
+            (side == MIR_OLD ? mir_type_covers(old, access->mem, other->mem)
+                             : mir_type_covers(old, other->mem, access->mem)))
+            return true;
+    return false;
+}
+
+/* An access that stands for those of several paths may claim no type that one of them lacks, or a
+   later pass will move it past a store. */
+static bool judge_type(mir_walk *walk, const mir_logged_access *access)
+{
+    const mir_logged_access *old = access->twin;
+    if (!old || old->mem->access->alias_set == access->mem->access->alias_set ||
+        old->guard != access->guard || old->extent.range.size != access->extent.range.size ||
+        mir_is_slot_access(old) || mir_is_slot_access(access) ||
+        mir_in_frame(&walk->environment.space, old->extent) ||
+        ((old->mem->access->flags | access->mem->access->flags) & MIR_ACCESS_READONLY) ||
+        walk->functions[MIR_OLD]->lacks_premises || has_access_of_type(walk, MIR_OLD, access) ||
+        has_access_of_type(walk, MIR_NEW, old))
+        return true;
+    return report(walk,
+                  mir_forbid(walk, mir_is_made(walk, access),
+                             access->writes ? MIR_CHECK_STORE : MIR_CHECK_LOAD_ADDRESS),
+                  access, "gives the access to",
+                  " an alias set that it does not have on this path");
+}
+
 static bool judge_division(mir_walk *walk, const mir_logged_operation *division)
 {
     const mir_environment *environment = &walk->environment;
@@ -367,7 +402,8 @@ bool mir_observe_faults(mir_walk *walk)
             access->side == MIR_OLD
                 ? !access->writes || judge_retyping(walk, access)
                 : (access->writes ? judge_store(walk, access) : judge_load(walk, access)) &&
-                      judge_stack_limit(walk, access) && judge_alignment(walk, access);
+                      judge_stack_limit(walk, access) && judge_alignment(walk, access) &&
+                      judge_type(walk, access);
         if (!holds)
             return false;
     }

@@ -3,7 +3,6 @@
 
 #include "core/semantics/access.h"
 #include "core/semantics/execute.h"
-#include "core/semantics/opaque.h"
 
 enum { ARGUMENTS = 3, LONGEST = 1 << 20 };
 
@@ -33,12 +32,10 @@ mir_memset mir_memset_here(mir_walk *walk)
                         arguments[2]->number};
 }
 
-/* What a long block then holds is not spelled out, so no witness may rest on it. */
 static mir_value contents_of(mir_state *old, const mir_expr *block, mir_memset call)
 {
     if (!mir_expr_bits(old, block))
-        return old->environment->path.model ? mir_approximate(old, mir_scalar(call.byte))
-                                            : mir_scalar(call.byte);
+        return mir_scalar(call.byte);
     mir_builder builder;
     for (builder.bits = 0; builder.bits / 8 < call.size;)
         mir_append_term(old->terms, &builder, call.byte);

@@ -159,3 +159,10 @@ const mir_expr *mir_segment_base(mir_pool *pool, const mir_mode *mode, uint32_t 
 {
     return mir_symbol(pool, mode, mir_format(&pool->arena, "segment.%u", space));
 }
+
+const mir_mode *mir_wide_mode(uint32_t size)
+{
+    static const mir_mode modes[] = {{"TI", MIR_MODE_INT, 16, 128, NULL},
+                                     {"OI", MIR_MODE_INT, 32, 256, NULL}};
+    return &modes[size > 16];
+}

@@ -38,6 +38,8 @@ struct mir_meaning_hooks {
     /* The volatile unspecs that do nothing which a program can see, such as padding. A pass may
        add and remove them. The list ends with null. */
     const char *const *markers;
+    /* A LO_SUM of the global pointer and a symbol is the address of that symbol. */
+    bool has_small_data;
     /* The ABI gives a prologue no room above the stack pointer on entry. */
     bool has_no_save_area;
 };
@@ -90,6 +92,8 @@ static inline const mir_expr *mir_unspec_source(const mir_insn *insn, const char
 const mir_expr *mir_symbol(mir_pool *pool, const mir_mode *mode, const char *name);
 const mir_expr *mir_ternary(mir_pool *pool, mir_code code, const mir_mode *mode,
                             const mir_expr *first, const mir_expr *second, const mir_expr *third);
+/* An integer mode of 16 or 32 bytes. */
+const mir_mode *mir_wide_mode(uint32_t size);
 /* The same bits as integers, one for each element. Null if there is no such mode. */
 const mir_expr *mir_as_integers(mir_pool *pool, const mir_expr *value);
 const mir_expr *mir_unspec(mir_pool *pool, const mir_mode *mode, const char *name,

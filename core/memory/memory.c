@@ -117,6 +117,8 @@ static const mir_term *read_chain(const mir_log *log, const mir_chain *chain, mi
                                 (uint64_t)mir_distance(store->footprint.extent, shared), size);
         if (store->kind != MIR_STORE_BLOCK)
             return mir_undefined(terms, (unsigned)size * 8);
+        if (store->value->width == 8 && store->footprint.extent.range.size != MIR_UNKNOWN_SIZE)
+            return store->value;
     }
     return mir_load(terms, store ? store->state : space->constant_memory,
                     mir_address_of(terms, load.extent, space->address_width),

@@ -24,6 +24,7 @@ void mir_load_value(mir_memory *memory, mir_logged_access *load);
 /* A digest of a block that is too long to be a value. */
 const mir_term *mir_load_block(mir_memory *memory, mir_logged_access *load);
 void mir_store_value(mir_memory *memory, const mir_logged_access *store);
+/* A seed of one byte fills a block of known size. */
 void mir_store_block(mir_memory *memory, const mir_logged_access *store, const mir_term *seed);
 
 /* What up to eight bytes hold, without an access. The reference only lends its premises. */

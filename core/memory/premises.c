@@ -328,6 +328,13 @@ bool mir_premises_exclude_frame(const mir_function *function, const mir_expr *me
            (one.reference->flags & MIR_REFERENCE_OFF_FRAME);
 }
 
+bool mir_type_covers(const mir_function *function, const mir_expr *outer, const mir_expr *inner)
+{
+    int32_t own = outer->access->alias_set;
+    int32_t other = inner->access->alias_set;
+    return own <= 0 || own == other || may_contain(function, own, other);
+}
+
 bool mir_store_changes_type(const mir_function *function, const mir_expr *first,
                             const mir_expr *second)
 {

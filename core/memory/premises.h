@@ -22,6 +22,9 @@ bool mir_premises_allow(const mir_function *function, mir_access_pair pair, int6
 /* True if the premises prove that an access does not touch this function's frame. */
 bool mir_premises_exclude_frame(const mir_function *function, const mir_expr *mem);
 
+/* True if every alias set that conflicts with that of `inner` conflicts with that of `outer`. */
+bool mir_type_covers(const mir_function *function, const mir_expr *outer, const mir_expr *inner);
+
 /* True if a store through `second` gives memory a type that a store through `first` did not, so
    that it is needed even where it repeats the value. */
 bool mir_store_changes_type(const mir_function *function, const mir_expr *first,

@@ -11,9 +11,13 @@
 
 enum { MOST_BLOCK_INPUTS = 8 };
 
-/* What a block operation writes is an unknown function of its source and of what it USEs. */
+/* What a block operation writes is an unknown function of its source and of what it USEs. A pattern
+   that fills from a register spells its source as 0 too, but then the block has no size. */
 static mir_value block_seed(mir_state *state, const mir_expr *set)
 {
+    if (set->args[1]->code == MIR_CONST && set->args[1]->number == 0 &&
+        set->args[0]->access->size > 0)
+        return mir_integer(state->terms, 8, 0);
     mir_typed args[MOST_BLOCK_INPUTS] = {{mir_evaluate(state, set->args[1], 64), &mir_void_mode}};
     unsigned count = 1;
     for (unsigned i = 0; i < state->insn->effect_count && count < MOST_BLOCK_INPUTS; i++) {
@@ -26,17 +30,6 @@ static mir_value block_seed(mir_state *state, const mir_expr *set)
     }
     uint32_t bits = mir_expr_bits(state, set->args[0]);
     return mir_opaque(state, set, MIR_SET, bits ? bits : 64, args, count);
-}
-
-/* A pattern that fills a block from a register spells its source as 0, and USEs the register. */
-static bool fills_from_register(const mir_insn *insn, const mir_expr *set)
-{
-    if (set->args[0]->mode->kind != MIR_MODE_BLOCK || set->args[1]->code != MIR_CONST)
-        return false;
-    for (unsigned i = 0; i < insn->effect_count; i++)
-        if (insn->effects[i]->code == MIR_USE && insn->effects[i]->args[0]->code == MIR_REG)
-            return true;
-    return false;
 }
 
 /* The old version's note that a value equals a constant is a premise. The new version's is not. */
@@ -166,7 +159,7 @@ static void set(mir_state *state, const mir_expr *effect)
     if (keeps)
         place = place->args[0];
     uint32_t bits = mir_expr_bits(state, place);
-    if (!bits || fills_from_register(state->insn, effect)) {
+    if (!bits) {
         set_block(state, effect);
         return;
     }
