@@ -324,6 +324,12 @@ static void start_after_prologue(mir_walk *walk)
              !is_argument(&old->function->abi, number)))
             mir_assign_register(old, number, after[number]);
     }
+    /* The old version has its frame pointer even if the prologue fails to set one. */
+    uint32_t pointer = old->function->machine->frame_pointer;
+    uint32_t flags = new->function->abi.flags &(MIR_FUNCTION_FRAME_POINTER | MIR_FUNCTION_NAKED);
+    if (flags == MIR_FUNCTION_FRAME_POINTER && pointer != MIR_NONE &&
+        old->registers[pointer].bits == 0)
+        mir_assign_register(old, pointer, frame_pointer(old, pointer));
     for (unsigned i = 0; i < cells.count; i++)
         mir_set_cell(old->terms, old->memory.trail, &old->memory.cells, cells.items[i]);
 }
