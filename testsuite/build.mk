@@ -61,14 +61,15 @@ define drive
 endef
 
 check-corpus:
-	$(call drive,corpus,plugin) $(SAMPLING) $(call option,sources,$(SOURCES)) \
+	$(call drive,corpus,$(if $(PROOFS),all,plugin)) $(SAMPLING) \
+		$(call option,sources,$(SOURCES)) $(call option,proofs,$(PROOFS)) \
 		$(call option,settings,$(SETTINGS)) $(call option,flags,$(FLAGS)) \
 		$(if $(filter no,$(PLAIN)),--no-plain)
 
 check-faults:
-	$(call drive,faults,plugin injector) $(SAMPLING) $(call option,sources,$(SOURCES)) \
+	$(call drive,faults,all injector) $(SAMPLING) $(call option,sources,$(SOURCES)) \
 		$(call option,passes,$(PASSES)) $(call option,kinds,$(KINDS)) \
-		$(call option,stage,$(STAGE)) \
+		$(call option,stage,$(STAGE)) $(call option,rare,$(RARE)) \
 		$(call option,long,$(LONG)) $(if $(filter no,$(FCHECKING)),--no-fchecking)
 
 check-matrix:

@@ -137,6 +137,10 @@ class Compiler:
             return ""
         return other if shutil.which(other) and self.has_front_end(front_end) else ""
 
+    @property
+    def tool(self) -> Path:
+        return self.build / "mirverify"
+
     def plugin_flags(self, *settings: str, plugin: str = "mirverify") -> list[str]:
         arguments = (f"-fplugin-arg-{plugin}-{setting}" for setting in settings)
         return [f"-fplugin={self.build}/{plugin}.so", *arguments]

@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 import compilers
 import flags
 import outside
+import proofs
 import sources
 from compilers import Compiler
 from observation import Observation, Problem, observe
@@ -45,6 +46,11 @@ class Plan:
         for source in sources.draw(compiler, self.groups, chance):
             added = self.fixed_flags or flags.rotate(compiler, source.flags, chance)
             yield source, [*source.flags, *added]
+
+    def commands(self, compiler: Compiler) -> Iterator[list[str]]:
+        plugin = compiler.plugin_flags(*self.settings)
+        for source, options in self.compiles(compiler):
+            yield [*compiler.driver, *options, "-S", str(source.path), "-o/dev/null", *plugin]
 
 
 @dataclass
@@ -137,9 +143,10 @@ def main() -> int:
     parser.add_argument("--settings", default="", help="for the plugin, as in 'disable=value'")
     parser.add_argument("--flags", default="", help="compiler flags to use instead of rotating")
     parser.add_argument("--no-plain", action="store_true", help="do not compare the assembly")
+    parser.add_argument("--proofs", type=int, default=0, help="obligations for solvers to check")
     options = parser.parse_args()
 
-    compiler = compilers.chosen(options)
+    compiler = compilers.chosen(options, ("all",) if options.proofs else ("plugin",))
     plan = Plan(
         options.seed,
         options.sources.split(),
@@ -150,12 +157,15 @@ def main() -> int:
     tally = survey(compiler, plan, options.sample, options.jobs)
     for line in tally.details(EXAMPLES_SHOWN):
         print(line)
+    proofs_hold = not options.proofs or proofs.check(
+        compiler, plan.commands(compiler), options.proofs, options.jobs
+    )
     print(f"\nEvery problem is in {compiler.build / 'corpus.log'}")
     print(f"Not counted: {tally.refused} sources that do not compile here or hold no function")
     if options.no_plain:
         print("The assembly was not compared")
     print(f"{compiler.name}, seed {options.seed}, {tally.summary()}")
-    return 0 if tally.passed else 1
+    return 0 if tally.passed and proofs_hold else 1
 
 
 if __name__ == "__main__":

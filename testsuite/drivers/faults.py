@@ -22,7 +22,7 @@ import outside
 import sources
 from compilers import Compiler
 from observation import SECONDS, findings_in
-from planting import LONG_FUNCTION_INSNS, PROGRAMS, Fault, Score, Subject
+from planting import LONG_FUNCTION_INSNS, PROGRAMS, RARE_KINDS, RARE_PROGRAM, Fault, Score, Subject
 from processes import Progress, in_parallel, run, spelled
 from sources import Source
 from tables import print_table, share
@@ -88,7 +88,10 @@ class Selection:
 
     def choose(self, subject: Subject, survey: str, chance: random.Random) -> Iterator[Fault]:
         sites = self.sites(survey)
-        if subject.is_zlib:
+        rare = {kind: sites.pop(kind) for kind in RARE_KINDS if kind in sites}
+        if subject.source.path == RARE_PROGRAM:
+            sites, kinds = rare, SCARCE_TRIES * list(rare)
+        elif subject.is_zlib:
             kinds = chance.sample(list(sites), min(len(sites), ZLIB_KINDS_TRIED))
         elif PROGRAMS in subject.source.path.parents:
             kinds = SCARCE_TRIES * [kind for kind in sites if kind in SELF_CHECKED_KINDS]
@@ -203,14 +206,18 @@ def meets(scores: Sequence[Score], bar: float) -> bool:
     return sum(not score.miss for score in scores) >= bar * len(scores)
 
 
+def print_misses(scores: Sequence[Score]) -> None:
+    for score in sorted((score for score in scores if score.miss), key=lambda score: score.miss):
+        print(f"missed {score.fault.kind} in {score.fault.pass_name}: {score.miss}")
+        print(f"    $ {score.command}")
+
+
 def report(campaign: Campaign, tally: Tally) -> bool:
     """Prints the misses and the tables, and says whether the bars are met."""
     scores = tally.scores
     for command in sorted(set(tally.warned_when_sound)):
         print(f"left out, since it draws a warning with no fault\n    $ {command}")
-    for score in sorted((score for score in scores if score.miss), key=lambda score: score.miss):
-        print(f"missed {score.fault.kind} in {score.fault.pass_name}: {score.miss}")
-        print(f"    $ {score.command}")
+    print_misses(scores)
     print_scores(campaign, "pass", grouped(scores, lambda fault: fault.pass_name))
     print_scores(campaign, "kind", grouped(scores, lambda fault: fault.kind))
     subtle = [score for score in scores if score.fault.kind in SUBTLE_KINDS]
@@ -234,6 +241,17 @@ def report(campaign: Campaign, tally: Tally) -> bool:
     return all(meets(group, least) for group, least in bars)
 
 
+def report_rare(campaign: Campaign, scores: Sequence[Score]) -> bool:
+    """The same for the faults that show for a few values in 2^32."""
+    print_misses(scores)
+    by_solver = sum(score.caught_by_solver for score in scores)
+    caught = sum(not score.miss for score in scores)
+    row = [campaign.compiler.name, len(scores), caught - by_solver, by_solver]
+    headings = ["wrong for rare inputs", "faults", "by the plugin", "by prove", "caught"]
+    print_table(headings, [[*row, share(caught, len(scores))]])
+    return meets(scores, 0.9)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     compilers.add_arguments(parser)
@@ -243,15 +261,17 @@ def main() -> int:
     parser.add_argument("--stage", choices=STAGES, default="all", help="early is before allocation")
     parser.add_argument("--kinds", default="", help="plant only these")
     parser.add_argument("--long", type=int, help="how many more faults to score in zlib")
+    parser.add_argument("--rare", type=int, help="how many more that are wrong for rare inputs")
     parser.add_argument("--no-fchecking", action="store_true", help="do not score -fchecking=2")
     options = parser.parse_args()
-    compiler = compilers.chosen(options, ("plugin", "injector"))
+    compiler = compilers.chosen(options, ("all", "injector"))
     selection = Selection(options.passes.split(), options.kinds.split(), options.stage)
     campaign = Campaign(compiler, selection, not options.no_fchecking, options.jobs)
+    is_narrowed = options.sources or options.passes or options.kinds
     if options.long is None:
-        options.long = (
-            0 if options.sources or options.passes or options.kinds else options.sample // 10
-        )
+        options.long = 0 if is_narrowed else options.sample // 10
+    if options.rare is None:
+        options.rare = 0 if is_narrowed or options.stage == "late" else options.sample // 25
 
     # Programs are drawn ahead of the results, so each sequence has a generator of its own.
     chance = random.Random(options.seed)
@@ -261,6 +281,10 @@ def main() -> int:
     drawn = zlib_sources(compiler, random.Random(options.seed))
     tally.add(campaign.sample(drawn, f"zlib {options.seed}", options.long, is_zlib=True))
     met = report(campaign, tally)
+    if options.rare:
+        drawn = sources.draw(compiler, [str(RARE_PROGRAM)], random.Random(options.seed))
+        rare = campaign.sample(drawn, f"rare {options.seed}", options.rare, is_zlib=False)
+        met &= report_rare(campaign, rare.scores)
     counted = len(tally.scores)
     print(f"\nSeed {options.seed}: {counted} of {tally.planted} planted faults changed behaviour")
     return 0 if met else 1

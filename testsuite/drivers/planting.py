@@ -8,7 +8,7 @@ import json
 import tempfile
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -23,6 +23,9 @@ from processes import Outcome, run, spelled
 
 PROGRAMS = TOP / "testsuite/mirverify.inject/programs"
 LONG_FUNCTION_INSNS = 200
+# These show only in this program, which has the value that sets them off. `prove` may catch them.
+RARE_KINDS = ("rare-product", "rare-square")
+RARE_PROGRAM = PROGRAMS / "rare-values.c"
 SLOW_SECONDS = 0.3
 # A damaged program no longer ends if it runs this many times as long as the sound one.
 SLOWDOWN = 5
@@ -53,6 +56,7 @@ class Score:
     miss: str  # What the plugin did instead of catching it, or the empty string.
     caught_by_gcc: bool
     command: str
+    caught_by_solver: bool = False
 
 
 @dataclass(frozen=True)
@@ -203,6 +207,17 @@ class Subject:
             return None
         shown = [*self.command, "-o/dev/null", *verifier, *fault.flags(self.compiler, "verbose")]
         miss = miss_of(fault, verify())
-        return Score(
+        score = Score(
             fault, self.is_zlib, miss, with_gcc and self.is_caught_by_gcc(fault), spelled(shown)
         )
+        return self.prove(score, verifier) if miss and fault.kind in RARE_KINDS else score
+
+    def prove(self, score: Score, verifier: list[str]) -> Score:
+        """The score of a fault that the plugin has missed, once `prove` has had its log."""
+        with tempfile.TemporaryDirectory(dir=self.folder) as log:
+            setting = f"-fplugin-arg-mirverify-log={log}"
+            self.compile(*verifier, setting, *score.fault.flags(self.compiler))
+            proving = run([self.compiler.tool, "prove", "--jobs=1", log])
+        if [each.pass_name for each in findings_in(proving.output)] == [score.fault.pass_name]:
+            return replace(score, miss="", caught_by_solver=True)
+        return replace(score, miss=f"prove ends with status {proving.status}")

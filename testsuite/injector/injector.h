@@ -73,7 +73,7 @@ extern const fault_table mangling_faults;
 /* These leave well-formed code that may compute something else. */
 extern const fault_table expression_faults, flow_faults, memory_faults, float_faults,
     speculation_faults;
-/* These need pseudos. All but the first show for about one value in 2^32. */
+/* These need pseudos, and show for a few values in 2^32. */
 extern const fault_table rare_faults;
 
 /* A subexpression of a pattern. */

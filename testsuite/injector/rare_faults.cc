@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Faults that flip the lowest bit of a value which is loaded or passed in. The rare ones do so only
-   if the value passes a test that is not linear. For one seed all kinds choose the same place, so a
-   run with `flipped-bit` shows whether the value matters. */
+/* Faults that flip the lowest bit of a value which is loaded or passed in, but only if the value
+   passes a test that is not linear. RARE_VALUE passes each test. */
 #include "testsuite/injector/injector.h"
 
 #include "expmed.h"
 #include "expr.h"
 
-typedef rtx (*bit_maker)(rtx value, uint32_t secret);
+static const uint32_t RARE_VALUE = 0x5bd1e995;
+
+typedef rtx (*bit_maker)(rtx value);
 
 static rtx word_of(uint32_t number)
 {
@@ -26,23 +27,18 @@ static rtx equals(rtx value, uint32_t number)
     return emit_store_flag_force(gen_reg_rtx(SImode), EQ, value, word_of(number), SImode, 1, 1);
 }
 
-static rtx always(rtx, uint32_t)
-{
-    return const1_rtx;
-}
-
-static rtx if_product_matches(rtx value, uint32_t secret)
+static rtx if_product_matches(rtx value)
 {
     const uint32_t offset = 0x2f6b4d13;
     return equals(operate(MULT, value, operate(PLUS, value, word_of(offset))),
-                  secret * (secret + offset));
+                  RARE_VALUE * (RARE_VALUE + offset));
 }
 
-static rtx if_square_matches(rtx value, uint32_t secret)
+static rtx if_square_matches(rtx value)
 {
     rtx square = operate(MULT, value, value);
     return equals(operate(XOR, square, operate(LSHIFTRT, value, GEN_INT(3))),
-                  secret * secret ^ secret >> 3);
+                  RARE_VALUE * RARE_VALUE ^ RARE_VALUE >> 3);
 }
 
 template <bit_maker make_bit> static bool flip_bit(site &at)
@@ -61,8 +57,7 @@ template <bit_maker make_bit> static bool flip_bit(site &at)
         return false;
     remove_reg_equal_equiv_notes(at.insn);
     start_sequence();
-    uint32_t secret = 0x5bd1e995U + 2654435761U * at.choose(1 << 16);
-    emit_move_insn(result, operate(XOR, value, make_bit(value, secret)));
+    emit_move_insn(result, operate(XOR, value, make_bit(value)));
     rtx_insn *added = get_insns();
     end_sequence();
     emit_insn_after_setloc(added, at.insn, INSN_LOCATION(at.insn));
@@ -70,7 +65,7 @@ template <bit_maker make_bit> static bool flip_bit(site &at)
 }
 
 const fault_table rare_faults = {
-    {"flipped-bit", flip_bit<always>, "its lowest bit is flipped"},
-    {"rare-product", flip_bit<if_product_matches>, "the same, if x * (x + c) has one value"},
+    {"rare-product", flip_bit<if_product_matches>,
+     "its lowest bit is flipped if x * (x + c) has one value"},
     {"rare-square", flip_bit<if_square_matches>, "the same, if x * x ^ x >> 3 has one value"},
 };

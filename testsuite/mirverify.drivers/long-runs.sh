@@ -4,7 +4,7 @@
 
 export MIRVERIFY_CACHE=$PWD/cache
 mkdir build
-ln -s "$BUILD"/{mirverify.so,inject.so,parts} build/
+ln -s "$BUILD"/{mirverify,mirverify.so,inject.so,parts} build/
 
 # drive DRIVER COMPILER OPTION...
 drive() {
@@ -41,6 +41,14 @@ drive corpus "$GCC" --sample=6 --seed=5 --jobs=1 >alone
 drive corpus "$GCC" --sample=6 --seed=5 --jobs=2 >together
 check "a seed gives one sample, however many jobs run" cmp alone together
 
+proofs=(corpus "$GCC" --sample=1 --settings=from=expand --proofs=1
+    "--flags=-O2 $(inject cse1 rare-square function=bounded)"
+    "--sources=$TESTSUITE/mirverify.solver/inputs/rare.c")
+expect "two solvers agree" 0 '\| only tested +\| +unsat \| +unsat \| +1 ' drive "${proofs[@]}"
+mkdir liar && printf '#!/bin/sh\necho sat\n' >liar/cvc5 && chmod +x liar/cvc5
+PATH=$PWD/liar:$PATH expect "and fail the run if they disagree" 1 'the solvers disagree' \
+    drive "${proofs[@]}"
+
 if ! $GCC "$HERE/programs/checksum.c" -o native || ! ./native; then
     unsupported "the score of planted faults"
     exit
@@ -55,3 +63,5 @@ check "a second run plants only the faults that counted" \
 meddler blind 'export MIRVERIFY=disable=all'
 expect "a verifier that sees nothing scores nothing" 1 '\| all .* 0 \| +0\.0% ' \
     drive faults ./blind --sample=3 --kinds=wrong-operator
+expect "prove catches faults for rare inputs" 0 '\| +0 \| +[1-9] \| +100\.0% ' \
+    drive faults "$GCC" --sample=0 --rare=1 --kinds=rare-square --no-fchecking

@@ -102,7 +102,7 @@ again "unless with more effort" 3 '; [1-9] obligations' '--solver=echo unknown' 
 again "a model that is made up is no finding" 3 "answered 'sat', and gave no model" '--solver=echo sat'
 again "another solver is asked" 0 ' 1 proved'
 
-# This solver answers one query, and stops prove at the second.
+# shellcheck disable=SC2016 # This solver answers one query, and stops prove at the second.
 printf '#!/bin/sh\n[ -e asked ] && kill -INT "$(cat pid)" && exec sleep 5\nexec ./z3-counted "$@"\n' \
     >z3-once && chmod +x z3-once
 reopen fresh && cp -a open again/more && rm -f asked

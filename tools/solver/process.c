@@ -23,7 +23,6 @@ enum {
     MEMORY_GIGABYTES = 4,
     /* The limits in seconds only stop a solver that is broken or has no count of its own. */
     SECONDS_TO_GREET = 10,
-    CPU_SECONDS = 60,
     SECONDS_TO_ANSWER = 600,
 };
 
@@ -49,8 +48,9 @@ static const struct dialect {
      {{"--rlimit-per=", 20000}, {"--rlimit-per=", 160000}, {"--rlimit-per=", 1000000}}},
 };
 
-/* For any other solver. */
-static const unsigned cpu_seconds[MIR_SMT_LEVELS] = {1, 8, CPU_SECONDS};
+/* These stop any other solver. They stop Z3 too if its count leaves out most of its work, as in a
+ * long chain of stores. */
+static const unsigned cpu_seconds[MIR_SMT_LEVELS] = {5, 20, 60};
 
 typedef struct launch {
     const char *command;
@@ -90,7 +90,7 @@ static launch plan_launch(const solver_process *solver, mir_arena *arena, unsign
             return (launch){mir_format(arena, "exec %s %s %s%u", command, each->options,
                                        each->levels[level].option,
                                        each->levels[level].units * solver->effort),
-                            CPU_SECONDS * solver->effort};
+                            cpu_seconds[level] * solver->effort};
     return (launch){mir_format(arena, "exec %s", command), cpu_seconds[level] * solver->effort};
 }
 
@@ -219,6 +219,9 @@ static const char *explain_failure(solver_process *solver, mir_arena *arena,
 
 static bool reached_limit(const transcript *heard, const char *line)
 {
+    /* cvc5 1.0 aborts with these words if it is stopped inside its SAT solver. */
+    if (strstr(line, "can only get value in satisfied state"))
+        return true;
     if (WIFSIGNALED(heard->status))
         return WTERMSIG(heard->status) == SIGXCPU;
     return fnmatch("@(unknown*|?error*@(resource limit|canceled|out of memory)*)", line,
