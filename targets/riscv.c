@@ -65,7 +65,9 @@ static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function
                                     const mir_insn *insn)
 {
     const mir_expr *first = mir_first_effect(insn);
-    if (first && first->code == MIR_UNSPEC_VOLATILE)
+    if (!first)
+        return NULL;
+    if (first->code == MIR_UNSPEC_VOLATILE)
         return routine_meaning(pool, function, first);
     return shift_meaning(pool, function, insn);
 }

@@ -125,16 +125,16 @@ void mir_add_piece(mir_partition *partition, int side, uint64_t name)
     }
     for (;; hash++) {
         mir_map_value *slot = mir_map_at(arena, &partition->classes_by_hash, hash);
-        const class *known = slot->number ? &partition->classes.items[slot->number - 1] : NULL;
-        if (!known) {
+        if (!slot->number) {
             *MIR_PUSH(arena, &partition->classes) = draft;
             slot->number = partition->classes.count;
-        } else if (known->width == draft.width &&
-                   are_equal(partition, inputs_of(partition, known), inputs,
-                             known->has_undefined || draft.has_undefined)) {
-            partition->inputs.count = first;
         } else {
-            continue;
+            const class *known = &partition->classes.items[slot->number - 1];
+            if (known->width != draft.width ||
+                !are_equal(partition, inputs_of(partition, known), inputs,
+                           known->has_undefined || draft.has_undefined))
+                continue;
+            partition->inputs.count = first;
         }
         partition->classes.items[slot->number - 1].in[side] = true;
         *MIR_PUSH(arena, &partition->pieces) = (piece){(uint32_t)slot->number - 1, width};

@@ -380,12 +380,12 @@ static bool at_rewritten_operation(mir_walk *walk, int side)
 static const char *describe_stop(mir_walk *walk, int side)
 {
     const mir_cursor *cursor = &walk->at.cursors[side];
-    if (cursor->stop != MIR_AT_EVENT)
+    const mir_insn *insn = event_insn(walk, side);
+    if (!insn)
         return cursor->stop == MIR_AT_EXIT ? "the exit" : "a dead end";
-    if (!cursor->last->call)
+    if (!insn->call)
         return mir_events[event_at(walk, side)].name;
-    return mir_format(walk->arena, "a %scall of %s",
-                      mir_is_sibling_call(cursor->last) ? "tail " : "",
+    return mir_format(walk->arena, "a %scall of %s", mir_is_sibling_call(insn) ? "tail " : "",
                       mir_text_of(walk, cursor->callee));
 }
 

@@ -13,9 +13,9 @@ enum { DIVISIONS_TRIED = 8, NEIGHBOURS_SEARCHED = 256 };
 static bool report(mir_walk *walk, mir_failure *failure, const mir_logged_access *access,
                    const char *what, const char *why)
 {
-    if (mir_holds_or(walk, failure, "%s %s%s", what,
-                     failure ? mir_text_of(walk, access->address) : "", why))
+    if (!failure)
         return true;
+    mir_holds_or(walk, failure, "%s %s%s", what, mir_text_of(walk, access->address), why);
     failure->insns[MIR_OLD] = mir_counterpart(&walk->changes, MIR_NEW, access->insn);
     failure->insns[MIR_NEW] = access->insn;
     return false;

@@ -18,9 +18,8 @@ static inline mir_extent mir_extent_at(const mir_term *address, uint64_t size)
 {
     if (mir_is_constant(address))
         return (mir_extent){NULL, {mir_signed(address->number, address->width), size}};
-    const mir_term *base = mir_base_of(address);
-    int64_t offset = base == address ? 0 : mir_signed(address->args[1]->number, address->width);
-    return (mir_extent){base, {offset, size}};
+    int64_t offset = mir_signed(mir_offset_of(address), address->width);
+    return (mir_extent){mir_base_of(address), {offset, size}};
 }
 
 static inline bool mir_extents_overlap(mir_extent a, mir_extent b)
