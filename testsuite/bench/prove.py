@@ -29,7 +29,7 @@ def measure(name: str, files: list[Path]) -> list[object]:
     log = Path(name).absolute()
     plain = [*os.environ["GCC"].split(), "-O2", "-g", "-DHAVE_UNISTD_H"]
     logged = [*plain, f"-fplugin={os.environ['MIRVERIFY_PLUGIN']}"]
-    logged += [f"-fplugin-arg-mirverify-{each}" for each in ("from=expand", f"log={log}")]
+    logged.append(f"-fplugin-arg-mirverify-log={log}")
     seconds = sum(compile_file(plain, path).cpu_seconds for path in files)
     for path in files:
         compile_file(logged, path)

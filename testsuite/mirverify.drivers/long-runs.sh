@@ -41,7 +41,7 @@ drive corpus "$GCC" --sample=6 --seed=5 --jobs=1 >alone
 drive corpus "$GCC" --sample=6 --seed=5 --jobs=2 >together
 check "a seed gives one sample, however many jobs run" cmp alone together
 
-proofs=(corpus "$GCC" --sample=1 --settings=from=expand --proofs=1
+proofs=(corpus "$GCC" --sample=1 --proofs=1
     "--flags=-O2 $(inject cse1 rare-square function=bounded)"
     "--sources=$TESTSUITE/mirverify.solver/inputs/rare.c")
 expect "two solvers agree" 0 '\| only tested +\| +unsat \| +unsat \| +1 ' drive "${proofs[@]}"

@@ -9,7 +9,7 @@ chmod a+rX . rare.c
 plant() {
     local fault
     read -ra fault <<<"$(inject cse1 rare-square "function=$2")"
-    SOURCE=${SOURCE:-rare.c} compile from=expand quiet "log=$1" "${fault[@]}" "${@:3}"
+    SOURCE=${SOURCE:-rare.c} compile quiet "log=$1" "${fault[@]}" "${@:3}"
 }
 
 count_files() {
@@ -19,7 +19,7 @@ count_files() {
 # A solver that notes each query in ./asked.
 printf '#!/bin/sh\necho >>%s/asked\nexec z3 "$@"\n' "$PWD" >z3-counted && chmod +x z3-counted
 
-SOURCE=rare.c compile from=expand log=clean
+SOURCE=rare.c compile log=clean
 check "a compile with nothing open keeps no evidence" test ! -e clean/evidence
 expect "and leaves prove nothing to do" 0 '^0 pass runs were open' tool prove clean
 
@@ -55,8 +55,7 @@ mkdir tools
 printf '#!/bin/sh\nshift $(($# - 1))\nsed -i /mingle/,/^}/d "$1"\n' >tools/cvise
 chmod +x tools/cvise
 PATH=$PWD/tools:$PATH expect "reduce shrinks the finding" 0 'the source went from' \
-    tool reduce --output=reduced "--gcc=$CC -fplugin=$MIRVERIFY_PLUGIN \
--fplugin-arg-mirverify-from=expand ${fault[*]}" log "$(bug_in log)"
+    tool reduce --output=reduced "--gcc=$CC ${fault[*]}" log "$(bug_in log)"
 check "to less" lacks mingle reduced/reduced.i
 check "and its report has the warning" grep -q "warning: pass 'cse1' changes" reduced/report.txt
 check "and the insns" grep -q '^The insns after the pass' reduced/report.txt
@@ -154,7 +153,6 @@ plant again blend
 again "up to a limit, after which a run stays open" 3 ' 1 still open'
 check "for that reason" grep -q 'quota had no room' again/*.proofs.jsonl
 
-expect "run keeps the same" 0 '' run "$CC" -O2 -S rare.c "${fault[@]}" "$LOAD" \
-    -fplugin-arg-mirverify-from=expand
+expect "run keeps the same" 0 '' run "$CC" -O2 -S rare.c "${fault[@]}"
 expect "for prove" 1 "$warning" tool prove log
 check "whose records leave the run whole" holds 'r["findings"] == 1 and not r["incomplete"]' log
