@@ -86,10 +86,11 @@ const mir_expr *direct_target(const mir_expr *target)
     return target && (target->code == MIR_LABEL || target->code == MIR_RETURN) ? target : nullptr;
 }
 
-/* Once the CFG is gone, only the filling of delay slots deletes labels by their counts. */
+/* Leaving cfglayout mode counts the uses afresh, so passes in that mode need not keep them. Once
+   the CFG is gone, only the filling of delay slots deletes labels by their counts. */
 bool trusts_label_counts()
 {
-    return importer.has_cfg || DELAY_SLOTS;
+    return importer.has_cfg ? !importer.in_cfglayout : DELAY_SLOTS;
 }
 
 void audit_jump(const mir_insn *insn)
