@@ -207,6 +207,23 @@ static const mir_expr *choice_meaning(mir_pool *pool, const mir_expr *unspec)
                        args[0]);
 }
 
+/* movmsk gathers the sign bits of the elements. */
+static const mir_expr *signs_meaning(mir_pool *pool, const mir_mode *mode, const mir_expr *vector)
+{
+    uint32_t size = vector->mode->element->size;
+    const mir_mode *byte = mir_mode_of_size(1);
+    const mir_expr *signs = mir_const(pool, 0);
+    for (uint32_t i = 0; i < vector->mode->size / size; i++) {
+        const mir_expr *top = mir_part_of(pool, byte, vector, i * size + size - 1);
+        const mir_expr *sign =
+            mir_unary(pool, MIR_ZERO_EXTEND, mode,
+                      mir_binary(pool, MIR_LSHIFTRT, byte, top, mir_const(pool, 7)));
+        signs = mir_binary(pool, MIR_IOR, mode,
+                           mir_binary(pool, MIR_ASHIFT, mode, sign, mir_const(pool, i)), signs);
+    }
+    return signs;
+}
+
 static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
                                       const mir_expr *unspec)
 {
@@ -229,6 +246,8 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
         return mir_unary(pool, MIR_SUBREG, mode, unspec->args[0]);
     if (mir_is_unspec(unspec, "UNSPEC_VTERNLOG", 4) && unspec->args[3]->code == MIR_CONST)
         return truth_table_meaning(pool, unspec);
+    if (mir_is_unspec(unspec, "UNSPEC_MOVMSK", 1) && unspec->args[0]->mode->kind == MIR_MODE_VECTOR)
+        return signs_meaning(pool, mode, unspec->args[0]);
     /* Only the carry is read: it is set unless the operands are equal. */
     if (mir_is_unspec(unspec, "UNSPEC_CC_NE", 2))
         return mir_binary(pool, MIR_NE, mode, unspec->args[0], unspec->args[1]);
@@ -425,14 +444,16 @@ static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function
 }
 
 static const mir_frame_hooks frame = {.stack_motion = stack_motion};
-/* A scalar shift reads five bits of its count, or six. A vector shift reads them all. */
+
+/* A scalar shift reads five bits of its count, or six, and the code for a double word one more. A
+   vector shift reads them all. */
 static unsigned shift_count_bits(const mir_function *function, const mir_mode *mode)
 {
     if (mode->kind == MIR_MODE_VECTOR)
         return 64;
-    if (mode->size > function->machine->word_size)
+    if (mode->size > 2 * function->machine->word_size)
         return 0;
-    return mode->size == 8 ? 6 : 5;
+    return mode->size == 16 ? 7 : mode->size == 8 ? 6 : 5;
 }
 
 static const char *const markers[] = {"UNSPECV_NOP_ENDBR",

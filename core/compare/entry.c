@@ -345,7 +345,9 @@ void mir_start_at_entry(mir_walk *walk)
     const mir_function *old = walk->functions[MIR_OLD];
     for (int side = MIR_OLD; side <= MIR_NEW; side++)
         mir_apply_promotions(&walk->states[side], old->notes, old->note_count);
-    if (mir_pass_gains(walk, MIR_NO_VREGS))
+    /* No witness may have a callee change a parameter that has not escaped. */
+    if (mir_pass_gains(walk, MIR_NO_VREGS) ||
+        (walk->plan.guide && !(old->properties & MIR_NO_VREGS)))
         keep_parameters(walk);
     if (mir_made_by(walk->functions[MIR_NEW], MIR_FILLS_MODE_SLOTS))
         for_each_old_access(walk, clear_mode_slots);

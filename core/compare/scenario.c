@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/compare/scenario.h"
 
+#include "core/ir/notes.h"
 #include "core/memory/premises.h"
 
 /* A block of unknown size is taken to be as long as evaluation takes it to be. */
@@ -221,6 +222,13 @@ static bool argument_points_into_frame(mir_walk *walk)
     return false;
 }
 
+/* The model's addresses have all their bits, and the capture does not say which registers hold
+   pointers. */
+static bool depends_on_narrow_pointers(const mir_walk *walk)
+{
+    return mir_function_note(walk->functions[MIR_NEW], MIR_NOTE_NARROW_POINTERS) != NULL;
+}
+
 mir_reason_id mir_judge_scenario(mir_walk *walk)
 {
     const mir_environment *environment = &walk->environment;
@@ -230,6 +238,8 @@ mir_reason_id mir_judge_scenario(mir_walk *walk)
             mir_value_in(environment->path.model, operation->values->word).value)
             return MIR_REASON_UNDEFINED_SOURCE;
     }
+    if (depends_on_narrow_pointers(walk))
+        return MIR_REASON_MISSING_PREMISE;
     if (argument_points_into_frame(walk))
         return MIR_REASON_ALIASING;
     mir_map words = {0};

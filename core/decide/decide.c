@@ -13,6 +13,9 @@ enum {
     LAST_SEARCH_WORK = 20000,
     PROOF_BUDGET = 300000,
     HASTY_BUDGET = 80000,
+    /* A run that has left this many obligations open is only tested, whatever else is proved. */
+    OPEN_BEFORE_THRIFT = 3,
+    THRIFTY_BUDGET = 8000,
     ADDER_LIMIT = 400,
 };
 
@@ -20,6 +23,7 @@ struct mir_decider_memory {
     mir_map answers; /* One more than the answer, by a hash of the condition and its facts. */
     mir_map atoms;
     mir_model *model; /* Between queries it is as its seed made it. */
+    unsigned open_count;
 };
 
 static uint64_t key_of(const mir_conditions *conditions, unsigned count)
@@ -53,6 +57,8 @@ static mir_answer prove(mir_decider *decider, mir_search *search, const mir_cond
     query.adder_limit = ADDER_LIMIT;
     query.model = NULL;
     int64_t left = decider->is_hasty ? HASTY_BUDGET : PROOF_BUDGET;
+    if (decider->memory->open_count >= OPEN_BEFORE_THRIFT)
+        left = THRIFTY_BUDGET;
     for (unsigned stage = 0; stage < stages && left > 0; stage++) {
         bool is_alone = stage == 0 && alone.terms[0]->op == MIR_TERM_DIFFERS;
         query.conditions = is_alone ? &alone : conditions;
@@ -137,6 +143,7 @@ mir_answer mir_decide(mir_decider *decider, const mir_fact *path, const mir_term
         mir_undo_changes(memory->model, 0);
         bool is_final = !decider->is_hasty || known - 1 != MIR_NOT_SEEN;
         mir_map_at(arena, &memory->answers, is_final ? key : ~key)->number = known;
+        memory->open_count += is_final && known - 1 == MIR_NOT_SEEN;
         if (known - 1 == MIR_IMPOSSIBLE && solver && solver->note_proof)
             solver->note_proof(decider, conditions.terms, conditions.count);
     }

@@ -101,6 +101,8 @@
 #define MIR_NOTE_ALIGNED "aligned"
 /* -frounding-math: the program may change the rounding mode. */
 #define MIR_NOTE_DYNAMIC_ROUNDING "dynamic-rounding"
+/* Pointers are narrower than addresses, and passes may take the other bits for granted. */
+#define MIR_NOTE_NARROW_POINTERS "narrow-pointers"
 /* The function calls nothing and uses only registers that need no register window. */
 #define MIR_NOTE_LEAF_REGISTERS "leaf-registers"
 /* The function signs its return address, and its full return insn authenticates it. */

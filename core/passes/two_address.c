@@ -115,7 +115,7 @@ static void rewrite_item(mir_editor *editor, mir_item_list *items, const mir_ite
         if (!undefined)
             mir_append(editor, items, mir_new_copy(editor, insn, change.new_use, change.old_use),
                        NULL);
-        if (change.new_def == change.old_def)
+        if (change.new_def == change.old_def || change.written->code == MIR_SCRATCH)
             continue;
         mir_item *copy = mir_append(
             editor, &after, mir_new_copy(editor, insn, change.written, change.new_def), NULL);

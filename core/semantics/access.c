@@ -10,7 +10,8 @@ enum { PRIVATE_ACCESS = MIR_ACCESS_SPILL | MIR_ACCESS_SAVE | MIR_ACCESS_LOCAL };
 static bool is_callers_value(mir_value value)
 {
     const mir_term *word = value.bits ? mir_word(value, 0) : NULL;
-    while (word && (word->op == MIR_TERM_EXTRACT || word->op == MIR_TERM_CONCAT))
+    while (word && (word->op == MIR_TERM_EXTRACT || word->op == MIR_TERM_CONCAT ||
+                    word->op == MIR_TERM_SIGN_EXTEND))
         word = word->args[0];
     return word && word->op == MIR_TERM_VARIABLE &&
            (word->source == MIR_SOURCE_REGISTER || word->source == MIR_SOURCE_FRAME);
@@ -33,7 +34,8 @@ static void learn_from_old_access(mir_space *space, const mir_logged_access *ref
 static bool is_parameter_home(const mir_logged_access *store)
 {
     const mir_term *word = store->value.bits ? mir_word(store->value, 0) : NULL;
-    while (word && (word->op == MIR_TERM_EXTRACT || word->op == MIR_TERM_CONCAT))
+    while (word && (word->op == MIR_TERM_EXTRACT || word->op == MIR_TERM_CONCAT ||
+                    word->op == MIR_TERM_SIGN_EXTEND))
         word = word->args[0];
     return (store->mem->access->flags & MIR_ACCESS_LOCAL) && word &&
            word->source == MIR_SOURCE_ARGUMENT;

@@ -121,7 +121,8 @@ mir_value mir_condition_codes(mir_state *state, const mir_expr *compare, const m
     return mir_opaque(state, compare, mir_mix(MIR_COMPARE, bits), MIR_FLAGS_WIDTH, args, 2);
 }
 
-const mir_term *mir_holds(mir_state *state, const mir_expr *comparison, const mir_typed *args)
+static const mir_term *test_operands(mir_state *state, const mir_expr *comparison,
+                                     const mir_typed *args)
 {
     mir_terms *terms = state->terms;
     mir_test test = test_of(comparison->code);
@@ -139,6 +140,27 @@ const mir_term *mir_holds(mir_state *state, const mir_expr *comparison, const mi
         comparison->args[0]->code != MIR_COMPARE)
         test.may_be_unordered = holds_float_codes(state->environment, mode);
     return mir_test_flags(terms, test, flags);
+}
+
+/* The bits below the lowest one of a bound do not decide an order, so they may be undefined. GCC
+   tests the top field of a word in this way. */
+static const mir_term *without_idle_bits(mir_terms *terms, const mir_term *condition)
+{
+    const mir_term *order = mir_atom_of(condition);
+    if (!order->may_be_undefined || (order->op != MIR_TERM_BELOW && order->op != MIR_TERM_LESS) ||
+        !mir_is_constant(order->args[1]) || !order->args[1]->number)
+        return condition;
+    unsigned low = (unsigned)__builtin_ctzll(order->args[1]->number);
+    unsigned width = order->args[0]->width - low;
+    const mir_term *high =
+        mir_apply(terms, order->op, mir_extract(terms, order->args[0], low, width),
+                  mir_extract(terms, order->args[1], low, width));
+    return order == condition ? high : mir_not(terms, high);
+}
+
+const mir_term *mir_holds(mir_state *state, const mir_expr *comparison, const mir_typed *args)
+{
+    return without_idle_bits(state->terms, test_operands(state, comparison, args));
 }
 
 mir_value mir_truth_value(mir_state *state, const mir_term *condition, const mir_mode *mode,

@@ -58,10 +58,11 @@ typedef struct mir_environment {
     uint32_t calls;         /* Made on this path. */
 
     const mir_insn *old_writers[MIR_RECENT_WRITERS]; /* The latest, by UID. */
-    mir_map written;     /* By place and sample: the latest term that the old version wrote. */
-    mir_map makers;      /* By id: a bit for each version that has made an approximation. */
-    mir_map meanings;    /* By address: what the target says of an unspec. */
-    mir_map equivalents; /* By id: the constant that a note says an invariant term equals. */
+    mir_map written;          /* By place and sample: the latest term that the old version wrote. */
+    mir_map makers;           /* By id: a bit for each version that has made an approximation. */
+    mir_map old_applications; /* The unknown functions of defined operands in the old version. */
+    mir_map meanings;         /* By address: what the target says of an unspec. */
+    mir_map equivalents;      /* By id: the constant that a note says an invariant term equals. */
     mir_map commuting;   /* By signature: 1 + the two arguments that may be swapped, 8 bits each. */
     mir_map label_names; /* By number: the name that a label shares with others. */
     mir_map float_modes; /* The modes of condition codes that come from floating comparisons. */

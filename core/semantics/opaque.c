@@ -57,6 +57,30 @@ static bool values_refine(mir_terms *terms, const mir_value *old, const mir_type
     return true;
 }
 
+/* The old version's operation on partly undefined operands that the new version's stands for, or
+   null. If the old version has also applied the function to the new operands, only the same insn
+   will do. */
+static const mir_logged_operation *find_refined(const mir_state *state, uint64_t name,
+                                                bool only_same_insn, const mir_typed *args,
+                                                unsigned count)
+{
+    const mir_environment *environment = state->environment;
+    const mir_logged_operation *end = environment->operations.items + environment->operations.count;
+    const mir_logged_operation *found = NULL;
+    for (unsigned age = 1; age <= OPERATIONS_SEARCHED && age <= environment->operations.count;
+         age++) {
+        const mir_logged_operation *old = end - age;
+        if (old->kind != MIR_OPERATION_UNKNOWN || old->name != name || old->count != count ||
+            !values_refine(state->terms, old->values, args, count))
+            continue;
+        if (old->insn && state->insn && old->insn->uid == state->insn->uid)
+            return old;
+        if (!found && !only_same_insn)
+            found = old;
+    }
+    return found;
+}
+
 /* An unknown function may ignore the bits of its operands that are undefined, so its result is
    defined. The old version may pick for those bits whatever the new one has. */
 static const mir_term *digest_partly_undefined(mir_state *state, uint64_t name,
@@ -64,21 +88,22 @@ static const mir_term *digest_partly_undefined(mir_state *state, uint64_t name,
                                                unsigned count)
 {
     mir_environment *environment = state->environment;
-    const mir_logged_operation *end = environment->operations.items + environment->operations.count;
-    for (unsigned age = 1; state->side == MIR_NEW && age <= OPERATIONS_SEARCHED &&
-                           age <= environment->operations.count;
-         age++) {
-        const mir_logged_operation *old = end - age;
-        if (old->kind == MIR_OPERATION_UNKNOWN && old->name == name && old->count == count &&
-            values_refine(state->terms, old->values, args, count))
+    uint64_t application = mir_mix(name, whole->id);
+    if (state->side == MIR_NEW) {
+        const mir_logged_operation *old = find_refined(
+            state, name, mir_map_get(&environment->old_applications, application).number, args,
+            count);
+        if (old)
             return old->result;
+    } else if (!whole->may_be_undefined) {
+        mir_map_at(environment->arena, &environment->old_applications, application)->number = 1;
     }
     if (!whole->may_be_undefined)
         return whole;
     mir_term draft = {.op = MIR_TERM_VARIABLE,
                       .width = 64,
                       .traits = whole->traits | MIR_TRAIT_VARYING | MIR_TRAIT_APPROXIMATE,
-                      .number = mir_mix(name, whole->id),
+                      .number = application,
                       .source = MIR_SOURCE_RESULT,
                       .detail = state->insn ? state->insn->uid : 0};
     const mir_term *result = mir_intern_term(state->terms, &draft);

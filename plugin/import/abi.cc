@@ -376,6 +376,7 @@ void import_function_notes(mir_function *function, bool just_allocated)
     };
     add(cfun->fde && (function->properties & MIR_FINAL), MIR_NOTE_CFI, nullptr);
     add(flag_rounding_math, MIR_NOTE_DYNAMIC_ROUNDING, nullptr);
+    add(ptr_mode != Pmode && !reload_completed, MIR_NOTE_NARROW_POINTERS, nullptr);
     add(flag_asynchronous_unwind_tables, MIR_NOTE_ASYNC_UNWIND, nullptr);
     add(has_register_window(), MIR_NOTE_REGISTER_WINDOW, nullptr);
     add(has_register_window() && crtl->uses_only_leaf_regs, MIR_NOTE_LEAF_REGISTERS, nullptr);

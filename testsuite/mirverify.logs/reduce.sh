@@ -71,8 +71,11 @@ expect "a source outside the log" 2 'no source' tampered 's|"reproducer":"|&../l
 expect "a source that would be preprocessed" 2 'not a kind of source' tampered 's|source\.i|source.c|'
 for linked in 'evidence' 'evidence/*' 'evidence/*/source.i'; do
     rm -rf linked outside && cp -r log linked
-    path=$(compgen -G "linked/$linked")
-    mv "$path" outside && ln -s "$PWD/outside" "$path"
+    mkdir outside
+    for path in $(compgen -G "linked/$linked"); do
+        moved=$PWD/outside/${path//\//-}
+        mv "$path" "$moved" && ln -s "$moved" "$path"
+    done
     LOG=linked expect "a link at $linked" 2 'behind a link' with_imitation :
 done
 
