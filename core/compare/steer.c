@@ -6,7 +6,7 @@
 #include "core/semantics/execute.h"
 #include "core/semantics/symbol.h"
 
-enum { CASES_TRIED = 4, TABLE_DEPTH = 6 };
+enum { CASES_TRIED = 4, TABLE_DEPTH = 6, TURNS_WAITED = 256 };
 
 static const mir_term *oriented(mir_walk *walk, const mir_term *condition, bool truth)
 {
@@ -133,9 +133,13 @@ void mir_steer_branch(mir_walk *walk, const bool *involved)
         take_alone(walk, MIR_NEW, related);
         return;
     }
+    /* After a branch has gone astray, the new version does not wait for a long loop of the old. */
+    const mir_search *search = mir_search_of(walk);
+    bool is_starved = search->divergence.conditions[MIR_OLD] &&
+                      search->route.visits[cursors[MIR_OLD].block] > TURNS_WAITED;
     take_alone(walk, MIR_OLD, related);
     if (cursors[MIR_OLD].stop == MIR_RUNNING &&
-        (paired || mir_truth_of(&walk->environment.path, new) != MIR_OPEN))
+        (paired || is_starved || mir_truth_of(&walk->environment.path, new) != MIR_OPEN))
         take_alone(walk, MIR_NEW, related);
 }
 

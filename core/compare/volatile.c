@@ -139,3 +139,12 @@ bool mir_observe_volatiles(mir_walk *walk)
     }
     return next == new->count || mismatch(walk, "adds a", NULL, new->items[next]);
 }
+
+bool mir_observe_volatiles_in_step(mir_walk *walk)
+{
+    const mir_log *log = &walk->environment.log;
+    unsigned counts[2] = {0, 0};
+    for (unsigned i = walk->at.next_volatile; log->volatiles && i < log->references.count; i++)
+        counts[log->references.items[i]->side] += log->references.items[i]->is_volatile;
+    return counts[MIR_OLD] != counts[MIR_NEW] || !counts[MIR_OLD] || mir_observe_volatiles(walk);
+}

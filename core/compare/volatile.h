@@ -8,5 +8,7 @@
 
 /* Compares those made since it was last called. Returns whether the walk may go on. */
 bool mir_observe_volatiles(mir_walk *walk);
+/* Likewise in the middle of a loop, but only if both versions have made equally many. */
+bool mir_observe_volatiles_in_step(mir_walk *walk);
 
 #endif

@@ -11,6 +11,7 @@
 #include "core/compare/scenario.h"
 #include "core/compare/search.h"
 #include "core/compare/steer.h"
+#include "core/compare/volatile.h"
 
 enum {
     RUNS = 72,
@@ -21,6 +22,7 @@ enum {
     STEPS_IN_A_LONG_RUN = 600000,
     STEPS_IN_ALL = 1500000,
     BYTES_IN_ALL = 96 << 20,
+    TURNS_BEFORE_A_LOOK = 16,
     TURNS_BEFORE_A_LEAP = 512,
 };
 
@@ -119,6 +121,11 @@ static void take_branch(mir_walk *walk, const bool *involved)
         mir_end_run(walk, MIR_REASON_COUNT);
         return;
     }
+    /* A long loop may use up the run before it gets to an event. */
+    if (both_jump && old->jump->uid == new->jump->uid &&
+        search->route.visits[old->block] == TURNS_BEFORE_A_LOOK &&
+        !mir_observe_volatiles_in_step(walk))
+        return;
     mir_steer_branch(walk, involved);
     if (search->leap && both_jump && old->stop == MIR_RUNNING && new->stop == MIR_RUNNING)
         mir_leap_over_turns(walk, search->leap,
