@@ -160,6 +160,16 @@ static const mir_inverse_pair inverses[] = {{"UNSPEC_PACIASP", "UNSPEC_AUTIASP",
                                             {"UNSPEC_PACIBSP", "RETA", false},
                                             {0}};
 
+/* An SVE predicate has a bit for each byte, and only the lowest of each element counts. */
+static uint64_t padding_bits(const mir_mode *mode)
+{
+    if (strcmp(mode->name, "VNx8BI") == 0)
+        return 0xaaaaaaaaaaaaaaaa;
+    if (strcmp(mode->name, "VNx4BI") == 0)
+        return 0xeeeeeeeeeeeeeeee;
+    return strcmp(mode->name, "VNx2BI") == 0 ? 0xfefefefefefefefe : 0;
+}
+
 /* A scalar shift takes its count modulo the width. */
 static unsigned shift_count_bits(const mir_function *function, const mir_mode *mode)
 {
@@ -178,6 +188,7 @@ static const mir_meaning_hooks meaning = {
     .insn = insn_meaning,
     .inverses = inverses,
     .shift_count_bits = shift_count_bits,
+    .padding_bits = padding_bits,
     .markers = markers,
     .has_no_save_area = true,
 };

@@ -6,7 +6,11 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
                                       const mir_expr *unspec)
 {
     (void)pool;
-    (void)function;
+    /* The global pointer that is loaded again after a call is the one from before it. */
+    if ((mir_is_unspec(unspec, "UNSPEC_LDGP1", 2) || mir_is_unspec(unspec, "UNSPEC_LDGP2", 2)) &&
+        unspec->args[0]->code == MIR_REG &&
+        unspec->args[0]->number == function->machine->pic_register)
+        return unspec->args[0];
     return mir_is_unspec(unspec, "UNSPEC_LITERAL", 3) ? unspec->args[1] : NULL;
 }
 

@@ -32,6 +32,8 @@ struct mir_meaning_hooks {
     /* How many low bits of its count a shift in this mode reads, or 0 if that is not known. Bits
        that are shifted out are lost. */
     unsigned (*shift_count_bits)(const mir_function *function, const mir_mode *mode);
+    /* The bits of each word that an operation on a value of this mode ignores. */
+    uint64_t (*padding_bits)(const mir_mode *mode);
     /* Whether an insn that a splitter makes or removes may rely on how the hardware lays out a
        register, where RTL says otherwise. What it writes is then an approximation. */
     bool (*depends_on_layout)(const mir_machine *machine, const mir_insn *insn);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/semantics/opaque.h"
 
+#include "core/ir/meaning.h"
+
 enum { OPERATIONS_SEARCHED = 256 };
 
 uint64_t mir_signature(const mir_expr *expr)
@@ -27,6 +29,23 @@ static const mir_term *digest(mir_terms *terms, mir_value value)
         if (!mir_is_constant(value.words[i]) || value.words[i]->number != 0)
             result = apply(terms, i, result, value.words[i]);
     return result;
+}
+
+static const mir_typed *without_padding(mir_state *state, const mir_typed *args, unsigned count)
+{
+    const mir_meaning_hooks *hooks = state->function->target->meaning;
+    mir_typed *cleared = NULL;
+    for (unsigned i = 0; hooks && hooks->padding_bits && i < count; i++) {
+        uint64_t padding = args[i].mode ? hooks->padding_bits(args[i].mode) : 0;
+        if (!padding || !args[i].value.bits || args[i].value.bits > 64)
+            continue;
+        if (!cleared)
+            cleared = MIR_COPY(state->environment->arena, mir_typed, args, count);
+        const mir_term *word = args[i].value.word;
+        cleared[i].value = mir_scalar(mir_apply(state->terms, MIR_TERM_AND, word,
+                                                mir_constant(state->terms, word->width, ~padding)));
+    }
+    return cleared ? cleared : args;
 }
 
 /* 1 + the indexes of the two arguments that commute, in 8 bits each, or 0. */
@@ -148,6 +167,7 @@ mir_value mir_opaque(mir_state *state, const mir_expr *expr, uint64_t name, uint
                      const mir_typed *args, unsigned count)
 {
     const mir_approximations *unknown = &state->environment->approximations;
+    args = without_padding(state, args, count);
     const mir_term *whole = digest_all(state, expr, args, count);
     mir_term draft = {.op = MIR_TERM_OPAQUE,
                       .count = 1,
