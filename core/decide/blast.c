@@ -510,9 +510,12 @@ void mir_blast(mir_blaster *blaster, mir_blasted *blasted)
         blast_leaf(blaster, blasted);
         return;
     }
-    mir_wires args[MIR_MAX_TERM_ARGUMENTS] = {{0}};
-    for (unsigned i = is_bytewise(term); i < term->count; i++)
-        args[i] = argument(blaster, term, i)->value;
+    /* A memory, or an argument that the term lacks, has no wires. */
+    mir_wire none = MIR_WIRE_FALSE;
+    mir_wires args[MIR_MAX_TERM_ARGUMENTS];
+    for (unsigned i = 0; i < MIR_MAX_TERM_ARGUMENTS; i++)
+        args[i] = i >= is_bytewise(term) && i < term->count ? argument(blaster, term, i)->value
+                                                            : (mir_wires){0, &none};
     blasted->value =
         is_bytewise(term) ? blast_load(blaster, blasted) : blast_value(blaster, blasted, args);
     if (term->may_be_undefined)

@@ -166,7 +166,7 @@ static mir_bits read_bytes(attempt *work, const mir_term *memory, span bytes)
 
 static span span_of_load(const mir_term *load, uint64_t address)
 {
-    return (span){address, mir_bytes_accessed(load), mir_mask(load->args[1]->width)};
+    return (span){address, (load->width + 7U) / 8, mir_mask(load->args[1]->width)};
 }
 
 static mir_bits load(attempt *work, const mir_term *term, uint64_t address)

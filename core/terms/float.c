@@ -279,22 +279,26 @@ static mir_value fused(mir_terms *terms, const mir_value *args, unsigned allowed
                      outside);
 }
 
+static const mir_term *either_word(mir_terms *terms, const mir_value *args, const mir_term *tie,
+                                   uint32_t index)
+{
+    const mir_term *first = mir_word(args[0], index);
+    mir_term draft = {.op = MIR_TERM_EITHER,
+                      .width = first->width,
+                      .count = 3,
+                      .args = {tie, first, mir_word(args[1], index)}};
+    return mir_intern_term(terms, &draft);
+}
+
 /* The result of a minimum or maximum when neither operand is less than the other. */
 static mir_value tied(mir_terms *terms, const mir_value *args, const mir_term *tie,
                       unsigned allowed)
 {
     if (!allows(allowed, MIR_ALLOW_NO_NANS | MIR_ALLOW_NO_SIGNED_ZEROS))
         return mir_choose(terms, make(terms, MIR_IEEE_TIE, 1, args, 2).word, args[0], args[1]);
-    const mir_term *words[2] = {NULL, NULL};
-    for (uint32_t i = 0; i < mir_word_count(args[0]); i++) {
-        const mir_term *first = mir_word(args[0], i);
-        mir_term draft = {.op = MIR_TERM_EITHER,
-                          .width = first->width,
-                          .count = 3,
-                          .args = {tie, first, mir_word(args[1], i)}};
-        words[i] = mir_intern_term(terms, &draft);
-    }
-    return join_words(terms, words[0], words[1]);
+    const mir_term *low = either_word(terms, args, tie, 0);
+    return join_words(terms, low,
+                      mir_word_count(args[0]) > 1 ? either_word(terms, args, tie, 1) : NULL);
 }
 
 static mir_value extreme(mir_terms *terms, bool is_maximum, const mir_value *args, unsigned allowed)

@@ -306,7 +306,7 @@ mir_smtlib mir_print_smtlib(mir_terms *terms, const mir_term *const *conditions,
         visit_all(&query, conditions[i], &query.shapes, find_shape);
         visit_all(&query, conditions[i], &query.printed, print_use);
         const mir_smt_value *condition =
-            mir_map_get(&query.printed, key_of((use){conditions[i], false})).constant;
+            mir_map_at(terms->arena, &query.printed, key_of((use){conditions[i], false}))->constant;
         const char *holds = condition->value;
         if (conditions[i]->may_be_undefined)
             holds = MIR_SMT(out, "(bvor %s %s)", holds, mir_smt_undefined(out, *condition));

@@ -25,18 +25,22 @@ void start_terms(bool big_endian)
     memset(remembered, 0, sizeof remembered);
 }
 
+static uint64_t random_bits(void)
+{
+    return mir_mix(++seed, 1);
+}
+
 uint64_t random_number(uint64_t limit)
 {
-    uint64_t random = mir_mix(++seed, 1);
-    return limit ? random % limit : random;
+    return limit ? random_bits() % limit : random_bits();
 }
 
 uint64_t random_value(unsigned width)
 {
-    uint64_t power = (uint64_t)1 << random_number(width);
+    uint64_t power = (uint64_t)1 << random_bits() % width;
     uint64_t values[] = {0,
                          1,
-                         random_number(width + 2),
+                         random_bits() % (width + 2),
                          UINT64_MAX,
                          power,
                          -power,
@@ -44,7 +48,7 @@ uint64_t random_value(unsigned width)
                          mir_sign_bit(width),
                          power * 7,
                          ~power,
-                         random_number(0),
+                         random_bits(),
                          mir_sign_bit(width) - 1};
     return values[random_number(sizeof values / sizeof *values)] & mir_mask(width);
 }
