@@ -3,6 +3,15 @@
 
 #include "core/support/map.h"
 
+mir_json mir_open_record(mir_arena *arena, const char *kind)
+{
+    mir_json record = {.arena = arena};
+    mir_json_open(&record, NULL, '{');
+    mir_json_number(&record, MIR_LOG_KEY, MIR_LOG_VERSION);
+    mir_json_string(&record, "record", kind);
+    return record;
+}
+
 uint32_t mir_function_hash(const char *symbol)
 {
     return (uint32_t)mir_hash_text(symbol, strcspn(symbol, "."));

@@ -78,10 +78,7 @@ void mir_open_log(mir_log *log, mir_arena *arena, const mir_settings *settings,
 
 mir_json mir_begin_record(const mir_log *log, mir_arena *arena, const char *kind)
 {
-    mir_json record = {.arena = arena};
-    mir_json_open(&record, NULL, '{');
-    mir_json_number(&record, MIR_LOG_KEY, MIR_LOG_VERSION);
-    mir_json_string(&record, "record", kind);
+    mir_json record = mir_open_record(arena, kind);
     mir_json_string(&record, "compile", log->id);
     mir_json_string(&record, "package", log->package);
     mir_json_string(&record, "compiler", log->compile.compiler);

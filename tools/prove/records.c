@@ -12,10 +12,7 @@
 
 static mir_json begin(const agenda *work, const char *kind, const open_run *run)
 {
-    mir_json record = {.arena = &json_arena};
-    mir_json_open(&record, NULL, '{');
-    mir_json_number(&record, MIR_LOG_KEY, MIR_LOG_VERSION);
-    mir_json_string(&record, "record", kind);
+    mir_json record = mir_open_record(&json_arena, kind);
     mir_json_string(&record, "solver", work->solver->command);
     mir_json_number(&record, "effort", work->solver->effort);
     if (run) {

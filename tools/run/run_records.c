@@ -36,10 +36,7 @@ static const struct {
 
 static mir_json begin_record(const run_facts *run, const char *kind)
 {
-    mir_json record = {.arena = run->arena};
-    mir_json_open(&record, NULL, '{');
-    mir_json_number(&record, MIR_LOG_KEY, MIR_LOG_VERSION);
-    mir_json_string(&record, "record", kind);
+    mir_json record = mir_open_record(run->arena, kind);
     mir_json_string(&record, "run", run->id);
     mir_json_string(&record, "package", run->package);
     return record;
