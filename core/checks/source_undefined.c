@@ -353,10 +353,67 @@ mir_source_facts mir_source_facts_of(mir_pool *pool, mir_subject *before_allocat
 
 typedef MIR_LIST(mir_note) note_list;
 
-/* Reloads, splits and copies of an insn keep its source location, and so inherit its excuse. */
-static void note_readers(mir_pool *pool, mir_arena *arena, const mir_source_facts *facts,
-                         const mir_function *later, note_list *notes)
+/* The excuses that the capture before a pass hands on. */
+typedef struct inheritance {
+    mir_source_notes notes;
+    uint32_t last_uid;
+    /* The registers read by excused insns that had no location, and that the pass deleted. */
+    mir_map orphaned;
+} inheritance;
+
+static mir_map surviving_readers(mir_arena *arena, const mir_source_notes *before,
+                                 const mir_function *later)
 {
+    mir_map uids = {0};
+    for (const mir_block *block = later->blocks; block < later->blocks + later->block_count;
+         block++)
+        for (uint32_t i = 0; i < block->item_count; i++)
+            if (mir_is_excused(before, block->items[i].insn))
+                mir_map_at(arena, &uids, block->items[i].insn->uid)->number = 1;
+    return uids;
+}
+
+static inheritance inheritance_of(mir_arena *arena, const mir_function *previous,
+                                  const mir_function *later)
+{
+    inheritance from = {.notes = mir_read_source_notes(arena, previous)};
+    mir_map survivors = surviving_readers(arena, &from.notes, later);
+    for (uint32_t b = 0; b < previous->block_count; b++) {
+        for (uint32_t i = 0; i < previous->blocks[b].item_count; i++) {
+            const mir_insn *insn = previous->blocks[b].items[i].insn;
+            if (insn->uid > from.last_uid)
+                from.last_uid = insn->uid;
+            if (insn->location.handle || !mir_is_excused(&from.notes, insn) ||
+                mir_map_get(&survivors, insn->uid).number)
+                continue;
+            for (const mir_ref *ref = insn->refs; ref < insn->refs + insn->ref_count; ref++)
+                if (ref->flags & MIR_REF_USE)
+                    mir_map_at(arena, &from.orphaned, ref->reg)->number = 1;
+        }
+    }
+    return from;
+}
+
+/* With no location to go by, a new insn replaces a deleted one if it reads no other registers. */
+static bool replaces_reader(const inheritance *from, const mir_insn *insn)
+{
+    if (insn->location.handle || insn->uid <= from->last_uid)
+        return false;
+    bool reads = false;
+    for (const mir_ref *ref = insn->refs; ref < insn->refs + insn->ref_count; ref++) {
+        if ((ref->flags & MIR_REF_USE) && !mir_map_get(&from->orphaned, ref->reg).number)
+            return false;
+        reads |= (ref->flags & MIR_REF_USE) != 0;
+    }
+    return reads;
+}
+
+/* Reloads, splits and copies of an insn keep its source location, and so inherit its excuse. They
+   keep the excuse if they lose the location, as they do in a delay slot. */
+static void note_readers(mir_pool *pool, mir_arena *arena, const mir_source_facts *facts,
+                         const mir_function *previous, const mir_function *later, note_list *notes)
+{
+    inheritance from = previous ? inheritance_of(arena, previous, later) : (inheritance){0};
     for (unsigned i = 0; i < facts->readers.count; i++)
         *MIR_PUSH(arena, notes) =
             (mir_note){MIR_NOTE_EXCUSED, mir_const(pool, facts->readers.items[i])};
@@ -364,15 +421,16 @@ static void note_readers(mir_pool *pool, mir_arena *arena, const mir_source_fact
         for (uint32_t i = 0; i < later->blocks[b].item_count; i++) {
             const mir_insn *insn = later->blocks[b].items[i].insn;
             if (insn->uid >= facts->first_new_uid && mir_insn_runs(insn) &&
-                mir_map_get(&facts->reader_locations, insn->location.handle).number)
+                (mir_map_get(&facts->reader_locations, insn->location.handle).number ||
+                 mir_is_excused(&from.notes, insn) || replaces_reader(&from, insn)))
                 *MIR_PUSH(arena, notes) = (mir_note){MIR_NOTE_EXCUSED, mir_const(pool, insn->uid)};
         }
     }
 }
 
 void mir_note_source_facts(mir_pool *pool, mir_arena *arena, const mir_source_facts *facts,
-                           const mir_undefined_reads *earlier, mir_function *later,
-                           bool just_allocated)
+                           const mir_undefined_reads *earlier, const mir_function *previous,
+                           mir_function *later, bool just_allocated)
 {
     note_list notes = {0};
     notes.capacity = later->note_count + facts->count + 1;
@@ -386,7 +444,7 @@ void mir_note_source_facts(mir_pool *pool, mir_arena *arena, const mir_source_fa
     if (facts->readers.count && earlier->lost_track) {
         *MIR_PUSH(arena, &notes) = (mir_note){MIR_NOTE_READS_UNDEFINED, NULL};
     } else if (facts->readers.count) {
-        note_readers(pool, arena, facts, later, &notes);
+        note_readers(pool, arena, facts, previous, later, &notes);
         for (uint32_t reg = 0; reg < sizeof earlier->registers * 8; reg++)
             if (earlier->registers[reg / 64] >> (reg % 64) & 1)
                 *MIR_PUSH(arena, &notes) =

@@ -22,10 +22,11 @@ typedef struct mir_source_facts {
 /* The result lives in the pool. */
 mir_source_facts mir_source_facts_of(mir_pool *pool, mir_subject *before_allocation);
 
-/* Appends the facts, and what earlier captures have shown, to the notes of a later capture. */
+/* Appends the facts, and what earlier captures have shown, to the notes of a later capture.
+   `previous` is the capture just before it, or null. */
 void mir_note_source_facts(mir_pool *pool, mir_arena *arena, const mir_source_facts *facts,
-                           const mir_undefined_reads *earlier, mir_function *later,
-                           bool just_allocated);
+                           const mir_undefined_reads *earlier, const mir_function *previous,
+                           mir_function *later, bool just_allocated);
 
 /* The facts of the capture before a pass that leaves pseudos. They are worked out when first asked
    for. To make one, set the first two members and zero the rest. */

@@ -255,9 +255,11 @@ capture *take_capture(const opt_pass *next, const char *pass)
     if (result.status != IMPORT_CAPTURED)
         return nullptr;
     result.function->pass = result.repeats_code && starts_allocation(next) ? nullptr : pass;
+    const capture *previous = last_capture();
     if (state.has_source_facts)
         mir_note_source_facts(&pool, arena, &state.source_facts, &state.history.undefined_reads,
-                              result.function, state.progress == ALLOCATING);
+                              previous ? previous->function : nullptr, result.function,
+                              state.progress == ALLOCATING);
     capture *taken = &state.captures[side];
     *taken = {result.function, {}};
     taken->subject.function = result.function;
