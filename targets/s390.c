@@ -81,14 +81,29 @@ static const mir_expr *with_size(mir_pool *pool, const mir_expr *expr, int64_t s
     return mir_intern_expr(pool, &draft);
 }
 
+/* A block operation whose length less one is in a register, before or after it is split into an
+   EXECUTE. `first` is the operation's own first effect, which a USE follows. */
+static const mir_expr *variable_block(mir_pool *pool, const mir_insn *insn, unsigned first,
+                                      const mir_expr *length)
+{
+    mir_effects effects = {.pool = pool};
+    mir_add_effect(&effects, insn->effects[first]);
+    mir_add_effect(&effects, mir_unary(pool, MIR_USE, &mir_void_mode,
+                                       mir_part_of(pool, mir_mode_of_size(1), length, 0)));
+    for (unsigned i = first + 2; i < insn->effect_count; i++)
+        if (insn->effects[i]->code != MIR_USE)
+            mir_add_effect(&effects, insn->effects[i]);
+    return mir_finish_effects(&effects);
+}
+
 static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function,
                                     const mir_insn *insn)
 {
     (void)function;
-    mir_expr effects = {.code = MIR_PARALLEL,
-                        .mode = &mir_void_mode,
-                        .count = insn->effect_count,
-                        .args = insn->effects};
+    if (insn->effect_count > 2 && mir_is_unspec(insn->effects[0], "UNSPEC_EXECUTE", 3) &&
+        insn->effects[0]->args[0]->code == MIR_REG && insn->effects[1]->code == MIR_SET &&
+        insn->effects[2]->code == MIR_USE)
+        return variable_block(pool, insn, 1, insn->effects[0]->args[0]);
     if (insn->effect_count == 0 || insn->effects[0]->code != MIR_SET)
         return NULL;
     /* It stands for the pool's address until there is a pool, and nothing reads it before then. */
@@ -97,12 +112,21 @@ static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function
                          mir_unary(pool, MIR_CLOBBER, &mir_void_mode, insn->effects[0]->args[0]));
     /* The length of a block operation is a USE, which the patterns for short ones give less one. */
     if (insn->effect_count < 2 || !(insn->has & MIR_HAS_MEM) || insn->call ||
-        insn->effects[1]->code != MIR_USE || insn->effects[1]->args[0]->code != MIR_CONST)
+        insn->effects[1]->code != MIR_USE)
         return NULL;
+    if (insn->effects[1]->args[0]->code != MIR_CONST)
+        return strstr(insn->opcode, "_short")
+                   ? variable_block(pool, insn, 0, insn->effects[1]->args[0])
+                   : NULL;
     int64_t length = insn->effects[1]->args[0]->number;
     if (strstr(insn->opcode, "_short"))
         length = (length & 255) + 1;
-    return with_size(pool, mir_intern_expr(pool, &effects), length);
+    mir_effects effects = {.pool = pool};
+    for (unsigned i = 0; i < insn->effect_count; i++)
+        mir_add_effect(&effects,
+                       i == 1 ? mir_unary(pool, MIR_USE, &mir_void_mode, mir_const(pool, length))
+                              : with_size(pool, insn->effects[i], length));
+    return mir_finish_effects(&effects);
 }
 
 /* Every scalar shift reads six bits. */

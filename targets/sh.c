@@ -28,6 +28,20 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
     return NULL;
 }
 
+/* The switch to an interrupt's own stack names a placeholder until there is a literal pool. */
+static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function,
+                                    const mir_insn *insn)
+{
+    (void)function;
+    const mir_expr *source = mir_unspec_source(insn, "UNSPECV_SP_SWITCH_B", 1);
+    if (!source)
+        return NULL;
+    const mir_expr *none = mir_const(pool, 0);
+    mir_expr draft = *source;
+    draft.args = &none;
+    return mir_only_set(pool, insn->effects[0]->args[0], mir_intern_expr(pool, &draft));
+}
+
 static bool high_part_first(const mir_machine *machine, const mir_expr *reg)
 {
     return machine->registers_big_endian ||
@@ -41,6 +55,7 @@ static const char *const markers[] = {"UNSPECV_ALIGN",       "UNSPECV_CONST_END"
 
 static const mir_meaning_hooks meaning = {
     .unspec = unspec_meaning,
+    .insn = insn_meaning,
     .high_part_first = high_part_first,
     .markers = markers,
 };

@@ -39,6 +39,20 @@ static bool needs_value(const mir_inspection *inspection, unsigned access, uint3
            (access == (READS | SETS) && reg < inspection->before->function->register_limit);
 }
 
+/* Whether all that an insn does is to update the pseudo. If nothing else reads that, a pass may
+   delete its first value and leave the update for later. */
+static bool only_updates(const mir_insn *insn, uint32_t reg)
+{
+    for (unsigned e = 0; e < insn->effect_count; e++) {
+        const mir_expr *effect = insn->effects[e];
+        if (effect->code != MIR_CLOBBER &&
+            (effect->code != MIR_SET || !mir_is_virtual(effect->args[0]) ||
+             effect->args[0]->number != reg))
+            return false;
+    }
+    return true;
+}
+
 /* The nearest insn, from item `first` of a block on, that reads a pseudo before anything sets it.
    Abnormal edges join every call to every receiver, and few of those paths can run. */
 static site find_reader(const mir_inspection *inspection, mir_subject *subject, uint32_t start,
@@ -51,8 +65,12 @@ static site find_reader(const mir_inspection *inspection, mir_subject *subject, 
     for (unsigned next = 0; next < queue.count; next++, first = 0) {
         const mir_block *block = &subject->function->blocks[queue.items[next]];
         unsigned access = 0;
-        while (first < block->item_count && !access)
-            access = access_to(block->items[first++].insn, reg);
+        while (first < block->item_count && !access) {
+            const mir_insn *insn = block->items[first++].insn;
+            access = access_to(insn, reg);
+            if (access != READS && needs_value(inspection, access, reg) && only_updates(insn, reg))
+                access = 0;
+        }
         if (needs_value(inspection, access, reg))
             return (site){queue.items[next], block->items[first - 1].insn};
         for (uint32_t s = 0; !access && s < block->successor_count; s++) {

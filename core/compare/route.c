@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/compare/route.h"
 
-enum { BLOCKS_BEYOND = 20000, UNREACHABLE = UINT32_MAX };
+enum { BLOCKS_BEYOND = 20000, MOST_TURNS = 20, UNREACHABLE = UINT32_MAX };
 
 unsigned mir_route_random(mir_route *route, unsigned limit)
 {
@@ -81,6 +81,19 @@ static uint32_t choose_waypoint(mir_route *route, uint32_t goal)
     return best;
 }
 
+/* The nearest way out is often a call of abort, which both versions may make. So some runs make for
+   another. */
+static uint32_t choose_way_out(mir_route *route)
+{
+    const mir_function *function = route->walk->functions[MIR_OLD];
+    uint32_t chosen = MIR_EXIT;
+    unsigned seen = 0;
+    for (uint32_t b = 0; b < function->block_count; b++)
+        if (leaves_function(&function->blocks[b]) && mir_route_random(route, ++seen) == 0)
+            chosen = b;
+    return chosen;
+}
+
 void mir_plan_route(mir_route *route, const mir_failure *failure, unsigned run, uint64_t seed)
 {
     static const struct {
@@ -110,8 +123,78 @@ void mir_plan_route(mir_route *route, const mir_failure *failure, unsigned run, 
         route->goals[--i] = step->block;
     if (run)
         route->goals[0] = choose_waypoint(route, route->goals[1]);
+    route->way_out = run > 1 && mir_route_random(route, 2) ? choose_way_out(route) : MIR_EXIT;
     route->next_goal = route->beyond = 0;
     mir_note_block(route, 0);
+}
+
+void mir_repeat_route(mir_route *route, const mir_route *planned)
+{
+    mir_map distances = route->distances;
+    *route = *planned;
+    route->distances = distances;
+    memset(route->visits, 0, route->walk->functions[MIR_OLD]->block_count * sizeof *route->visits);
+    route->visits[0] = 1;
+}
+
+/* One of the blocks with a choice that the best run has entered, or MIR_NONE. Those that it has
+   entered once are the loops that it left at once. */
+static uint32_t choose_fork(mir_route *route)
+{
+    const mir_function *function = route->walk->functions[MIR_OLD];
+    uint32_t chosen = MIR_NONE;
+    unsigned seen = 0;
+    mir_spend(&route->walk->environment.budget, function->block_count / 8);
+    for (uint32_t b = 0; b < function->block_count; b++)
+        if (route->best_visits[b] && function->blocks[b].successor_count > 1 &&
+            mir_route_random(route, ++seen) == 0)
+            chosen = b;
+    return chosen;
+}
+
+void mir_plan_climb(mir_route *route, const mir_failure *failure, uint64_t seed)
+{
+    mir_arena *arena = route->walk->arena;
+    uint32_t block_count = route->walk->functions[MIR_OLD]->block_count;
+    if (!route->best_turns) {
+        route->tried_turns = MIR_NEW(arena, uint8_t, block_count);
+        route->best_turns = MIR_NEW(arena, uint8_t, block_count);
+        route->best_visits = MIR_NEW(arena, uint32_t, block_count);
+    }
+    mir_plan_route(route, failure, 1, seed);
+    route->laps = 1 + mir_route_random(route, 3);
+    route->turns = 0;
+    memcpy(route->tried_turns, route->best_turns, block_count);
+    do {
+        uint32_t fork = choose_fork(route);
+        if (fork != MIR_NONE)
+            route->tried_turns[fork] =
+                (uint8_t)mir_route_random(route, mir_route_random(route, 3) ? MOST_TURNS : 3);
+    } while (mir_route_random(route, 2));
+}
+
+bool mir_route_falls_short(mir_route *route, const mir_failure *failure)
+{
+    const mir_function *function = route->walk->functions[MIR_OLD];
+    for (uint32_t b = 0; b < function->block_count; b++)
+        if (!route->covered[b] &&
+            (b == failure->trace->block || is_changed(route->walk, &function->blocks[b])))
+            return true;
+    return false;
+}
+
+/* A run has come far if it has entered many blocks. */
+void mir_rate_climb(mir_route *route)
+{
+    uint32_t block_count = route->walk->functions[MIR_OLD]->block_count;
+    uint32_t progress = 0;
+    for (uint32_t b = 0; b < block_count; b++)
+        progress += route->visits[b] != 0;
+    if (progress < route->best_progress)
+        return;
+    route->best_progress = progress;
+    memcpy(route->best_turns, route->tried_turns, block_count);
+    memcpy(route->best_visits, route->visits, block_count * sizeof *route->visits);
 }
 
 bool mir_note_block(mir_route *route, uint32_t block)
@@ -139,6 +222,8 @@ uint64_t mir_score_block(mir_route *route, uint32_t block)
     if (block >= MIR_EXIT)
         return is_leaving ? 0 : UINT64_MAX;
     uint32_t goal = is_leaving ? MIR_EXIT : route->goals[route->next_goal];
+    if (is_leaving && distances_to(route, route->way_out)[route->latest] != UNREACHABLE)
+        goal = route->way_out;
     uint64_t distance = distances_to(route, goal)[block];
     if (distance == UNREACHABLE) {
         uint32_t last = route->goals[route->goal_count - 1];
@@ -146,11 +231,12 @@ uint64_t mir_score_block(mir_route *route, uint32_t block)
     }
     /* A way that has often been taken is not getting there. */
     uint64_t visits = route->visits[block];
+    unsigned turns = route->tried_turns ? route->tried_turns[route->latest] : route->turns;
     if (mir_route_random(route, 16) < route->noise)
         distance = mir_route_random(route, 2) ? 0 : FARTHEST;
-    else if (route->visits[route->latest] <= route->turns && !is_leaving)
+    else if (route->visits[route->latest] <= turns && !is_leaving)
         distance = FARTHEST - distance;
     else
-        distance += visits / (4 + route->laps + route->turns);
+        distance += visits / (4 + route->laps + (route->tried_turns ? MOST_TURNS : turns));
     return distance * 16 + mir_route_random(route, 16);
 }

@@ -20,6 +20,7 @@ typedef struct mir_search {
     mir_reason_id reason; /* The best account so far of why there is no witness. */
     mir_map failures;     /* By place: how often the decider has found no inputs there. */
     mir_divergence divergence;
+    uint64_t steps; /* Of all runs. */
     size_t memory_limit;
     const struct mir_setjmp_state *setjmp;
     mir_leap *leap; /* Null in a run that takes every turn of its loops. */

@@ -15,12 +15,14 @@
 
 enum {
     RUNS = 72,
+    CLIMBING_RUNS = 1200,
     RUNS_ON_APPROXIMATIONS = 8, /* When every failure may be the model's own. */
     RUNS_ON_RESHAPED_LOOPS = 24,
     STEPS_ON_RESHAPED_LOOPS = 100000,
     STEPS_IN_A_RUN = 40000,
     STEPS_IN_A_LONG_RUN = 600000,
     STEPS_IN_ALL = 1500000,
+    STEPS_WITH_CLIMBING = 2400000,
     BYTES_IN_ALL = 96 << 20,
     TURNS_BEFORE_A_LOOK = 16,
     TURNS_BEFORE_A_LEAP = 512,
@@ -235,47 +237,82 @@ static outcome run_once(mir_walk *walk, const mir_checkpoint *base, unsigned run
     environment->path.model = mir_new_model(&environment->path.decider, mir_mix(run, 1));
     mir_start_at_entry(walk);
     mir_record_entry(&search->inputs, walk);
-    mir_plan_route(&search->route, &walk->failures.items[run % walk->failures.count],
-                   run / walk->failures.count, mir_mix(run, 2));
     return mir_explore(walk) ? NOTHING_FOUND : FOUND;
+}
+
+/* What a run learns on its way may have been needed earlier on it, so a find is made again. */
+static outcome run_until_settled(mir_walk *walk, const mir_checkpoint *base, unsigned run,
+                                 uint64_t steps)
+{
+    mir_search *search = mir_search_of(walk);
+    const mir_route planned = search->route;
+    outcome result;
+    uint32_t knowledge;
+    do {
+        knowledge = walk->environment.space.knowledge;
+        mir_repeat_route(&search->route, &planned);
+        result = run_once(walk, base, run, steps);
+        search->steps += walk->environment.budget.steps;
+    } while (result == FOUND && knowledge != walk->environment.space.knowledge);
+    return result;
+}
+
+static bool is_beyond_model(const mir_search *search)
+{
+    return search->reason == MIR_REASON_OPAQUE_REWRITTEN ||
+           search->reason == MIR_REASON_REASSOCIATED ||
+           search->reason == MIR_REASON_VOLATILE_REWRITTEN;
 }
 
 static bool search_runs(mir_walk *walk, const mir_checkpoint *base)
 {
-    mir_environment *environment = &walk->environment;
     mir_search *search = mir_search_of(walk);
     uint64_t steps = STEPS_IN_A_RUN + 4 * (uint64_t)walk->functions[MIR_OLD]->item_count;
-    uint64_t spent = 0;
     bool has_run_long = false;
-    for (unsigned run = 0; run < RUNS && spent < STEPS_IN_ALL && !is_too_large(walk); run++) {
-        if (walk->loops && (run == RUNS_ON_RESHAPED_LOOPS || spent > STEPS_ON_RESHAPED_LOOPS))
+    for (unsigned run = 0; run < RUNS && search->steps < STEPS_IN_ALL && !is_too_large(walk);
+         run++) {
+        if (walk->loops &&
+            (run == RUNS_ON_RESHAPED_LOOPS || search->steps > STEPS_ON_RESHAPED_LOOPS))
             break;
-        if (run >= RUNS_ON_APPROXIMATIONS * walk->failures.count &&
-            (search->reason == MIR_REASON_OPAQUE_REWRITTEN ||
-             search->reason == MIR_REASON_REASSOCIATED ||
-             search->reason == MIR_REASON_VOLATILE_REWRITTEN))
+        if (run >= RUNS_ON_APPROXIMATIONS * walk->failures.count && is_beyond_model(search))
             break;
-        uint32_t knowledge = environment->space.knowledge;
-        outcome result = run_once(walk, base, run, steps);
+        mir_plan_route(&search->route, &walk->failures.items[run % walk->failures.count],
+                       run / walk->failures.count, mir_mix(run, 2));
+        const mir_route planned = search->route;
+        outcome result = run_until_settled(walk, base, run, steps);
         uint64_t limit = steps;
-        spent += environment->budget.steps;
         if (result == RAN_TOO_LONG && !has_run_long && run >= 2 && !walk->loops) {
             has_run_long = true;
             limit = STEPS_IN_A_LONG_RUN;
-            result = run_once(walk, base, run, limit);
-            spent += environment->budget.steps;
+            mir_repeat_route(&search->route, &planned);
+            result = run_until_settled(walk, base, run, limit);
         }
         if (result != FOUND && has_run_long && !search->leap) {
             search->leap = MIR_NEW(walk->arena, mir_leap, 1);
-            result = run_once(walk, base, run, limit);
-        }
-        /* What a run learns on its way may have been needed earlier on it. */
-        while (result == FOUND && knowledge != environment->space.knowledge) {
-            knowledge = environment->space.knowledge;
-            result = run_once(walk, base, run, limit);
+            mir_repeat_route(&search->route, &planned);
+            result = run_until_settled(walk, base, run, limit);
         }
         if (result == FOUND)
             return true;
+    }
+    return false;
+}
+
+/* Looks for ways into the code that no run has come to. */
+static bool climb(mir_walk *walk, const mir_checkpoint *base)
+{
+    mir_search *search = mir_search_of(walk);
+    if (is_beyond_model(search) || !mir_route_falls_short(&search->route, walk->failures.items))
+        return false;
+    search->leap = NULL;
+    for (unsigned run = RUNS;
+         run < CLIMBING_RUNS && search->steps < STEPS_WITH_CLIMBING && !is_too_large(walk); run++) {
+        search->failures = (mir_map){0};
+        mir_plan_climb(&search->route, &walk->failures.items[run % walk->failures.count],
+                       mir_mix(run, 2));
+        if (run_until_settled(walk, base, run, STEPS_IN_A_RUN) == FOUND)
+            return true;
+        mir_rate_climb(&search->route);
     }
     return false;
 }
@@ -292,7 +329,7 @@ mir_reason_id mir_find_witness(mir_walk *walk, const mir_checkpoint *base, mir_r
     walk->plan = (mir_plan){.guide = &guide, .context = search};
     environment->approximations =
         mir_find_rewrites(MIR_NEW(walk->arena, mir_rewrites, 1), &walk->changes);
-    bool found = search_runs(walk, base);
+    bool found = search_runs(walk, base) || (!walk->loops && climb(walk, base));
     environment->budget = (mir_budget){.limit = UINT64_MAX, .escape = outer};
     if (!found)
         return search->reason == MIR_REASON_COUNT ? fallback : search->reason;

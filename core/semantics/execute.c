@@ -20,8 +20,8 @@ static mir_value block_seed(mir_state *state, const mir_expr *set)
         return mir_integer(state->terms, 8, 0);
     mir_typed args[MOST_BLOCK_INPUTS] = {{mir_evaluate(state, set->args[1], 64), &mir_void_mode}};
     unsigned count = 1;
-    for (unsigned i = 0; i < state->insn->effect_count && count < MOST_BLOCK_INPUTS; i++) {
-        const mir_expr *effect = state->insn->effects[i];
+    for (unsigned i = 0; i < state->effects.count && count < MOST_BLOCK_INPUTS; i++) {
+        const mir_expr *effect = state->effects.items[i];
         if (effect->code != MIR_USE)
             continue;
         uint32_t bits = mir_expr_bits(state, effect->args[0]);
@@ -315,6 +315,7 @@ static void read_and_queue(mir_state *state, const mir_insn *insn, const mir_ter
 {
     mir_expr_list effects = mir_real_effects(state->environment->pool, state->function, insn);
     mir_begin_insn(state, insn);
+    state->effects = effects;
     state->guard = guard;
     state->inputs.count = 0;
     run_effects(state, effects.items, effects.count);

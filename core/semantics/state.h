@@ -39,6 +39,7 @@ typedef struct mir_state {
 
     /* The step being run. */
     const mir_insn *insn;
+    mir_expr_list effects; /* As the target says they really are. */
     const mir_term *guard;
     uint32_t first_reference; /* The first in the log that the insn made. */
     MIR_LIST(mir_write) writes;
