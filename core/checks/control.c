@@ -118,7 +118,9 @@ static void check_fallthrough(const walk *at, uint32_t to)
 {
     const mir_function *function = at->function;
     const mir_insn *last = at->end.last;
-    if (at->block->flags & MIR_BLOCK_BARRIER)
+    /* Merged blocks may leave a barrier at the function's end. The epilogue will go before it. */
+    bool awaits_epilogue = to == MIR_EXIT && !(function->properties & MIR_FRAME_LAID_OUT);
+    if ((at->block->flags & MIR_BLOCK_BARRIER) && !awaits_epilogue)
         REPORT(at, BARRIER, last, "lets %s fall through a barrier to %s", name_of(at, at->index),
                name_of(at, to));
     else if (at->end.stops)
