@@ -212,6 +212,8 @@ static void exact_identities_give_one_term(void)
 /* The strongest answer for any word. */
 static mir_answer may_differ(const mir_fact *path, mir_value old, mir_value new)
 {
+    /* A decider that has left earlier questions open spends less on the next. */
+    decider = (mir_decider){.terms = &terms};
     mir_answer answer = MIR_IMPOSSIBLE;
     for (uint32_t i = 0; i < mir_word_count(old); i++) {
         const mir_term *goal = apply(MIR_TERM_DIFFERS, mir_word(old, i), mir_word(new, i));
