@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/analysis/predicates.h"
 
-/* The outcomes of comparing two values for which a comparison holds. */
 enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8, UNSIGNED = 16 };
 
-static unsigned outcomes(const mir_expr *comparison)
+unsigned mir_outcomes_of(const mir_expr *comparison)
 {
     static const uint8_t table[MIR_CODE_COUNT] = {
         [MIR_EQ] = EQUAL,
@@ -40,9 +39,9 @@ static bool exclude(const mir_expr *left, const mir_expr *right)
     if (!left || !right || !mir_is_comparison(left) || !mir_is_comparison(right) ||
         left->args[0] != right->args[0] || left->args[1] != right->args[1])
         return false;
-    unsigned shared = outcomes(left) & outcomes(right) & ~(unsigned)UNSIGNED;
+    unsigned shared = mir_outcomes_of(left) & mir_outcomes_of(right) & ~(unsigned)UNSIGNED;
     /* Signed and unsigned orders agree only about equality. */
-    bool same_order = !((outcomes(left) ^ outcomes(right)) & UNSIGNED);
+    bool same_order = !((mir_outcomes_of(left) ^ mir_outcomes_of(right)) & UNSIGNED);
     return !shared && (same_order || left->code == MIR_EQ || right->code == MIR_EQ);
 }
 
@@ -51,7 +50,7 @@ bool mir_relations_differ(const mir_expr *left, const mir_expr *right)
     if (!mir_is_comparison(left) || !mir_is_comparison(right) || left->args[0] != right->args[0] ||
         left->args[1] != right->args[1])
         return false;
-    unsigned changed = (outcomes(left) ^ outcomes(right)) & ~(unsigned)UNORDERED;
+    unsigned changed = (mir_outcomes_of(left) ^ mir_outcomes_of(right)) & ~(unsigned)UNORDERED;
     return changed != 0 && changed != (LESS | EQUAL | GREATER);
 }
 

@@ -5,6 +5,10 @@
 
 #include "core/ir/insn.h"
 
+/* The outcomes for which a comparison holds, as bits from the lowest: less, equal, greater and
+   unordered. The next bit is set if its order is unsigned. */
+unsigned mir_outcomes_of(const mir_expr *comparison);
+
 /* Whether at most one of the two runs, given the same values in their predicates' registers. */
 bool mir_predicates_exclude(const mir_insn *first, const mir_insn *second);
 

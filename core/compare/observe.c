@@ -4,8 +4,10 @@
 #include "core/compare/faults.h"
 #include "core/compare/obligation.h"
 #include "core/compare/volatile.h"
+#include "core/ir/meaning.h"
 #include "core/ir/notes.h"
 #include "core/semantics/evaluate.h"
+#include "core/semantics/symbol.h"
 
 /* The words on either side of a register's name in a message. */
 typedef struct wording {
@@ -137,7 +139,7 @@ static bool observe_caller_state(mir_walk *walk)
 
 /* A tail call may claim to use a callee-saved register of the ABI's own, such as the global
    pointer, which a new epilogue then restores. Any other that it uses holds an argument. */
-static bool is_restored(const mir_walk *walk, const mir_expr *reg)
+static bool is_restored(mir_walk *walk, const mir_expr *reg)
 {
     const mir_function *old = walk->functions[MIR_OLD];
     uint32_t number = (uint32_t)reg->number;
@@ -145,7 +147,11 @@ static bool is_restored(const mir_walk *walk, const mir_expr *reg)
         !mir_is_sibling_call(walk->at.cursors[MIR_OLD].last) ||
         !old->abi.convention->preserved[number])
         return false;
+    mir_state *state = &walk->states[MIR_OLD];
+    const mir_term *table =
+        mir_symbol_address(state, mir_offset_table(walk->environment.pool, reg->mode));
     return (old->machine->registers[number].flags & MIR_REGISTER_FIXED) ||
+           mir_identical(mir_read_reg(state, reg), mir_scalar(table)) ||
            number == old->machine->pic_register || number == link_register(old) ||
            mir_function_note(walk->functions[MIR_NEW], MIR_NOTE_REGISTER_WINDOW);
 }
@@ -279,6 +285,22 @@ static bool moves_result(const mir_insn *old, const mir_insn *new)
            was->mode == is->mode && was->number != is->number;
 }
 
+/* A function that has nothing on the stack for a call that never returns may do without a frame. */
+static bool drops_idle_frame(mir_walk *walk, const mir_insn *call)
+{
+    const mir_function *old = walk->functions[MIR_OLD];
+    mir_state *new = &walk->states[MIR_NEW];
+    uint32_t pointer = old->machine->stack_pointer;
+    const mir_expr *arguments = mir_call_in(call) ? mir_call_in(call)->args[1] : NULL;
+    return (call->call->flags & MIR_CALL_NORETURN) && (old->properties & MIR_FRAME_LAID_OUT) &&
+           pointer != MIR_NONE && arguments && arguments->code == MIR_CONST &&
+           arguments->number == 0 && !(old->abi.flags & MIR_FUNCTION_ALLOCA) &&
+           !mir_function_note(old, MIR_NOTE_FRAME_SIZE) &&
+           !mir_function_note(old, MIR_NOTE_OUTGOING_ARGUMENTS) && old->abi.entry_offset == 0 &&
+           mir_stack_pointer(new) ==
+               mir_initial_value(new, pointer, MIR_SOURCE_FRAME, MIR_TRAIT_FRAME).word;
+}
+
 bool mir_observe_call(mir_walk *walk, const mir_insn *old, const mir_insn *new, mir_event event)
 {
     const mir_machine *machine = mir_walk_machine(walk);
@@ -313,9 +335,9 @@ bool mir_observe_call(mir_walk *walk, const mir_insn *old, const mir_insn *new, 
     if (flags & MIR_CALL_SIBLING)
         return mir_observe_effects(walk, MIR_EVENT_CALL, MIR_TAIL_CALLEE) &&
                observe_caller_state(walk);
-    return observe_register(walk, machine->stack_pointer, machine->pointer_size,
-                            (wording){MIR_CHECK_CALL_ARGUMENT, "changes the stack pointer (",
-                                      ") at this call"}) &&
+    wording stack = {MIR_CHECK_CALL_ARGUMENT, "changes the stack pointer (", ") at this call"};
+    return (drops_idle_frame(walk, old) ||
+            observe_register(walk, machine->stack_pointer, machine->pointer_size, stack)) &&
            mir_observe_effects(walk, event,
                                event == MIR_EVENT_CONST_CALL ? MIR_CONST_CALLEE : MIR_CALLEE);
 }

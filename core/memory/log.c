@@ -79,6 +79,15 @@ const mir_logged_access *mir_premises_of(const mir_log *log, const mir_logged_ac
     return reference->twin ? reference->twin : find_twin(log, reference, bytes);
 }
 
+/* The store of a long double is logged a second time with its padding, and that is no event. A
+   piece that reaches into the padding is one. */
+static bool is_padded_volatile(const mir_logged_access *piece)
+{
+    const mir_expr *whole = piece->twin->mem;
+    return piece->is_volatile && whole->mode->kind == MIR_MODE_FLOAT &&
+           (whole->access->flags & MIR_ACCESS_VOLATILE);
+}
+
 mir_logged_access *mir_log_access(mir_log *log, const mir_logged_access *draft)
 {
     mir_arena *arena = log->space->terms->arena;
@@ -88,7 +97,7 @@ mir_logged_access *mir_log_access(mir_log *log, const mir_logged_access *draft)
     /* Merging two insns may make an access volatile, and splitting one may drop the mark. */
     if (reference->twin && !(reference->insn->flags & (MIR_INSN_PROLOGUE | MIR_INSN_EPILOGUE)) &&
         (reference->is_volatile || reference->twin->insn->uid != reference->insn->uid))
-        reference->is_volatile = reference->twin->is_volatile;
+        reference->is_volatile = reference->twin->is_volatile || is_padded_volatile(reference);
     const mir_logged_access **nearby = &log->nearby[bucket_of(reference->extent, 0)];
     const mir_logged_access **by_uid = &log->by_uid[reference->insn->uid % MIR_LOG_BUCKETS];
     reference->index = log->references.count;

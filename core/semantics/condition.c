@@ -1,38 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/semantics/condition.h"
 
+#include "core/analysis/predicates.h"
 #include "core/terms/flags.h"
 
-enum {
-    LESS = MIR_OUTCOME_LESS,
-    EQUAL = MIR_OUTCOME_EQUAL,
-    GREATER = MIR_OUTCOME_GREATER,
-    UNORDERED = MIR_OUTCOME_UNORDERED,
-};
-
-static mir_test test_of(mir_code code)
+static mir_test test_of(const mir_expr *comparison)
 {
-    static const uint8_t outcomes[] = {
-        [MIR_EQ] = EQUAL,
-        [MIR_NE] = LESS | GREATER | UNORDERED,
-        [MIR_LT] = LESS,
-        [MIR_GE] = GREATER | EQUAL,
-        [MIR_GT] = GREATER,
-        [MIR_LE] = LESS | EQUAL,
-        [MIR_LTU] = LESS,
-        [MIR_GEU] = GREATER | EQUAL,
-        [MIR_GTU] = GREATER,
-        [MIR_LEU] = LESS | EQUAL,
-        [MIR_UNORDERED] = UNORDERED,
-        [MIR_ORDERED] = LESS | EQUAL | GREATER,
-        [MIR_UNLT] = LESS | UNORDERED,
-        [MIR_UNGE] = GREATER | EQUAL | UNORDERED,
-        [MIR_UNGT] = GREATER | UNORDERED,
-        [MIR_UNLE] = LESS | EQUAL | UNORDERED,
-        [MIR_UNEQ] = EQUAL | UNORDERED,
-        [MIR_LTGT] = LESS | GREATER,
-    };
-    return (mir_test){outcomes[code], code >= MIR_LTU && code <= MIR_LEU, false};
+    unsigned outcomes = mir_outcomes_of(comparison);
+    return (mir_test){(uint8_t)(outcomes & MIR_ALL_OUTCOMES), outcomes > MIR_ALL_OUTCOMES, false};
 }
 
 static bool is_floating(const mir_mode *mode)
@@ -125,7 +100,7 @@ static const mir_term *test_operands(mir_state *state, const mir_expr *compariso
                                      const mir_typed *args)
 {
     mir_terms *terms = state->terms;
-    mir_test test = test_of(comparison->code);
+    mir_test test = test_of(comparison);
     const mir_mode *mode = operand_mode(args);
     uint32_t bits = args[0].value.bits;
     if (mode->kind == MIR_MODE_INT || mode->kind == MIR_MODE_VOID)
