@@ -184,11 +184,23 @@ bool has_code_from_allocation(const rtx_insn *insn)
     return mir_map_get(&importer.transient_codes, code).number;
 }
 
+/* Until the first split, a pattern may refuse a valid insn only to keep combine from making it. */
+int recognize_as_after_splitting(rtx_insn *insn)
+{
+    unsigned properties = cfun->curr_properties;
+    cfun->curr_properties |= PROP_rtl_split_insns;
+    int code = properties == cfun->curr_properties ? -1 : recog(PATTERN(insn), insn, nullptr);
+    cfun->curr_properties = properties;
+    return code;
+}
+
 int recognize(rtx_insn *insn, insn_draft &draft)
 {
     int cached = INSN_CODE(insn);
     assume_code(insn, -1);
     int code = recog(PATTERN(insn), insn, nullptr);
+    if (code < 0 && cached < 0 && !reload_completed)
+        code = recognize_as_after_splitting(insn);
     restore_codes();
     /* Combine marks a move that does nothing with a code of its own. */
     if (cached == code || cached == -1 || cached == NOOP_MOVE_INSN_CODE)

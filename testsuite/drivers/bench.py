@@ -46,6 +46,7 @@ class Workload:
     files: Callable[[], list[Path]]  # The first is the one for callgrind.
     compiler: str = ""  # The name of a known one, if not the one under test.
     counted: bool = True  # Small enough for callgrind.
+    settings: tuple[str, ...] = ()  # For the plugin.
 
 
 def zlib() -> list[Path]:
@@ -77,6 +78,7 @@ def generated(path: Path, text: str) -> Callable[[], list[Path]]:
 def workloads(scratch: Path) -> Iterator[Workload]:
     for name, flags in (("zlib-O0", "-O0"), ("zlib-O2-g", "-O2 -g"), ("zlib-O3", "-O3")):
         yield Workload(name, f"{flags} -DHAVE_UNISTD_H", zlib)
+    yield Workload("zlib-from-ira", "-O2 -g -DHAVE_UNISTD_H", zlib, settings=("from=ira",))
     yield Workload("googletest", "-O2 -g -I/usr/src/googletest/googletest", googletest)
     yield Workload("lua-loop", "-O2 -g", lua_loop)
     yield Workload("zlib-mipsel", "-O2 -g -DHAVE_UNISTD_H", zlib, "mipsel")
@@ -120,9 +122,10 @@ def instructions(command: Sequence[str], path: Path) -> int:
     return sum(int(count) for count in re.findall(r"Collected : (\d+)", output))
 
 
-def pairs(compiler: Compiler, flags: list[str], measures: Sequence[str]) -> dict[str, Pair]:
+def pairs(compiler: Compiler, workload: Workload, measures: Sequence[str]) -> dict[str, Pair]:
+    flags = workload.flags.split()
     plain = [*compiler.driver, *flags]
-    commands = {"plugin": (plain, [*plain, *compiler.plugin_flags("stats")])}
+    commands = {"plugin": (plain, [*plain, *compiler.plugin_flags("stats", *workload.settings)])}
     if "checking" in measures:
         commands["checking"] = (plain, [*plain, "-fchecking=2"])
     if "clang" in measures:
@@ -133,7 +136,7 @@ def pairs(compiler: Compiler, flags: list[str], measures: Sequence[str]) -> dict
 
 def measure(workload: Workload, compiler: Compiler, options: argparse.Namespace) -> list[object]:
     measures = options.measures.split()
-    commands = pairs(compiler, workload.flags.split(), measures)
+    commands = pairs(compiler, workload, measures)
     files = workload.files()
     runs = {
         name: [side_by_side(pair, path) for path in files * options.repeats]
@@ -173,7 +176,7 @@ def measure(workload: Workload, compiler: Compiler, options: argparse.Namespace)
 def print_start_up(compiler: Compiler, scratch: Path) -> None:
     empty = scratch / "empty.c"
     empty.touch()
-    pair = pairs(compiler, ["-O2"], ())["plugin"]
+    pair = pairs(compiler, Workload("start-up", "-O2", list), ())["plugin"]
     runs = [side_by_side(pair, empty) for _ in range(START_UPS)]
     plain, plugin = (
         1000 * (statistics.median(each[side].cpu_seconds for each in runs) - launch_seconds())

@@ -29,6 +29,7 @@ HEADINGS = {
     "skipped": "Skipped",
     "undecided": "Undecided",
 }
+RESHAPED = "the pass reshapes a loop"
 EXAMPLES_SHOWN = 2
 REFUSALS_IN_A_ROW = 300
 
@@ -61,6 +62,7 @@ class Tally:
     skipped: int = 0
     compared: int = 0
     undecided: int = 0
+    tested: int = 0
     problems: list[tuple[Problem, str]] = field(default_factory=list)
 
     def add(self, observation: Observation) -> None:
@@ -72,10 +74,16 @@ class Tally:
         self.skipped += observation.skipped
         self.compared += observation.compared
         self.undecided += observation.undecided
+        self.tested += observation.tested
         self.problems += [(problem, observation.command) for problem in observation.problems]
 
     def count(self, kind: str) -> int:
         return sum(problem.kind == kind for problem, _ in self.problems)
+
+    @property
+    def reshaped(self) -> int:
+        """The undecided runs in which a loop changed its shape."""
+        return sum(problem.cause == RESHAPED for problem, _ in self.problems)
 
     @property
     def passed(self) -> bool:
@@ -89,7 +97,8 @@ class Tally:
             f"{self.count('known')} known bugs; "
             f"{self.checked} functions checked, {self.skipped} skipped; "
             f"{self.compared} pass runs compared, {self.undecided} undecided "
-            f"({self.undecided / max(self.compared, 1):.2%})"
+            f"({self.undecided / max(self.compared, 1):.2%}), "
+            f"{self.reshaped} of them reshaped loops; {self.tested} only tested"
         )
 
     def details(self, examples: int | None = None) -> Iterator[str]:

@@ -12,7 +12,7 @@ from compilers import Compiler
 from tables import print_table, share
 
 HEADINGS = """compiler, GCC, tests passed, failed, compiles, findings, known bugs, crashes, changed,
-    functions, skipped, pass runs, undecided"""
+    functions, skipped, pass runs, undecided, reshaped loops, only tested"""
 
 
 def run_suite(compiler: Compiler, name: str, options: argparse.Namespace) -> tuple[int, int]:
@@ -35,7 +35,9 @@ def measure(name: str, options: argparse.Namespace) -> tuple[list[object], bool]
     row: list[object] = [name, compiler.version]
     row += ["-", "-"] if options.no_suite else [passed, failed]
     row += [tally.compiles, *map(tally.count, ("finding", "known", "crash", "changed"))]
-    row += [tally.checked, tally.skipped, tally.compared, share(tally.undecided, tally.compared, 2)]
+    row += [tally.checked, tally.skipped, tally.compared]
+    gaps = (tally.undecided - tally.reshaped, tally.reshaped, tally.tested)
+    row += [share(count, tally.compared, 2) for count in gaps]
     return row, tally.passed and not failed
 
 

@@ -29,7 +29,8 @@ REASON = re.compile(
 # Under -fverbose-asm, GCC lists its plugins in a comment.
 PLUGIN_LIST = re.compile(rb"^.{1,3}Versions of loaded plugins:\n .{1,3}mirverify: .*\n", re.M)
 STATS = re.compile(
-    r"^mirverify: (\d+) functions? checked, (\d+) skipped; (\d+) pass runs? compared, (\d+) undecided",
+    r"^mirverify: (\d+) functions? checked, (\d+) skipped; (\d+) pass runs? compared, (\d+) undecided"
+    r", (\d+) only tested",
     re.M,
 )
 
@@ -50,6 +51,7 @@ class Observation:
     skipped: int = 0
     compared: int = 0
     undecided: int = 0
+    tested: int = 0
     problems: list[Problem] = field(default_factory=list)
 
 
@@ -150,7 +152,8 @@ def observe(
                 result.problems.append(crash_of(outcome))
             return result
 
-        result.checked, result.skipped, result.compared, result.undecided = map(int, stats.groups())
+        counts = map(int, stats.groups())
+        result.checked, result.skipped, result.compared, result.undecided, result.tested = counts
         result.compiled = result.checked + result.skipped > 0
         result.problems = settle_all(outcome.output, compiler, source, " ".join(flags))
         result.problems += gaps_in(outcome.output)
