@@ -11,10 +11,53 @@ static const mir_expr *double_shift_meaning(mir_pool *pool, const mir_expr *unsp
     return mir_part_of(pool, unspec->mode, both, 16 - (uint32_t)(bytes & 15));
 }
 
+/* The `size` bytes of a vector that start `index` times `step` bytes from its bottom or its top. */
+static const mir_expr *bytes_at(mir_pool *pool, const mir_expr *vector, uint32_t size,
+                                const mir_expr *index, uint32_t step, bool from_top)
+{
+    const mir_mode *word = mir_mode_of_size(4);
+    const mir_mode *wide = mir_wide_mode(16);
+    const mir_expr *bits = mir_binary(pool, MIR_MULT, word, mir_part_of(pool, word, index, 0),
+                                      mir_const(pool, 8 * (int64_t)step));
+    bits = mir_binary(pool, MIR_AND, word, bits, mir_const(pool, 120));
+    const mir_expr *moved = mir_binary(pool, from_top ? MIR_ASHIFT : MIR_LSHIFTRT, wide,
+                                       mir_part_of(pool, wide, vector, 0), bits);
+    return mir_part_of(pool, mir_mode_of_size(size), moved, from_top ? 16 - size : 0);
+}
+
+/* The ways to take one element out of a vector. */
+static const mir_expr *element_meaning(mir_pool *pool, const mir_machine *machine,
+                                       const mir_expr *unspec)
+{
+    static const char *const indexed[2][3] = {
+        {"UNSPEC_VEXTUBRX", "UNSPEC_VEXTUHRX", "UNSPEC_VEXTUWRX"},
+        {"UNSPEC_VEXTUBLX", "UNSPEC_VEXTUHLX", "UNSPEC_VEXTUWLX"}};
+    const mir_mode *mode = unspec->mode;
+    const mir_expr *const *args = unspec->args;
+    for (unsigned from_top = 0; from_top < 2; from_top++)
+        for (unsigned log = 0; log < 3; log++)
+            if (mir_is_unspec(unspec, indexed[from_top][log], 2))
+                return mir_unary(pool, MIR_ZERO_EXTEND, mode,
+                                 bytes_at(pool, args[1], 1U << log, args[0], 1, from_top));
+    if (unspec->count == 0 || args[0]->mode->size != 16)
+        return NULL;
+    /* A move to two registers is split into moves of the upper half. */
+    if (mir_is_unspec(unspec, "UNSPEC_P8V_RELOAD_FROM_VSX", 1) && mode->size >= 8)
+        return mir_part_of(pool, mode, args[0], 16 - mode->size);
+    const mir_mode *element = args[0]->mode->element;
+    if (!element || element->kind != MIR_MODE_INT || element->size > 8)
+        return NULL;
+    if (mir_is_unspec(unspec, "UNSPEC_VSPLT_DIRECT", 2) && mode == args[0]->mode)
+        return mir_unary(pool, MIR_VEC_DUPLICATE, mode,
+                         bytes_at(pool, args[0], element->size, args[1], element->size, true));
+    if (mir_is_unspec(unspec, "UNSPEC_VSX_EXTRACT", 2) && mode == element)
+        return bytes_at(pool, args[0], element->size, args[1], element->size, machine->big_endian);
+    return NULL;
+}
+
 static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
                                       const mir_expr *unspec)
 {
-    (void)function;
     static const mir_mode single = {"SF", MIR_MODE_FLOAT, 4, 32, NULL};
     const mir_mode *mode = unspec->mode;
     if (mir_is_unspec(unspec, "UNSPEC_FUSION_GPR", 1) || mir_is_unspec(unspec, "UNSPEC_TOCREL", 2))
@@ -40,7 +83,7 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
         const mir_expr *value = mir_part_of(pool, &single, unspec->args[0], 0);
         return mode->size == 4 ? value : mir_unary(pool, MIR_FLOAT_EXTEND, mode, value);
     }
-    return NULL;
+    return element_meaning(pool, function->machine, unspec);
 }
 
 static bool is_double_double(const mir_mode *mode)

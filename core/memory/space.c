@@ -47,7 +47,8 @@ void mir_add_frame_base(mir_space *space, const mir_term *address)
 
 bool mir_among_arguments(const mir_space *space, mir_extent extent)
 {
-    if (!space->arguments)
+    /* The arguments may start some way past their pointer, with spill slots in between. */
+    if (!space->arguments || mir_extent_covers(space->new_slots, extent))
         return false;
     mir_extent above = mir_extent_at(space->arguments, MIR_UNKNOWN_SIZE);
     if (space->functions[MIR_OLD]->machine->stack_grows_up)

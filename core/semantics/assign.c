@@ -41,9 +41,7 @@ static void queue_subreg(mir_state *state, const mir_expr *subreg, mir_value val
     uint32_t end = (low + mir_expr_bits(state, subreg) + piece - 1) / piece * piece;
     if (low >= whole)
         return;
-    /* A scalar that is moved to a vector register is given the whole of it. */
-    if (value.bits > whole - low &&
-        !(low == 0 && subreg->mode->kind == MIR_MODE_VECTOR && mir_is_virtual(inner)))
+    if (value.bits > whole - low && !mir_widens_pseudo(state, subreg))
         value = mir_slice(terms, value, 0, whole - low);
     if (low == 0 && end >= whole)
         queue(state, inner, value);

@@ -436,12 +436,22 @@ static mir_value word_subreg(mir_state *state, const mir_expr *inner, uint32_t b
     return mir_slice(terms, value, 0, bits);
 }
 
+bool mir_widens_pseudo(const mir_state *state, const mir_expr *subreg)
+{
+    const mir_expr *inner = subreg->args[0];
+    return mir_is_virtual(inner) && (subreg->number & 0xffff) == 0 &&
+           (subreg->mode->kind == MIR_MODE_VECTOR ||
+            (state->side == MIR_NEW && state->environment->path.model));
+}
+
 static mir_value subreg(mir_state *state, const mir_expr *expr, uint32_t bits)
 {
     const mir_machine *machine = state->function->machine;
     const mir_expr *inner = expr->args[0];
     if (expr->mode->size > inner->mode->size) {
-        if (expr->mode->kind == MIR_MODE_VECTOR && mir_is_virtual(inner))
+        if (mir_widens_pseudo(state, expr) &&
+            (expr->mode->kind == MIR_MODE_VECTOR ||
+             mir_get_register(state, (uint32_t)inner->number).bits >= bits))
             return mir_get_register(state, (uint32_t)inner->number);
         if (machine->word_operations && expr->mode->kind == MIR_MODE_INT &&
             inner->mode->kind == MIR_MODE_INT && expr->mode->size <= machine->word_size)

@@ -20,4 +20,9 @@ const mir_expr *mir_field_holder(mir_state *state, const mir_expr *field);
 /* True if these bytes are in the version's constant pool. */
 bool mir_in_pool(mir_state *state, mir_extent extent);
 
+/* Whether a paradoxical SUBREG keeps the bits beyond its pseudo. A scalar that is moved to a vector
+   register is given the whole of it. The allocator also gives a pseudo room for the widest mode
+   that names it, and a splitter may rely on that, so no witness may take those bits to be lost. */
+bool mir_widens_pseudo(const mir_state *state, const mir_expr *subreg);
+
 #endif
