@@ -82,6 +82,15 @@ static bool have_one_base(const mir_expr *a, const mir_expr *b)
     return bases[0] == bases[1] && !a->access->object && !b->access->object;
 }
 
+/* True if a store through a pointer reaches a parameter whose address the source never takes. */
+static bool overruns_parameter(const mir_space *space, const mir_logged_access *store,
+                               const mir_logged_access *other)
+{
+    return store->writes && (store->mem->has & MIR_HAS_VIRTUAL) &&
+           (other->mem->access->flags & MIR_ACCESS_LOCAL) &&
+           mir_among_arguments(space, other->extent);
+}
+
 /* Two accesses overlap in the model, and at least one is a store. */
 static mir_reason_id judge_overlap(mir_walk *walk, const mir_logged_access *first,
                                    const mir_logged_access *second, int64_t distance)
@@ -101,7 +110,9 @@ static mir_reason_id judge_overlap(mir_walk *walk, const mir_logged_access *firs
                    ? MIR_REASON_OUT_OF_BOUNDS
                    : MIR_REASON_COUNT;
     }
-    if (((is_outside(first) && first->writes) || is_outside(second)) && !one_object)
+    if (!one_object &&
+        ((is_outside(first) && first->writes) || is_outside(second) ||
+         overruns_parameter(space, first, second) || overruns_parameter(space, second, first)))
         return MIR_REASON_OUT_OF_BOUNDS;
     if (have_one_base(first->mem, second->mem) && first->extent.base == second->extent.base)
         return MIR_REASON_COUNT;

@@ -19,8 +19,10 @@ typedef struct mir_logged_access {
     mir_value value;                      /* That was loaded or stored. A long block has none. */
     const struct mir_logged_access *twin; /* If it was found when the access was made. */
     const struct mir_logged_access *earlier_nearby, *earlier_by_uid, *earlier_volatile;
-    uint32_t index;      /* In the log. */
-    uint32_t generation; /* Of a volatile access: how many to these bytes came before it. */
+    uint32_t index; /* In the log. */
+    /* Of a volatile access: how many to its bytes came before, or MIR_NONE if that may differ among
+     * them. */
+    uint32_t generation;
     uint8_t side;
     bool writes;
     bool is_volatile;

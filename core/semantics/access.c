@@ -157,34 +157,72 @@ mir_logged_access *mir_log_load(mir_state *state, const mir_expr *mem, const mir
                              });
 }
 
-static void count_generation(const mir_log *log, mir_logged_access *reference)
+/* The latest volatile access of one version to any of these bytes, from `access` back, or null. */
+static const mir_logged_access *latest_volatile(const mir_log *log, const mir_logged_access *access,
+                                                mir_extent bytes)
 {
-    const mir_logged_access *other = reference->earlier_volatile;
     unsigned passed = 0;
-    for (; other && other->index >= log->first; other = other->earlier_volatile, passed++) {
-        if (mir_extents_overlap(other->extent, reference->extent)) {
-            reference->generation = other->generation + 1;
+    for (; access && access->index >= log->first; access = access->earlier_volatile, passed++)
+        if (mir_extents_overlap(access->extent, bytes))
             break;
-        }
-    }
     mir_spend(log->space->path->budget, passed / 32);
+    return access && access->index >= log->first ? access : NULL;
+}
+
+static void count_generation(const mir_log *log, mir_logged_access *access)
+{
+    const mir_logged_access *other = latest_volatile(log, access->earlier_volatile, access->extent);
+    if (other)
+        access->generation =
+            other->generation != MIR_NONE && mir_extent_covers(other->extent, access->extent)
+                ? other->generation + 1
+                : MIR_NONE;
+}
+
+/* How many volatile accesses to one of its bytes come before an access. */
+static uint32_t generation_at(const mir_log *log, const mir_logged_access *access, mir_extent byte)
+{
+    uint32_t later = 0;
+    for (; access && access->generation == MIR_NONE; later++) {
+        mir_spend(log->space->path->budget, 1);
+        access = latest_volatile(log, access->earlier_volatile, byte);
+    }
+    return access ? access->generation + later : later - 1;
 }
 
 /* Each volatile load of some bytes sees a memory of its own, however the loads are split. */
-static void read_volatile(mir_state *state, mir_logged_access *load)
+static const mir_term *read_volatile_word(mir_state *state, const mir_logged_access *load,
+                                          mir_extent word)
 {
     mir_environment *environment = state->environment;
-    count_generation(&environment->log, load);
-    load->memory = state->memory.chain;
-    const mir_term *memory = mir_memory_variable(
-        &environment->space, mir_mix(environment->last_event_id, load->generation), MIR_NONE);
-    mir_builder builder;
-    for (builder.bits = 0; builder.bits / 8 < load->extent.range.size;) {
-        mir_extent word = mir_word_extent(state->terms, load->extent, builder.bits);
+    const mir_term *value = NULL;
+    while (word.range.size) {
+        uint32_t generation = generation_at(&environment->log, load, mir_subextent(word, 0, 1));
+        uint64_t size = 1;
+        while (size < word.range.size &&
+               generation_at(&environment->log, load, mir_subextent(word, (int64_t)size, 1)) ==
+                   generation)
+            size++;
+        const mir_term *memory = mir_memory_variable(
+            &environment->space, mir_mix(environment->last_event_id, generation), MIR_NONE);
         const mir_term *address = mir_address_of(state->terms, word, load->address->width);
-        mir_append_term(state->terms, &builder,
-                        mir_load(state->terms, memory, address, (unsigned)word.range.size * 8));
+        value = mir_adjoin(state->terms, value,
+                           mir_load(state->terms, memory, address, (unsigned)size * 8));
+        word = mir_subextent(word, (int64_t)size, word.range.size - size);
     }
+    return value;
+}
+
+static void read_volatile(mir_state *state, mir_logged_access *load)
+{
+    count_generation(&state->environment->log, load);
+    load->memory = state->memory.chain;
+    mir_builder builder;
+    for (builder.bits = 0; builder.bits / 8 < load->extent.range.size;)
+        mir_append_term(
+            state->terms, &builder,
+            read_volatile_word(state, load,
+                               mir_word_extent(state->terms, load->extent, builder.bits)));
     load->value = mir_built(state->terms, &builder);
 }
 

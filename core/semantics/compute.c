@@ -5,6 +5,7 @@
 #include "core/semantics/condition.h"
 #include "core/semantics/rounding.h"
 #include "core/semantics/saturate.h"
+#include "core/terms/flags.h"
 #include "core/terms/float.h"
 
 static const mir_value unknown = {0};
@@ -225,13 +226,35 @@ static mir_value named_integer_operation(mir_terms *terms, const mir_expr *expr,
     return is_named(expr, "bitreverse", 1) ? reverse_bits(terms, args[0].value) : unknown;
 }
 
-static mir_value integer_of_float(mir_terms *terms, const mir_expr *expr, uint32_t bits,
+/* An unsigned conversion may be split into code that is right only where C defines the result. So
+   a witness keeps its operand in that range. */
+static void keep_in_unsigned_range(mir_state *state, mir_value number, uint32_t bits)
+{
+    mir_terms *terms = state->terms;
+    mir_path *path = &state->environment->path;
+    if (!path->model || state->side == MIR_NEW || bits > 64)
+        return;
+    mir_value limit = mir_arithmetic(terms, MIR_TERM_SHIFT_LEFT, mir_integer(terms, 128, 1),
+                                     mir_integer(terms, 16, bits));
+    const mir_term *in_range = mir_apply(
+        terms, MIR_TERM_AND,
+        mir_test_floats(terms, (mir_test){MIR_OUTCOME_GREATER | MIR_OUTCOME_EQUAL, false, true},
+                        number.bits, number, mir_integer(terms, number.bits, 0)),
+        mir_test_floats(terms, (mir_test){MIR_OUTCOME_LESS, false, true}, number.bits, number,
+                        mir_float_of_integer(terms, limit, false, number.bits)));
+    if (mir_truth_of(path, in_range) == MIR_OPEN && mir_make_true(path, in_range))
+        mir_assume(path, in_range);
+}
+
+static mir_value integer_of_float(mir_state *state, const mir_expr *expr, uint32_t bits,
                                   const mir_typed *args)
 {
     if (args[0].mode->kind != MIR_MODE_FLOAT || !mir_is_float_format(args[0].value.bits) ||
         bits > 128)
         return unknown;
-    return mir_integer_of_float(terms, args[0].value, expr->code == MIR_FIX, bits);
+    if (expr->code == MIR_UNSIGNED_FIX)
+        keep_in_unsigned_range(state, args[0].value, bits);
+    return mir_integer_of_float(state->terms, args[0].value, expr->code == MIR_FIX, bits);
 }
 
 static mir_value integer_operation(mir_state *state, const mir_expr *expr, uint32_t bits,
@@ -244,7 +267,7 @@ static mir_value integer_operation(mir_state *state, const mir_expr *expr, uint3
     if (code >= MIR_POPCOUNT && code <= MIR_FFS)
         return count_bits(terms, expr, args[0].value, bits);
     if (code == MIR_FIX || code == MIR_UNSIGNED_FIX)
-        return integer_of_float(terms, expr, bits, args);
+        return integer_of_float(state, expr, bits, args);
     if (code == MIR_OPAQUE)
         return named_integer_operation(terms, expr, bits, args);
     mir_value a = mir_extend(terms, args[0].value, bits,

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/semantics/notes.h"
 
+#include "core/ir/notes.h"
 #include "core/semantics/evaluate.h"
 
 /* True if the note can be read before the insn as well as after it. */
@@ -25,6 +26,11 @@ void mir_log_note(mir_state *state, const mir_expr *place, mir_value value)
         (note->has & (MIR_HAS_MEM | MIR_HAS_OPAQUE | MIR_HAS_AUTO_MODIFY | MIR_HAS_CALL)) ||
         (note->mode->size && note->mode->size != place->mode->size) ||
         !has_stable_registers(state, note, place))
+        return;
+    /* cse notes that x - x is 0 even where the rounding mode decides its sign. Only a use of that
+       is a fault. */
+    if (place->mode->kind == MIR_MODE_FLOAT &&
+        mir_function_note(state->function, MIR_NOTE_DYNAMIC_ROUNDING))
         return;
     /* A division in a note is not made, so it is taken out of the log again. */
     unsigned logged = environment->operations.count;

@@ -1,7 +1,7 @@
 /* The pattern of an atomic addition names its own result among its inputs. */
 /* { dg-do compile { target mips*-*-* } } */
 /* { dg-options "-O3 -fnon-call-exceptions -march=mips2 -mno-abicalls -fno-pie" } */
-/* { dg-undecided "no input was found that shows the difference" } */
+/* { dg-undecided "the pass rewrites an opaque operation" } */
 
 volatile signed char tickets;
 volatile short turns;

@@ -1,6 +1,6 @@
 /* An asm that does not print its operand loses the high part of that address. */
 /* { dg-do compile { target mipsel-*-* } } */
-/* { dg-undecided "no input was found that shows the difference" } */
+/* { dg-undecided "the pass rewrites an opaque operation" } */
 
 static const int limit = 7;
 

@@ -2,6 +2,7 @@
    swap the addends, and a split goes word by word. */
 /* { dg-do compile { target x86_64-*-* } } */
 /* { dg-options "-O2 -fno-tree-ter" } */
+/* { dg-verdict only-tested } */
 typedef unsigned __int128 wide;
 
 int carried;
