@@ -106,6 +106,7 @@ static const mir_meaning_hooks meaning = {
     .insn = insn_meaning,
     .high_part_first = high_part_first,
     .markers = markers,
+    .has_small_data = true,
 };
 
 const mir_target mir_mips_target = {

@@ -411,9 +411,23 @@ static const mir_expr *bit_test_meaning(mir_pool *pool, const mir_insn *insn)
         mir_binary(pool, MIR_COMPARE, test->mode, test->args[0], mir_const(pool, 1)));
 }
 
+/* cmpxchg sets the flags by comparing what it found with what was expected. */
+static const mir_expr *exchange_meaning(mir_pool *pool, const mir_insn *insn, const mir_expr *found)
+{
+    const mir_expr *flags = insn->effects[2]->args[0];
+    mir_effects effects = {.pool = pool};
+    mir_add_effect(&effects, insn->effects[0]);
+    mir_add_effect(&effects, insn->effects[1]);
+    mir_add_set(&effects, flags, mir_binary(pool, MIR_COMPARE, flags->mode, found, found->args[1]));
+    return mir_finish_effects(&effects);
+}
+
 static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function,
                                     const mir_insn *insn)
 {
+    const mir_expr *found = mir_unspec_source(insn, "UNSPECV_CMPXCHG", 4);
+    if (found && insn->effect_count == 3 && insn->effects[2]->code == MIR_SET)
+        return exchange_meaning(pool, insn, found);
     enum { FEWEST_SAVED = 12 };
     const mir_machine *machine = function->machine;
     if (machine->stack_pointer == MIR_NONE)

@@ -141,10 +141,13 @@ static bool loads_disagree(mir_walk *walk, const mir_logged_access *a, const mir
     int64_t distance =
         mir_offset_between(concrete_range(walk, a).start, concrete_range(walk, b).start);
     mir_terms *terms = &walk->environment.terms;
-    const mir_term *bytes[] = {mir_bytes_of(terms, a->value, distance > 0 ? distance : 0, 1),
-                               mir_bytes_of(terms, b->value, distance < 0 ? -distance : 0, 1)};
-    return mir_value_in(walk->environment.path.model, bytes[0]).value !=
-           mir_value_in(walk->environment.path.model, bytes[1]).value;
+    mir_model *model = walk->environment.path.model;
+    for (uint64_t i = distance > 0 ? distance : 0, j = distance < 0 ? -distance : 0;
+         i < a->value.bits / 8 && j < b->value.bits / 8; i++, j++)
+        if (mir_value_in(model, mir_bytes_of(terms, a->value, i, 1)).value !=
+            mir_value_in(model, mir_bytes_of(terms, b->value, j, 1)).value)
+            return true;
+    return false;
 }
 
 /* The accesses to one word of memory, less those that repeat an earlier one. */

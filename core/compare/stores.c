@@ -186,6 +186,19 @@ static bool is_visible(mir_walk *walk, mir_extent extent, mir_reader reader)
     return reader == MIR_TAIL_CALLEE && (!space->arguments || mir_among_arguments(space, extent));
 }
 
+/* A parameter that came in a register may be stored among the arguments. A tail callee that takes
+   none on the stack does not read it there. */
+static bool is_lost_parameter_home(mir_walk *walk, const mir_difference *difference)
+{
+    const mir_logged_access *old = reference_of(difference, MIR_OLD);
+    const mir_insn *call = walk->at.cursors[MIR_OLD].last;
+    uint32_t index = 0;
+    return old && !difference->stores[MIR_NEW] && (old->mem->access->flags & MIR_ACCESS_LOCAL) &&
+           !(walk->functions[MIR_OLD]->properties & MIR_NO_VREGS) &&
+           !argument_area(walk, call, false).range.size &&
+           !next_listed_argument(walk, call, &index).range.size;
+}
+
 /* The incoming arguments that are private are a tail callee's to read too. */
 static bool observe_argument_cells(mir_walk *walk)
 {
@@ -198,7 +211,7 @@ static bool observe_argument_cells(mir_walk *walk)
             difference.stores[side] = &store;
             if (mir_among_arguments(&walk->environment.space, cell->extent) &&
                 !(cell->reference && mir_is_frame_code(cell->reference->insn)) &&
-                !require_equal(walk, &difference))
+                !is_lost_parameter_home(walk, &difference) && !require_equal(walk, &difference))
                 return false;
         }
     }
@@ -218,6 +231,8 @@ bool mir_observe_memory(mir_walk *walk, mir_reader reader)
     find_differences(walk, below(mir_stack_limit(new, mir_stack_pointer(new), keeps_red_zone)));
     for (unsigned i = 0; i < walk->differences.count; i++) {
         const mir_difference *difference = &walk->differences.items[i];
+        if (reader == MIR_TAIL_CALLEE && is_lost_parameter_home(walk, difference))
+            continue;
         if (is_visible(walk, difference->extent, reader)) {
             if (!require_equal(walk, difference))
                 return false;

@@ -97,12 +97,29 @@ static bool may_split(const mir_walk *walk, const mir_logged_access *access)
            access->mem->mode->kind == MIR_MODE_BLOCK;
 }
 
+/* The pieces of a copy load and store in turn. Brings the next piece of one side forward. */
+static void gather_piece(const reference_list *list, unsigned index, const mir_logged_access *whole)
+{
+    const mir_logged_access **accesses = list->items;
+    for (unsigned i = index; i < list->count && accesses[i]->writes != whole->writes; i++) {
+        if (i + 1 == list->count || accesses[i + 1]->writes != whole->writes)
+            continue;
+        const mir_logged_access *piece = accesses[i + 1];
+        memmove(&accesses[index + 1], &accesses[index],
+                (i + 1 - index) * sizeof(const mir_logged_access *));
+        accesses[index] = piece;
+        return;
+    }
+}
+
 /* Matches an access of the old version with the next ones of the new. */
 static bool match_access(mir_walk *walk, const mir_logged_access *whole, const reference_list *new,
                          unsigned *next)
 {
     uint64_t size = whole->extent.range.size;
     for (uint64_t done = 0; done < size;) {
+        if (done && whole->mem->mode->kind == MIR_MODE_BLOCK)
+            gather_piece(new, *next, whole);
         const mir_logged_access *part = *next < new->count ? new->items[(*next)++] : NULL;
         if (!part || part->writes != whole->writes)
             return mismatch(walk, "drops or moves the", whole, part);

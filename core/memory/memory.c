@@ -14,10 +14,12 @@ bool mir_reads_constant(const mir_log *log, mir_footprint load)
         premises = premises->twin;
     if (premises && (premises->mem->access->flags & MIR_ACCESS_READONLY))
         return true;
-    /* In a witness, a load that only the new version makes reads the same table as the others. */
-    if (base && space->path->model && load.reference && !premises &&
+    /* A load that only the new version makes may read a table at any index. */
+    if (base && load.reference && !premises &&
         (load.reference->mem->access->flags & MIR_ACCESS_READONLY)) {
         const mir_term *root = mir_root_of(space, base);
+        if (mir_is_symbol(root) && ((const mir_expr *)root->origin)->code == MIR_LABEL)
+            return true;
         base = mir_is_symbol(root) ? root : base;
     }
     if (!base || (base->traits & MIR_TRAIT_VARYING))

@@ -141,6 +141,19 @@ static mir_value reverse_bits(mir_terms *terms, mir_value a)
     return mir_built(terms, &builder);
 }
 
+static bool steers_witness(const mir_state *state)
+{
+    return state->environment->path.model && state->side == MIR_OLD;
+}
+
+/* Makes the witness meet a condition, if its path allows. */
+static void keep_true(mir_state *state, const mir_term *condition)
+{
+    mir_path *path = &state->environment->path;
+    if (mir_truth_of(path, condition) == MIR_OPEN && mir_make_true(path, condition))
+        mir_assume(path, condition);
+}
+
 /* How many low bits of a count the machine reads, or 0 if that is not known. */
 static unsigned count_bits_read(const mir_state *state, const mir_mode *mode, uint32_t bits)
 {
@@ -175,6 +188,11 @@ mir_value mir_compute_shift(mir_state *state, mir_code code, const mir_mode *mod
     if (read && read < amount->width)
         amount = mir_extract(terms, amount, 0, read);
     amount = mir_resize(terms, amount, amount->width > 16 ? 64 : 16, MIR_FILL_ZERO);
+    /* Before allocation, passes take a count to be in range, whatever else the machine reads. */
+    if (steers_witness(state) && read < 16 && 1U << read > value.bits &&
+        !(state->function->properties & MIR_NO_VREGS))
+        keep_true(state, mir_apply(terms, MIR_TERM_BELOW, amount,
+                                   mir_constant(terms, amount->width, value.bits)));
     mir_value shifted = mir_arithmetic(terms, op, value, mir_scalar(amount));
     if (read || !shifted.bits)
         return shifted;
@@ -231,8 +249,7 @@ static mir_value named_integer_operation(mir_terms *terms, const mir_expr *expr,
 static void keep_in_unsigned_range(mir_state *state, mir_value number, uint32_t bits)
 {
     mir_terms *terms = state->terms;
-    mir_path *path = &state->environment->path;
-    if (!path->model || state->side == MIR_NEW || bits > 64)
+    if (!steers_witness(state) || bits > 64)
         return;
     mir_value limit = mir_arithmetic(terms, MIR_TERM_SHIFT_LEFT, mir_integer(terms, 128, 1),
                                      mir_integer(terms, 16, bits));
@@ -242,8 +259,7 @@ static void keep_in_unsigned_range(mir_state *state, mir_value number, uint32_t 
                         number.bits, number, mir_integer(terms, number.bits, 0)),
         mir_test_floats(terms, (mir_test){MIR_OUTCOME_LESS, false, true}, number.bits, number,
                         mir_float_of_integer(terms, limit, false, number.bits)));
-    if (mir_truth_of(path, in_range) == MIR_OPEN && mir_make_true(path, in_range))
-        mir_assume(path, in_range);
+    keep_true(state, in_range);
 }
 
 static mir_value integer_of_float(mir_state *state, const mir_expr *expr, uint32_t bits,

@@ -229,14 +229,20 @@ static const mir_term *high_part(mir_terms *terms, const mir_term *address)
     return mir_intern_term(terms, &draft);
 }
 
+static bool addresses_small_data(const mir_state *state, const mir_expr *sum)
+{
+    const mir_meaning_hooks *hooks = state->function->target->meaning;
+    const mir_expr *base = sum->args[0];
+    return hooks && hooks->has_small_data && base->code == MIR_REG &&
+           !(sum->has & MIR_HAS_OPAQUE) && base->number == state->function->machine->pic_register;
+}
+
 static mir_value low_sum(mir_state *state, const mir_expr *expr, unsigned width)
 {
     mir_terms *terms = state->terms;
-    const mir_meaning_hooks *hooks = state->function->target->meaning;
     const mir_term *start = mir_evaluate(state, expr->args[0], width).word;
     const mir_term *address = mir_evaluate(state, expr->args[1], width).word;
-    if (hooks && hooks->has_small_data && expr->args[0]->code == MIR_REG &&
-        expr->args[0]->number == state->function->machine->pic_register)
+    if (addresses_small_data(state, expr))
         return mir_scalar(address);
     const mir_term *excess = mir_apply(terms, MIR_TERM_SUBTRACT, start, high_part(terms, address));
     return mir_scalar(mir_apply(terms, MIR_TERM_ADD, address, excess));
