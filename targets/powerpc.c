@@ -45,12 +45,15 @@ static const mir_expr *element_meaning(mir_pool *pool, const mir_machine *machin
     if (mir_is_unspec(unspec, "UNSPEC_P8V_RELOAD_FROM_VSX", 1) && mode->size >= 8)
         return mir_part_of(pool, mode, args[0], 16 - mode->size);
     const mir_mode *element = args[0]->mode->element;
-    if (!element || element->kind != MIR_MODE_INT || element->size > 8)
+    if (!element || element->size > 8)
         return NULL;
-    if (mir_is_unspec(unspec, "UNSPEC_VSPLT_DIRECT", 2) && mode == args[0]->mode)
+    if ((mir_is_unspec(unspec, "UNSPEC_VSPLT_DIRECT", 2) ||
+         mir_is_unspec(unspec, "UNSPEC_VSX_XXSPLTW", 2)) &&
+        mode == args[0]->mode)
         return mir_unary(pool, MIR_VEC_DUPLICATE, mode,
                          bytes_at(pool, args[0], element->size, args[1], element->size, true));
-    if (mir_is_unspec(unspec, "UNSPEC_VSX_EXTRACT", 2) && mode == element)
+    if (mir_is_unspec(unspec, "UNSPEC_VSX_EXTRACT", 2) && mode == element &&
+        element->kind == MIR_MODE_INT)
         return bytes_at(pool, args[0], element->size, args[1], element->size, machine->big_endian);
     return NULL;
 }

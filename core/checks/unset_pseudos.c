@@ -14,6 +14,7 @@
 typedef struct site {
     uint32_t block;
     const mir_insn *insn; /* Null if there is none. */
+    uint32_t next;        /* The index of the item after it. */
 } site;
 
 enum { READS = 1, SETS = 2 };
@@ -72,7 +73,7 @@ static site find_reader(const mir_inspection *inspection, mir_subject *subject, 
                 access = 0;
         }
         if (needs_value(inspection, access, reg))
-            return (site){queue.items[next], block->items[first - 1].insn};
+            return (site){queue.items[next], block->items[first - 1].insn, first};
         for (uint32_t s = 0; !access && s < block->successor_count; s++) {
             mir_edge edge = block->successors[s];
             if (edge.block != MIR_EXIT && edge.kind != MIR_EDGE_ABNORMAL &&
@@ -81,7 +82,24 @@ static site find_reader(const mir_inspection *inspection, mir_subject *subject, 
                 *MIR_PUSH(inspection->scratch, &queue) = edge.block;
         }
     }
-    return (site){MIR_NONE, NULL};
+    return (site){MIR_NONE, NULL, 0};
+}
+
+/* Whether what a reader computes is read in its turn. PRE may add one that is not, in a loop that
+   never ends. */
+static bool has_consequence(const mir_inspection *inspection, site reader)
+{
+    enum { LONGEST_CHAIN = 4 };
+    for (unsigned length = 0; length < LONGEST_CHAIN && reader.insn; length++) {
+        const mir_expr *set = mir_first_effect(reader.insn);
+        if (set->code != MIR_SET || !mir_is_virtual(set->args[0]) ||
+            (reader.insn->has & (MIR_HAS_MEM | MIR_HAS_OPAQUE | MIR_HAS_CALL)) ||
+            !only_updates(reader.insn, (uint32_t)set->args[0]->number))
+            return true;
+        reader = find_reader(inspection, inspection->now, reader.block, reader.next,
+                             (uint32_t)set->args[0]->number);
+    }
+    return reader.insn != NULL;
 }
 
 static bool was_live_on_entry(mir_subject *before, uint32_t reg)
@@ -102,7 +120,8 @@ static bool check_entry(const mir_inspection *inspection, mir_pass_facts *source
             continue;
         const mir_expr *pic = mir_register_note(function, MIR_NOTE_PIC_PSEUDO);
         site reader = find_reader(inspection, inspection->now, 0, 0, reg);
-        if (!reader.insn || (pic && pic->number == reg) || mir_source_explains(source, reader.insn))
+        if (!has_consequence(inspection, reader) || (pic && pic->number == reg) ||
+            mir_source_explains(source, reader.insn))
             continue;
         mir_report(inspection->findings, MIR_CHECK_UNSET_PSEUDO, reader.block, reader.insn,
                    "leaves pseudo %s unset on some path to this insn, which reads it",

@@ -196,8 +196,9 @@ mir_comparison mir_compare(mir_pool *pool, mir_subject *before, mir_subject *aft
     mir_walk *walk = MIR_NEW(scratch, mir_walk, 1);
     mir_open_environment(&walk->environment, scratch, pool, old, new, &escape);
     walk->environment.path.decider.solver = solver;
-    walk->environment.logs_notes =
-        mir_wanted(findings, MIR_CHECK_EQUAL_NOTE) && !(new->properties &MIR_NO_VREGS);
+    walk->environment.logs_notes = mir_wanted(findings, MIR_CHECK_EQUAL_NOTE) &&
+                                   !(new->properties &MIR_NO_VREGS) &&
+                                   !mir_made_by(new, MIR_SPECULATES_NOTES);
     walk->arena = scratch;
     walk->changes = (mir_changes){.arena = scratch, .functions = {old, new}};
     walk->subjects[MIR_OLD] = before;

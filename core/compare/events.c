@@ -184,13 +184,27 @@ static bool has_moved_access(mir_walk *walk)
     return false;
 }
 
-/* No access may be moved across a volatile unspec. But unless it names memory, GCC forwards values
-   and deletes dead stores across it. */
+/* True unless all the memory that `expr` names is a plain operand, which it reads. */
+static bool acts_on_memory(const mir_expr *expr)
+{
+    if (expr->code == MIR_MEM)
+        return (expr->has & MIR_HAS_VOLATILE) || expr->mode->kind == MIR_MODE_BLOCK;
+    if ((expr->code == MIR_SET || expr->code == MIR_CLOBBER) && (expr->args[0]->has & MIR_HAS_MEM))
+        return true;
+    for (unsigned i = 0; (expr->has & MIR_HAS_MEM) && i < expr->count; i++)
+        if (acts_on_memory(expr->args[i]))
+            return true;
+    return false;
+}
+
+/* No access may be moved across a volatile unspec. But unless it acts on memory, GCC forwards
+   values and deletes dead stores across it. */
 static mir_event without_needless_fence(mir_walk *walk, const mir_insn *old, mir_event event)
 {
-    return event == MIR_EVENT_FENCE && !(old->has & MIR_HAS_MEM) && !has_moved_access(walk)
-               ? MIR_EVENT_VOLATILE_ASM
-               : event;
+    for (unsigned i = 0; i < old->effect_count; i++)
+        if (acts_on_memory(old->effects[i]))
+            return event;
+    return event == MIR_EVENT_FENCE && !has_moved_access(walk) ? MIR_EVENT_VOLATILE_ASM : event;
 }
 
 /* The inputs of a volatile operation are known only once it is run. */
@@ -293,6 +307,14 @@ static bool is_deleted_value(mir_walk *walk, const mir_insn *old, const mir_insn
            (old->call && cursors[MIR_OLD].callee != cursors[MIR_NEW].callee);
 }
 
+static bool follows_new_prologue(mir_walk *walk, const mir_insn *new)
+{
+    mir_site site = mir_site_of(&walk->changes, MIR_NEW, new->uid);
+    const mir_item *items = walk->functions[MIR_NEW]->blocks[site.block].items;
+    return mir_pass_gains(walk, MIR_FRAME_LAID_OUT) && site.index &&
+           strcmp(items[site.index - 1].insn->opcode, MIR_MARK_PROLOGUE_END) == 0;
+}
+
 /* A new prologue may call a helper, and any pass may add a blockage. */
 static bool is_added_by_convention(mir_walk *walk, const mir_insn *new, const mir_insn *old)
 {
@@ -305,7 +327,8 @@ static bool is_added_by_convention(mir_walk *walk, const mir_insn *new, const mi
         return false;
     const mir_expr *operation = mir_ordering_operation(&walk->states[MIR_NEW], new);
     if (!operation || mir_counterpart(&walk->changes, MIR_NEW, new) ||
-        (old && mir_ordering_operation(&walk->states[MIR_OLD], old) == operation))
+        (old && mir_ordering_operation(&walk->states[MIR_OLD], old) == operation &&
+         !follows_new_prologue(walk, new)))
         return false;
     if (operation->code == MIR_ASM_VOLATILE)
         return !operation->name[0] && !has_operands(new);

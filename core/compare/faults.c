@@ -37,6 +37,14 @@ static bool old_address_is_undefined(const mir_walk *walk)
     return false;
 }
 
+/* A machine that has no narrow accesses reads and writes the whole word that an address is rounded
+   down to, and a pass may change which accesses it does that for. */
+static bool has_unsure_address(const mir_logged_access *access)
+{
+    return (access->address->traits & MIR_TRAIT_APPROXIMATE) ||
+           access->mem->args[0]->code == MIR_AND;
+}
+
 static bool judge_load(mir_walk *walk, const mir_logged_access *load)
 {
     /* A new prologue may read the limit of the stack, or probe it. */
@@ -64,7 +72,7 @@ static bool judge_load(mir_walk *walk, const mir_logged_access *load)
     if ((walk->functions[MIR_OLD]->lacks_premises && !(old && old->mem == load->mem)) ||
         (mir_is_symbol(bytes.base) && !(facts && facts->size)))
         obligation.approximation = MIR_REASON_MISSING_PREMISE;
-    if (load->address->traits & MIR_TRAIT_APPROXIMATE)
+    if (has_unsure_address(load))
         obligation.approximation = MIR_REASON_OPAQUE_REWRITTEN;
     return report(walk, mir_raise(walk, obligation), load, "adds a load from", ", which may fault");
 }
@@ -145,7 +153,7 @@ static bool judge_store(mir_walk *walk, const mir_logged_access *store)
     else if (old->lacks_premises && !store->address->may_be_undefined &&
              !mir_in_frame(&walk->environment.space, bytes))
         obligation.approximation = MIR_REASON_MISSING_PREMISE;
-    else if (store->address->traits & MIR_TRAIT_APPROXIMATE)
+    else if (has_unsure_address(store))
         obligation.approximation = MIR_REASON_OPAQUE_REWRITTEN;
     obligation.violation = store->address->may_be_undefined ? mir_is_made(walk, store)
                                                             : mir_is_new_access(walk, store, bytes);

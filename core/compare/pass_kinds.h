@@ -12,6 +12,8 @@ enum {
     MIR_PERMUTES_LANES = 1 << 1,
     /* It first writes the slots that insns name for a mode, such as the x87's control words. */
     MIR_FILLS_MODE_SLOTS = 1 << 2,
+    /* It moves insns above branches with their notes, which hold only where the result is used. */
+    MIR_SPECULATES_NOTES = 1 << 3,
 };
 
 /* Whether the pass that made this capture is of that kind. */

@@ -241,12 +241,12 @@ bool mir_is_rewritten(const mir_rewrites *rewrites, const mir_expr *operation)
     return mir_map_get(&rewrites->operations, mir_signature(operation)).number != 0;
 }
 
-static bool has_vector_operand(const mir_expr *operation)
+static bool involves_vector(const mir_expr *operation)
 {
     for (unsigned i = 0; i < operation->count; i++)
         if (operation->args[i]->mode->kind == MIR_MODE_VECTOR)
             return true;
-    return false;
+    return operation->mode->kind == MIR_MODE_VECTOR;
 }
 
 static bool operation_is_unknown(void *context, const mir_expr *operation)
@@ -254,7 +254,7 @@ static bool operation_is_unknown(void *context, const mir_expr *operation)
     const mir_rewrites *rewrites = context;
     return operation->code != MIR_ASM && operation->code != MIR_ASM_VOLATILE &&
            (mir_is_rewritten(rewrites, operation) ||
-            (has_vector_operand(operation) &&
+            (involves_vector(operation) &&
              mir_made_by(rewrites->changes->functions[MIR_NEW], MIR_PERMUTES_LANES)));
 }
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/compare/search.h"
 
+#include "core/compare/pass_kinds.h"
+
 enum { FAILURES_IN_A_RUN = 2, FAILURES_IN_ALL = 24, BOTH = 3 };
 
 void mir_note_reason(mir_search *search, mir_reason_id reason)
@@ -66,6 +68,10 @@ bool mir_may_round_differently(const mir_walk *walk, const mir_term *a, const mi
 
 bool mir_differ_by_approximation(mir_walk *walk, const mir_term *a, const mir_term *b)
 {
+    /* Other elements of one unknown vector may be equal for all that is known. */
+    if (((a->traits | b->traits) & MIR_TRAIT_APPROXIMATE) && a != b &&
+        mir_made_by(walk->functions[MIR_NEW], MIR_PERMUTES_LANES))
+        return true;
     if (a != b && mir_may_round_differently(walk, a, b))
         return true;
     if (!((a->traits | b->traits) & MIR_TRAIT_APPROXIMATE))

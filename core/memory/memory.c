@@ -142,6 +142,13 @@ static bool may_reach(const mir_log *log, const mir_cell *cell, mir_footprint ac
         (cell->reference &&
          (cell->reference->mem->access->flags & (MIR_ACCESS_SPILL | MIR_ACCESS_SAVE))))
         return false;
+    /* What alloca gives lies apart from the saved registers and the parameters. */
+    const mir_term *root = mir_root_of(log->space, access.extent.base);
+    if (root != cell->extent.base &&
+        (cell->reference ? (cell->reference->insn->flags & MIR_INSN_PROLOGUE) &&
+                               !cell->reference->mem->access->object
+                         : root && mir_among_arguments(log->space, cell->extent)))
+        return false;
     return !mir_disjoint(log, (mir_footprint){cell->extent, cell->reference}, access);
 }
 

@@ -89,12 +89,13 @@ void mir_assign_field(mir_state *state, const mir_expr *field, const mir_expr *s
     mir_assign(state, place, mir_arithmetic(terms, MIR_TERM_OR, kept, value));
 }
 
-/* A word or two that are allocated out of the red zone, with nothing stored there, are padding. A
-   pass may allocate them by pushing garbage. */
+/* A word or two that are allocated out of the red zone, or below a realigned frame, with nothing
+   stored there, are padding. A pass may allocate them by pushing garbage. */
 static bool is_padding(const mir_state *state, mir_extent allocated)
 {
     const mir_function *function = state->function;
-    if (!function->abi.red_zone || allocated.range.size > 2U * function->machine->word_size ||
+    if ((!function->abi.red_zone && allocated.base->op == MIR_TERM_VARIABLE) ||
+        allocated.range.size > 2U * function->machine->word_size ||
         ((function->properties ^ state->environment->space.functions[MIR_OLD]->properties) &
          MIR_FRAME_LAID_OUT))
         return false;

@@ -262,6 +262,17 @@ static void keep_in_unsigned_range(mir_state *state, mir_value number, uint32_t 
     keep_true(state, in_range);
 }
 
+/* A minimum or maximum may be split into code that breaks a tie in any way, so a witness has none.
+ */
+static void avoid_tie(mir_state *state, const mir_expr *expr, mir_value a, mir_value b)
+{
+    mir_test apart = {MIR_OUTCOME_LESS | MIR_OUTCOME_GREATER, false, true};
+    const mir_approximations *rewrites = &state->environment->approximations;
+    if (steers_witness(state) && rewrites->of_operation &&
+        rewrites->of_operation(rewrites->context, expr))
+        keep_true(state, mir_test_floats(state->terms, apart, a.bits, a, b));
+}
+
 static mir_value integer_of_float(mir_state *state, const mir_expr *expr, uint32_t bits,
                                   const mir_typed *args)
 {
@@ -375,6 +386,8 @@ static mir_value float_operation(mir_state *state, const mir_expr *expr, uint32_
     mir_value operands[3];
     for (unsigned i = 0; i < expr->count; i++)
         operands[i] = mir_extend(state->terms, args[i].value, bits, MIR_FILL_ZERO);
+    if (code == MIR_SMIN || code == MIR_SMAX)
+        avoid_tie(state, expr, operands[0], operands[1]);
     for (size_t i = 0; i < sizeof operations / sizeof *operations; i++)
         if (operations[i].code == code)
             return mir_round_dynamically(state, operations[i].op, operands,

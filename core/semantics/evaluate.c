@@ -517,7 +517,7 @@ static mir_value evaluate(mir_state *state, const mir_expr *expr, uint32_t bits)
     case MIR_IF_THEN_ELSE:
         return choice(state, expr, bits);
     case MIR_HIGH:
-        return mir_scalar(high_part(terms, word_of(state, expr->args[0])));
+        return mir_scalar(high_part(terms, mir_word(mir_evaluate(state, expr->args[0], bits), 0)));
     case MIR_LO_SUM:
         return bits <= 64 ? low_sum(state, expr, bits) : opaque(state, expr, bits);
     case MIR_BITS:
