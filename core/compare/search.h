@@ -12,6 +12,7 @@ typedef struct mir_divergence {
     const mir_term *conditions[2]; /* Null if there was none. */
     const mir_insn *jumps[2];
     uint64_t last_event_id;
+    bool in_step; /* Both versions had made that jump equally often. */
 } mir_divergence;
 
 typedef struct mir_search {
@@ -21,6 +22,8 @@ typedef struct mir_search {
     mir_map failures;     /* By place: how often the decider has found no inputs there. */
     mir_divergence divergence;
     uint64_t steps; /* Of all runs. */
+    mir_map
+        leads; /* By a jump's UID: how many more times the new version has made it in this run. */
     size_t memory_limit;
     const struct mir_setjmp_state *setjmp;
     mir_leap *leap; /* Null in a run that takes every turn of its loops. */

@@ -30,6 +30,9 @@ static void answer(mir_walk *walk, int side, bool truth)
         mir_assume(
             &walk->environment.path,
             mir_apply(terms, MIR_TERM_DIFFERS, mir_constant(terms, 1, !truth), cursor->question));
+    if (mir_at_jump(cursor))
+        mir_map_at(walk->arena, &mir_search_of(walk)->leads, cursor->jump->uid)->number +=
+            side == MIR_NEW ? 1 : UINT64_MAX;
     mir_answer_question(cursor, truth);
 }
 
@@ -84,8 +87,11 @@ static bool diverge(mir_walk *walk)
     bool truth = mir_value_in(environment->path.model, old).value;
     if (!search->divergence.conditions[MIR_OLD] ||
         search->divergence.last_event_id != environment->last_event_id)
-        search->divergence = (mir_divergence){
-            {old, new}, {cursors[MIR_OLD].jump, cursors[MIR_NEW].jump}, environment->last_event_id};
+        search->divergence =
+            (mir_divergence){{old, new},
+                             {cursors[MIR_OLD].jump, cursors[MIR_NEW].jump},
+                             environment->last_event_id,
+                             mir_map_get(&search->leads, cursors[MIR_OLD].jump->uid).number == 0};
     answer(walk, MIR_OLD, truth);
     answer(walk, MIR_NEW, truth == (reversed == MIR_TRUE));
     return true;

@@ -213,8 +213,8 @@ static bool is_stuck(mir_walk *walk)
     bool waits[2];
     for (int side = MIR_OLD; side <= MIR_NEW; side++)
         waits[side] = cursors[side].stop == MIR_AT_EVENT || cursors[side].stop == MIR_AT_EXIT;
-    return !walk->loops && has_diverged(walk) && waits[MIR_OLD] != waits[MIR_NEW] &&
-           mir_judge_scenario(walk) == MIR_REASON_COUNT;
+    return !walk->loops && has_diverged(walk) && mir_search_of(walk)->divergence.in_step &&
+           waits[MIR_OLD] != waits[MIR_NEW] && mir_judge_scenario(walk) == MIR_REASON_COUNT;
 }
 
 static outcome run_once(mir_walk *walk, const mir_checkpoint *base, unsigned run, uint64_t steps)
@@ -230,6 +230,7 @@ static outcome run_once(mir_walk *walk, const mir_checkpoint *base, unsigned run
         return is_stuck(walk) ? FOUND : RAN_TOO_LONG;
     }
     search->divergence = (mir_divergence){0};
+    search->leads = (mir_map){0};
     search->setjmp = NULL;
     if (search->leap)
         *search->leap = (mir_leap){0};

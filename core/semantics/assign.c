@@ -108,6 +108,18 @@ static bool is_padding(const mir_state *state, mir_extent allocated)
     return true;
 }
 
+/* What is left of an allocation after the value that the insn pushes, which may be narrower. */
+static mir_extent beyond_push(mir_state *state, mir_extent allocated)
+{
+    for (unsigned i = 0; i < state->writes.count; i++) {
+        const mir_write *write = &state->writes.items[i];
+        uint64_t size = write->place->mode->size;
+        if (write->address == mir_stack_pointer(state) && size < allocated.range.size)
+            return mir_subextent(allocated, (int64_t)size, allocated.range.size - size);
+    }
+    return allocated;
+}
+
 /* The stack that a rise of the stack pointer leaves beyond the red zone becomes undefined. */
 static void move_stack_pointer(mir_state *state, const mir_term *from)
 {
@@ -117,10 +129,13 @@ static void move_stack_pointer(mir_state *state, const mir_term *from)
     if (!limit || mir_base_of(from) != mir_base_of(to))
         return;
     int64_t rise = mir_distance(mir_extent_at(from, 0), mir_extent_at(to, 0));
-    if (rise > 0)
+    if (rise > 0) {
         mir_release(&state->memory, mir_extent_at(limit, (uint64_t)rise));
-    else if (is_padding(state, mir_extent_at(to, -(uint64_t)rise)))
-        mir_release(&state->memory, mir_extent_at(to, -(uint64_t)rise));
+        return;
+    }
+    mir_extent allocated = beyond_push(state, mir_extent_at(to, -(uint64_t)rise));
+    if (allocated.range.size && is_padding(state, allocated))
+        mir_release(&state->memory, allocated);
 }
 
 /* Where the new version writes to a place what the old one has, it is given the old term. Then all
