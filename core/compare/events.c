@@ -332,7 +332,8 @@ static bool is_added_by_convention(mir_walk *walk, const mir_insn *new, const mi
         return false;
     if (operation->code == MIR_ASM_VOLATILE)
         return !operation->name[0] && !has_operands(new);
-    return operation->code != MIR_ASM && strstr(operation->name, "BLOCKAGE");
+    return operation->code != MIR_ASM &&
+           (strstr(operation->name, "BLOCKAGE") || strcmp(new->opcode, "blockage") == 0);
 }
 
 static bool still_throws(mir_walk *walk, int side, const mir_insn *insn)

@@ -24,7 +24,7 @@ static void find_float_modes(mir_environment *environment, const mir_expr *expr)
         const mir_expr *source = expr->args[1];
         while (source->code == MIR_UNSPEC && source->count && source->args[0]->count)
             source = source->args[0];
-        if (source->count && is_floating(source->args[0]->mode))
+        if (source->count && !mir_is_comparison(source) && is_floating(source->args[0]->mode))
             mode = expr->args[0]->mode;
     } else if (expr->code >= MIR_UNORDERED && expr->code <= MIR_LTGT) {
         mode = expr->args[0]->mode;

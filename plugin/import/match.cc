@@ -69,11 +69,14 @@ bool has_shape_of(const mir_expr *expr, const mir_expr *model, const mir_insn *e
     if (expr == model)
         return true;
     /* An operand may be the label inside a label_ref, which the IR does not tell apart. */
-    if (model->code == MIR_LABEL)
-        return expr->code == MIR_LABEL;
-    for (unsigned i = 0; i < exemplar->operand_count; i++)
-        if (exemplar->operands[i].value == model && !insn_data[code].operand[i].is_operator)
+    if (model->code == MIR_LABEL && expr->code == MIR_LABEL)
+        return true;
+    for (unsigned i = 0; i < exemplar->operand_count; i++) {
+        const insn_operand_data &operand = insn_data[code].operand[i];
+        if (exemplar->operands[i].value == model && !operand.is_operator &&
+            (model->code != MIR_LABEL || operand.predicate))
             return true;
+    }
     if (expr->code != model->code || expr->mode != model->mode || expr->number != model->number ||
         expr->count != model->count || (expr->code != MIR_MEM && expr->name != model->name))
         return false;

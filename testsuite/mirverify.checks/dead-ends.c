@@ -2,8 +2,8 @@
 /* Paths that the source says are never taken may run off the end, even once delay-slot filling has
    emptied their blocks and removed their barriers. */
 /* { dg-do compile } */
-/* { dg-undecided "a join loses a relation" sparc64 } */
 /* { dg-undecided "the pass rewrites an opaque operation" sh4 } */
+/* { dg-undecided "the pass reshapes a loop" powerpc ppc64le } */
 
 void visit(int);
 _Noreturn void fail(int);

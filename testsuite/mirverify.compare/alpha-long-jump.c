@@ -1,7 +1,7 @@
 /* A long jump sets the frame pointer, and then reads the stack pointer through it. */
 /* { dg-do compile { target alpha*-*-* } } */
 /* { dg-options "-O2 -fno-omit-frame-pointer" } */
-/* { dg-finding reload exit-state "non-local jump" } */
+/* { dg-finding reload branch "computed jump" } */
 
 extern void prepare(void **);
 

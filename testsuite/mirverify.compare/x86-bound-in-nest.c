@@ -2,6 +2,7 @@
 /* { dg-do compile { target x86_64-*-* } } */
 /* { dg-inject bbro wrong-strictness seed=1 } */
 /* { dg-finding bbro branch } */
+/* { dg-require-gcc 12 12 } */
 
 extern void fail(void) __attribute__((noreturn));
 

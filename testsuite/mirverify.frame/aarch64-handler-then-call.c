@@ -1,7 +1,7 @@
 /* The handler replaces the saved return address before the stack protector may make its call. */
 /* { dg-do compile { target aarch64*-*-* } } */
 /* { dg-options "-O2 -g -fstack-protector-all" } */
-/* { dg-undecided "no input was found that shows the difference" aarch64-16 } */
+/* { dg-undecided "the pass rewrites a computed jump" aarch64-16 } */
 
 void prepare(void);
 

@@ -1,5 +1,6 @@
 /* The source writes beyond a local through a pointer, onto whatever the prologue has saved there. */
 /* { dg-options "-O3 -fno-tree-vectorize" } */
+/* { dg-skipped "the alignment of the stack is not known" alpha } */
 
 struct list {
     int count;

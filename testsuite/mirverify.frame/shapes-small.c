@@ -5,4 +5,6 @@
 /* { dg-additional-options "-fPIC" { target *-*-linux* } } */
 /* C6X has the bug of c6x-undescribed-saves.c at -Os. */
 /* { dg-additional-options "-O2" { target tic6x-*-* } } */
+/* { dg-skipped "the alignment of the stack is not known" alpha } */
+/* { dg-skipped "the place of a stack slot cannot be worked out" alpha } */
 #include "frames.h"

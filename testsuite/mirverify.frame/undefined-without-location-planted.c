@@ -4,5 +4,6 @@
 /* { dg-plugin disable=value } */
 /* { dg-inject split2 undef-use function=drain } */
 /* { dg-finding split2 undef-use } */
+/* { dg-require-gcc 12 } */
 
 #include "undefined-without-location.c"

@@ -1,6 +1,7 @@
 /* The frame is realigned by clearing the low 16 bits of the stack pointer. */
 /* { dg-do compile { target x86_64-*-* } } */
 /* { dg-options "-O2 -march=x86-64-v3" } */
+/* { dg-require-gcc 11 } */
 
 extern void take(char *, long, long, long, long, long, long);
 

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* An asm goto falls through, and branches to each of its labels.
    { dg-dump captures } */
-/* { dg-undecided "a join loses a relation" sparc64 } */
 int probe(int x)
 {
     asm goto("" : : "r"(x) : : low, high);

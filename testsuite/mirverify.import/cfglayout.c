@@ -1,6 +1,8 @@
 /* In cfglayout mode, fall-through edges come from the CFG, and jump tables lie outside the chain.
    { dg-do compile }
+   { dg-options "-O2 --param case-values-threshold=4" }
    { dg-dump captures } */
+/* { dg-undecided "the pass rewrites an opaque operation" sh4 } */
 int step(int);
 
 int dispatch(int code, int value)

@@ -2,7 +2,6 @@
 /* A switch has its cases in order, whatever form the target gives its table.
    { dg-options "-O2 -fno-tree-switch-conversion --param case-values-threshold=4" }
    { dg-dump captures } */
-/* { dg-undecided "a join loses a relation" sparc64 } */
 /* { dg-undecided "the pass rewrites an opaque operation" sh4 } */
 void a(void), b(void), c(void), d(void), e(void);
 

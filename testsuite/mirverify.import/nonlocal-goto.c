@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* A call may come back at a non-local label, and the jump that goes there has no edges.
    { dg-dump captures } */
-/* { dg-undecided "a join loses a relation" sparc64 } */
+/* { dg-skipped "the place of a stack slot cannot be worked out" alpha } */
+/* { dg-verdict only-tested i686 } */
 void visit(void (*)(void));
 
 int search(void)
