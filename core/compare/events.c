@@ -6,6 +6,7 @@
 #include "core/compare/obligation.h"
 #include "core/compare/observe.h"
 #include "core/compare/touched.h"
+#include "core/compare/pass_kinds.h"
 #include "core/ir/notes.h"
 #include "core/semantics/access.h"
 #include "core/semantics/execute.h"
@@ -201,9 +202,14 @@ static bool acts_on_memory(const mir_expr *expr)
    values and deletes dead stores across it. */
 static mir_event without_needless_fence(mir_walk *walk, const mir_insn *old, mir_event event)
 {
-    for (unsigned i = 0; i < old->effect_count; i++)
-        if (acts_on_memory(old->effects[i]))
+    for (unsigned i = 0; i < old->effect_count; i++) {
+        const mir_expr *effect = old->effects[i];
+        if (effect->code == MIR_SET && effect->args[0]->mode->size &&
+            mir_made_by(walk->functions[MIR_NEW], MIR_ELIMINATES_STORES))
+            effect = effect->args[1];
+        if (acts_on_memory(effect))
             return event;
+    }
     return event == MIR_EVENT_FENCE && !has_moved_access(walk) ? MIR_EVENT_VOLATILE_ASM : event;
 }
 

@@ -14,6 +14,8 @@ enum {
     MIR_FILLS_MODE_SLOTS = 1 << 2,
     /* It moves insns above branches with their notes, which hold only where the result is used. */
     MIR_SPECULATES_NOTES = 1 << 3,
+    /* It deletes and forwards stores across an atomic store, as C allows. */
+    MIR_ELIMINATES_STORES = 1 << 4,
 };
 
 /* Whether the pass that made this capture is of that kind. */

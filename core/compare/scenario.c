@@ -243,6 +243,16 @@ static bool depends_on_narrow_pointers(const mir_walk *walk)
     return mir_function_note(walk->functions[MIR_NEW], MIR_NOTE_NARROW_POINTERS) != NULL;
 }
 
+/* After allocation the capture does not say how the stack is aligned, and a pass may know. */
+static bool rounds_unaligned_frame(mir_walk *walk, const mir_logged_access *access)
+{
+    if (access->mem->args[0]->code != MIR_AND || access->address->op != MIR_TERM_AND)
+        return false;
+    const mir_term *root = mir_base_of(access->address->args[0]);
+    return (root->traits & MIR_TRAIT_FRAME) &&
+           mir_value_in(walk->environment.path.model, root).value % access->extent.range.size;
+}
+
 mir_reason_id mir_judge_scenario(mir_walk *walk)
 {
     const mir_environment *environment = &walk->environment;
@@ -266,6 +276,8 @@ mir_reason_id mir_judge_scenario(mir_walk *walk)
                 return MIR_REASON_UNDEFINED_SOURCE;
             continue;
         }
+        if (rounds_unaligned_frame(walk, access))
+            return MIR_REASON_MISSING_PREMISE;
         mir_reason_id reason = leaves_frame(walk, access) ? MIR_REASON_OUT_OF_BOUNDS
                                                           : file_access(walk, &words, access);
         if (reason != MIR_REASON_COUNT)

@@ -20,11 +20,32 @@ static bool holds_at(mir_failure *failure, const mir_logged_access *old,
     return false;
 }
 
+static unsigned count_spellings(const mir_expr *expr, const mir_expr *mem)
+{
+    unsigned count = expr == mem;
+    for (unsigned i = expr->code == MIR_SET; (expr->has & MIR_HAS_VOLATILE) && i < expr->count; i++)
+        count += count_spellings(expr->args[i], mem);
+    return count;
+}
+
+/* Where one effect has the same volatile load as two operands, RTL does not say whether it is made
+   twice. This looks at the accesses shortly before `access` in its version. */
+static bool follows_twofold_load(const mir_logged_access *access)
+{
+    enum { LOOKED_AT = 4 };
+    for (unsigned seen = 0; access && seen < LOOKED_AT; seen++, access = access->earlier_volatile)
+        if (count_spellings(access->insn->effects[0], access->mem) > 1)
+            return true;
+    return false;
+}
+
 static bool mismatch(mir_walk *walk, const char *what, const mir_logged_access *old,
                      const mir_logged_access *new)
 {
     const mir_logged_access *access = old ? old : new;
-    mir_failure *failure = mir_mismatch(walk, MIR_CHECK_VOLATILE, MIR_REASON_COUNT);
+    bool is_unsure = follows_twofold_load(old) || follows_twofold_load(new);
+    mir_failure *failure = mir_mismatch(
+        walk, MIR_CHECK_VOLATILE, is_unsure ? MIR_REASON_VOLATILE_REWRITTEN : MIR_REASON_COUNT);
     mir_holds_or(walk, failure, "%s volatile %s %s", what, direction_of(access),
                  mir_text_of(walk, access->address));
     holds_at(failure, old, new);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/compare/witness.h"
 
+#include "core/analysis/liveness.h"
 #include "core/compare/available.h"
 #include "core/compare/entry.h"
 #include "core/compare/explore.h"
@@ -12,6 +13,7 @@
 #include "core/compare/search.h"
 #include "core/compare/steer.h"
 #include "core/compare/volatile.h"
+#include "core/ir/notes.h"
 
 enum {
     RUNS = 72,
@@ -80,6 +82,24 @@ static bool violate_where_pointers_meet(mir_walk *walk, const mir_term *violatio
     return false;
 }
 
+/* An object of no size may have an address in a frame of no size, which the allocator does not
+   keep to. */
+static bool points_into_empty_frame(mir_walk *walk, const mir_term *value)
+{
+    const mir_function *new = walk->functions[MIR_NEW];
+    if (!value || !mir_pass_gains(walk, MIR_NO_VREGS) ||
+        mir_function_note(new, MIR_NOTE_FRAME_SIZE))
+        return false;
+    for (uint32_t i = 0; i < new->abi.elimination_count; i++) {
+        uint32_t soft = new->abi.eliminations[i].from;
+        if (soft != new->abi.argument_pointer &&
+            mir_get_register(&walk->states[MIR_OLD], soft).word ==
+                value &&mir_liveness_of(walk->subjects[MIR_OLD])->involved[soft])
+            return true;
+    }
+    return false;
+}
+
 static bool refutes(mir_walk *walk, const mir_obligation *obligation)
 {
     mir_search *search = mir_search_of(walk);
@@ -97,6 +117,10 @@ static bool refutes(mir_walk *walk, const mir_obligation *obligation)
     mir_bits now = mir_value_in(walk->environment.path.model, violation);
     if (obligation->approximation != MIR_REASON_COUNT) {
         mir_note_reason(search, obligation->approximation);
+        return false;
+    }
+    if (points_into_empty_frame(walk, values[MIR_OLD])) {
+        mir_end_run(walk, MIR_REASON_OUT_OF_BOUNDS);
         return false;
     }
     if (mir_may_be_endless(walk))

@@ -1,6 +1,6 @@
 /* Unaligned stores round their addresses, and a pass drops that where it knows the alignment. */
 /* { dg-do compile { target alpha-*-* } } */
-/* { dg-undecided "the pass changes which addresses are rounded" } */
+/* { dg-undecided "the capture lacks a fact|the pass rewrites an opaque operation" } */
 
 extern void use(char *, char *);
 

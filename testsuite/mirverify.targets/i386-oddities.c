@@ -1,6 +1,7 @@
 /* { dg-do compile { target i?86-*-* } } */
 /* { dg-options "-O2 -fPIC" } */
-/* { dg-undecided "the source takes an address in an empty frame" } */
+/* { dg-undecided "the source reaches outside a variable" } */
+/* { dg-verdict only-tested } */
 /* { dg-undecided "the source breaks the aliasing rules" } */
 
 /* A parameter of no size has an address in a frame of no size. */

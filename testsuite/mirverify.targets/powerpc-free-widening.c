@@ -1,7 +1,7 @@
 /* A float in an AltiVec register is held as a double, so a splitter deletes its widening. */
 /* { dg-do compile { target powerpc64le-*-* } } */
 /* { dg-options "-O2" } */
-/* { dg-undecided "the pass relies on the layout of a vector register" } */
+/* { dg-undecided "the pass rewrites an opaque operation" } */
 
 extern void use(void);
 

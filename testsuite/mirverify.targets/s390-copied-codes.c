@@ -1,7 +1,7 @@
 /* A splitter tests a copy of the condition codes by shifting it. */
 /* { dg-do compile { target s390x-*-* } } */
 /* { dg-options "-O2 -march=z900" } */
-/* { dg-undecided "the pass relies on the layout of the condition codes" } */
+/* { dg-undecided "the pass rewrites an opaque operation" } */
 
 int swapped(long *word, long *old)
 {
