@@ -62,6 +62,8 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
         draft.name = mir_intern(pool, "bitreverse", strlen("bitreverse"));
         return mir_intern_expr(pool, &draft);
     }
+    if (mir_is_unspec(unspec, "UNSPEC_PRED_Z", 3))
+        return mir_binary(pool, MIR_AND, unspec->mode, unspec->args[2], unspec->args[0]);
     if (mir_is_unspec(unspec, "UNSPEC_PRED_X", 2))
         return unspec->args[1];
     for (size_t i = 0; i < sizeof operations / sizeof *operations; i++)

@@ -135,12 +135,16 @@ static const mir_term *as_in_old_version(mir_state *state, const mir_insn *insn,
         return aligned;
     const mir_logged_access *old =
         mir_access_by(&environment->log, NULL, MIR_OLD, insn->uid, writes);
-    if (!old || mir_base_of(old->address) == mir_base_of(address) || old->address->may_be_undefined)
+    if (!old || mir_base_of(old->address) == mir_base_of(address))
         return address;
     mir_path *path = &environment->path;
     if (path->model)
-        return coincide(state, old->address, address) ? old->address : address;
-    return (path->facts || mir_samples_agree(old->address, address)) &&
+        return !mir_value_in(path->model, old->address).undefined &&
+                       coincide(state, old->address, address)
+                   ? old->address
+                   : address;
+    return !old->address->may_be_undefined &&
+                   (path->facts || mir_samples_agree(old->address, address)) &&
                    mir_refines(path, old->address, address)
                ? old->address
                : address;

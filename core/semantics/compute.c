@@ -244,22 +244,33 @@ static mir_value named_integer_operation(mir_terms *terms, const mir_expr *expr,
     return is_named(expr, "bitreverse", 1) ? reverse_bits(terms, args[0].value) : unknown;
 }
 
-/* An unsigned conversion may be split into code that is right only where C defines the result. So
-   a witness keeps its operand in that range. */
-static void keep_in_unsigned_range(mir_state *state, mir_value number, uint32_t bits)
+static bool is_rewritten(const mir_state *state, const mir_expr *operation)
+{
+    const mir_approximations *rewrites = &state->environment->approximations;
+    return rewrites->of_operation && rewrites->of_operation(rewrites->context, operation);
+}
+
+/* A conversion may be split or folded in a way that is right only where C defines the result. So a
+   witness keeps its operand in that range. */
+static void keep_in_range(mir_state *state, const mir_expr *conversion, mir_value number,
+                          uint32_t bits)
 {
     mir_terms *terms = state->terms;
-    if (!steers_witness(state) || bits > 64)
+    if (!steers_witness(state) || bits > 64 || !is_rewritten(state, conversion))
         return;
+    bool is_signed = conversion->code == MIR_FIX;
     mir_value limit = mir_arithmetic(terms, MIR_TERM_SHIFT_LEFT, mir_integer(terms, 128, 1),
-                                     mir_integer(terms, 16, bits));
+                                     mir_integer(terms, 16, bits - is_signed));
+    mir_value least = is_signed ? negate(terms, limit) : mir_integer(terms, 128, 0);
     const mir_term *in_range = mir_apply(
         terms, MIR_TERM_AND,
         mir_test_floats(terms, (mir_test){MIR_OUTCOME_GREATER | MIR_OUTCOME_EQUAL, false, true},
-                        number.bits, number, mir_integer(terms, number.bits, 0)),
+                        number.bits, number, mir_float_of_integer(terms, least, true, number.bits)),
         mir_test_floats(terms, (mir_test){MIR_OUTCOME_LESS, false, true}, number.bits, number,
                         mir_float_of_integer(terms, limit, false, number.bits)));
     keep_true(state, in_range);
+    if (!mir_value_in(state->environment->path.model, in_range).value)
+        state->undefined_behaviour = true;
 }
 
 /* A minimum or maximum may be split into code that breaks a tie in any way, so a witness has none.
@@ -267,9 +278,7 @@ static void keep_in_unsigned_range(mir_state *state, mir_value number, uint32_t 
 static void avoid_tie(mir_state *state, const mir_expr *expr, mir_value a, mir_value b)
 {
     mir_test apart = {MIR_OUTCOME_LESS | MIR_OUTCOME_GREATER, false, true};
-    const mir_approximations *rewrites = &state->environment->approximations;
-    if (steers_witness(state) && rewrites->of_operation &&
-        rewrites->of_operation(rewrites->context, expr))
+    if (steers_witness(state) && is_rewritten(state, expr))
         keep_true(state, mir_test_floats(state->terms, apart, a.bits, a, b));
 }
 
@@ -279,8 +288,7 @@ static mir_value integer_of_float(mir_state *state, const mir_expr *expr, uint32
     if (args[0].mode->kind != MIR_MODE_FLOAT || !mir_is_float_format(args[0].value.bits) ||
         bits > 128)
         return unknown;
-    if (expr->code == MIR_UNSIGNED_FIX)
-        keep_in_unsigned_range(state, args[0].value, bits);
+    keep_in_range(state, expr, args[0].value, bits);
     return mir_integer_of_float(state->terms, args[0].value, expr->code == MIR_FIX, bits);
 }
 
