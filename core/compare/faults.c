@@ -401,6 +401,18 @@ bool mir_observe_new_stores(mir_walk *walk)
     return true;
 }
 
+bool mir_observe_wild_stores(mir_walk *walk)
+{
+    const mir_log *log = &walk->environment.log;
+    for (unsigned i = walk->at.next_access; i < log->references.count; i++) {
+        const mir_logged_access *store = log->references.items[i];
+        if (store->side == MIR_NEW && store->writes && store->address->may_be_undefined &&
+            mir_value_in(walk->environment.path.model, store->address).undefined)
+            return old_address_is_undefined(walk) || judge_store(walk, store);
+    }
+    return true;
+}
+
 bool mir_observe_faults(mir_walk *walk)
 {
     const mir_environment *environment = &walk->environment;

@@ -19,4 +19,7 @@ bool mir_observe_new_stores(mir_walk *walk);
    asks before it compares values, which would differ only where the two types overlap. */
 bool mir_observe_lost_types(mir_walk *walk);
 
+/* In a witness, before any event: a store of the new version through an undefined address. */
+bool mir_observe_wild_stores(mir_walk *walk);
+
 #endif

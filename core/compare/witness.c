@@ -5,6 +5,7 @@
 #include "core/compare/available.h"
 #include "core/compare/entry.h"
 #include "core/compare/explore.h"
+#include "core/compare/faults.h"
 #include "core/compare/loops.h"
 #include "core/compare/obligation.h"
 #include "core/compare/rewrites.h"
@@ -150,7 +151,7 @@ static void take_branch(mir_walk *walk, const bool *involved)
     /* A long loop may use up the run before it gets to an event. */
     if (both_jump && old->jump->uid == new->jump->uid &&
         search->route.visits[old->block] == TURNS_BEFORE_A_LOOK &&
-        !mir_observe_volatiles_in_step(walk))
+        !(mir_observe_volatiles_in_step(walk) && mir_observe_wild_stores(walk)))
         return;
     mir_steer_branch(walk, involved);
     if (search->leap && both_jump && old->stop == MIR_RUNNING && new->stop == MIR_RUNNING)
