@@ -185,11 +185,14 @@ static bool has_moved_access(mir_walk *walk)
     return false;
 }
 
-/* True unless all the memory that `expr` names is a plain operand, which it reads. */
+/* True unless all the memory that `expr` names is a plain operand, which it reads. GCC follows an
+   atomic load that is not relaxed with a blockage, so the load itself counts as plain. */
 static bool acts_on_memory(const mir_expr *expr)
 {
+    enum { ATOMIC_ALIAS_SET = -1 };
     if (expr->code == MIR_MEM)
-        return (expr->has & MIR_HAS_VOLATILE) || expr->mode->kind == MIR_MODE_BLOCK;
+        return ((expr->has & MIR_HAS_VOLATILE) && expr->access->alias_set != ATOMIC_ALIAS_SET) ||
+               expr->mode->kind == MIR_MODE_BLOCK;
     if ((expr->code == MIR_SET || expr->code == MIR_CLOBBER) && (expr->args[0]->has & MIR_HAS_MEM))
         return true;
     for (unsigned i = 0; (expr->has & MIR_HAS_MEM) && i < expr->count; i++)
@@ -205,6 +208,7 @@ static mir_event without_needless_fence(mir_walk *walk, const mir_insn *old, mir
     for (unsigned i = 0; i < old->effect_count; i++) {
         const mir_expr *effect = old->effects[i];
         if (effect->code == MIR_SET && effect->args[0]->mode->size &&
+            !(effect->args[1]->has & MIR_HAS_MEM) &&
             mir_made_by(walk->functions[MIR_NEW], MIR_ELIMINATES_STORES))
             effect = effect->args[1];
         if (acts_on_memory(effect))

@@ -21,7 +21,7 @@ typedef struct mir_search {
     mir_reason_id reason; /* The best account so far of why there is no witness. */
     mir_map failures;     /* By place: how often the decider has found no inputs there. */
     mir_divergence divergence;
-    uint64_t steps; /* Of all runs. */
+    uint64_t steps, step_limit; /* Of all runs. */
     mir_map
         leads; /* By a jump's UID: how many more times the new version has made it in this run. */
     size_t memory_limit;

@@ -26,6 +26,9 @@ enum {
     STEPS_IN_A_LONG_RUN = 600000,
     STEPS_IN_ALL = 1500000,
     STEPS_WITH_CLIMBING = 2400000,
+    /* Where a pass has changed more insns than this, a failed proof is seldom a fault. */
+    FEW_CHANGES = 32,
+    STEPS_AFTER_MANY_CHANGES = 500000,
     BYTES_IN_ALL = 96 << 20,
     TURNS_BEFORE_A_LOOK = 16,
     TURNS_BEFORE_A_LEAP = 512,
@@ -295,7 +298,7 @@ static bool search_runs(mir_walk *walk, const mir_checkpoint *base)
     mir_search *search = mir_search_of(walk);
     uint64_t steps = STEPS_IN_A_RUN + 4 * (uint64_t)walk->functions[MIR_OLD]->item_count;
     bool has_run_long = false;
-    for (unsigned run = 0; run < RUNS && search->steps < STEPS_IN_ALL && !is_too_large(walk);
+    for (unsigned run = 0; run < RUNS && search->steps < search->step_limit && !is_too_large(walk);
          run++) {
         if (walk->loops &&
             (run == RUNS_ON_RESHAPED_LOOPS || search->steps > STEPS_ON_RESHAPED_LOOPS))
@@ -343,6 +346,17 @@ static bool climb(mir_walk *walk, const mir_checkpoint *base)
     return false;
 }
 
+static bool has_few_changes(mir_walk *walk)
+{
+    const mir_function *new = walk->functions[MIR_NEW];
+    unsigned changed = 0;
+    for (const mir_block *block = new->blocks; block < new->blocks + new->block_count; block++)
+        for (const mir_item *item = block->items; item < block->items + block->item_count; item++)
+            changed += mir_insn_runs(item->insn) &&
+                       mir_counterpart(&walk->changes, MIR_NEW, item->insn) != item->insn;
+    return changed <= FEW_CHANGES;
+}
+
 mir_reason_id mir_find_witness(mir_walk *walk, const mir_checkpoint *base, mir_reason_id fallback,
                                mir_witness *witness)
 {
@@ -351,11 +365,13 @@ mir_reason_id mir_find_witness(mir_walk *walk, const mir_checkpoint *base, mir_r
     jmp_buf *outer = environment->budget.escape;
     search->route.walk = walk;
     search->reason = MIR_REASON_COUNT;
+    bool is_thorough = has_few_changes(walk);
+    search->step_limit = is_thorough ? STEPS_IN_ALL : STEPS_AFTER_MANY_CHANGES;
     search->memory_limit = walk->arena->held + BYTES_IN_ALL;
     walk->plan = (mir_plan){.guide = &guide, .context = search};
     environment->approximations =
         mir_find_rewrites(MIR_NEW(walk->arena, mir_rewrites, 1), &walk->changes);
-    bool found = search_runs(walk, base) || (!walk->loops && climb(walk, base));
+    bool found = search_runs(walk, base) || (is_thorough && !walk->loops && climb(walk, base));
     environment->budget = (mir_budget){.limit = UINT64_MAX, .escape = outer};
     if (!found)
         return search->reason == MIR_REASON_COUNT ? fallback : search->reason;

@@ -92,7 +92,8 @@ static const mir_chain *first_obstacle(const mir_log *log, const mir_chain *chai
     unsigned passed = 0;
     for (; chain->earlier && passed < STORES_PASSED && mir_may_pass(log, chain, load); passed++)
         chain = chain->earlier;
-    mir_spend(log->space->path->budget, passed / 32);
+    /* In a witness, addresses grow with each turn of a loop, and take longer to tell apart. */
+    mir_spend(log->space->path->budget, passed / (log->space->path->model ? 6 : 32));
     return chain;
 }
 
