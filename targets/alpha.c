@@ -49,7 +49,8 @@ static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function
     return mir_finish_effects(&effects);
 }
 
-static const char *const markers[] = {"UNSPECV_REALIGN", "UNSPECV_TRAPB", NULL};
+static const char *const markers[] = {"UNSPECV_REALIGN", "UNSPECV_SETJMPR", "UNSPECV_SETJMPR_ER",
+                                      "UNSPECV_TRAPB", NULL};
 
 static const mir_meaning_hooks meaning = {
     .unspec = unspec_meaning,

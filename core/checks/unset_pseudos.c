@@ -40,15 +40,23 @@ static bool needs_value(const mir_inspection *inspection, unsigned access, uint3
            (access == (READS | SETS) && reg < inspection->before->function->register_limit);
 }
 
-/* Whether all that an insn does is to update the pseudo. If nothing else reads that, a pass may
-   delete its first value and leave the update for later. */
+static bool mentions(const mir_expr *expr, uint32_t reg)
+{
+    for (unsigned i = 0; (expr->has & MIR_HAS_VIRTUAL) && i < expr->count; i++)
+        if (mentions(expr->args[i], reg))
+            return true;
+    return mir_is_virtual(expr) && expr->number == reg;
+}
+
+/* Whether an insn uses a pseudo only to update it. If nothing else reads that, a pass may delete
+   its first value and leave the update for later. */
 static bool only_updates(const mir_insn *insn, uint32_t reg)
 {
     for (unsigned e = 0; e < insn->effect_count; e++) {
         const mir_expr *effect = insn->effects[e];
-        if (effect->code != MIR_CLOBBER &&
-            (effect->code != MIR_SET || !mir_is_virtual(effect->args[0]) ||
-             effect->args[0]->number != reg))
+        bool updates = effect->code == MIR_SET && mir_is_virtual(effect->args[0]) &&
+                       effect->args[0]->number == reg;
+        if (!updates && mentions(effect, reg))
             return false;
     }
     return true;
@@ -94,7 +102,7 @@ static bool has_consequence(const mir_inspection *inspection, site reader)
         const mir_expr *set = mir_first_effect(reader.insn);
         if (set->code != MIR_SET || !mir_is_virtual(set->args[0]) ||
             (reader.insn->has & (MIR_HAS_MEM | MIR_HAS_OPAQUE | MIR_HAS_CALL)) ||
-            !only_updates(reader.insn, (uint32_t)set->args[0]->number))
+            (reader.insn->effect_count > 1 && reader.insn->effects[1]->code != MIR_CLOBBER))
             return true;
         reader = find_reader(inspection, inspection->now, reader.block, reader.next,
                              (uint32_t)set->args[0]->number);
