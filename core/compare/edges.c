@@ -5,6 +5,7 @@
 #include "core/compare/anchors.h"
 #include "core/compare/obligation.h"
 #include "core/compare/observe.h"
+#include "core/compare/search.h"
 
 typedef MIR_LIST(uint32_t) block_list;
 
@@ -106,11 +107,32 @@ static block_list destinations_of(mir_walk *walk, int side)
     return list;
 }
 
+/* In a witness, a branch that has gone astray may bring the old version alone to a switch. */
+static void steer_lone_switch(mir_walk *walk)
+{
+    block_list destinations = destinations_of(walk, MIR_OLD);
+    walk->edges.count = 0;
+    for (unsigned i = 0; i < destinations.count; i++)
+        *MIR_PUSH(walk->arena, &walk->edges) = (mir_edge_pair){{destinations.items[i], MIR_NONE}};
+    unsigned taken = walk->plan.guide->take_edge(walk, walk->edges.items, walk->edges.count, false);
+    if (taken == destinations.count) {
+        mir_end_path(walk);
+        return;
+    }
+    walk->at.cursors[MIR_OLD].next = destinations.items[taken];
+    walk->at.cursors[MIR_OLD].stop = MIR_RUNNING;
+}
+
 /* A table whose cases all lead to one place may become a plain jump. */
 static void take_lone_switch(mir_walk *walk, int side)
 {
     const mir_function *function = walk->functions[side];
     const mir_block *block = mir_cursor_block(walk, side);
+    if (side == MIR_OLD && block->case_count && walk->plan.guide &&
+        mir_search_of(walk)->divergence.in_step) {
+        steer_lone_switch(walk);
+        return;
+    }
     for (uint32_t i = 0; i < block->successor_count || i == 0; i++) {
         if (block->successor_count == 0 ||
             mir_skip_forwarders(function, block->successors[i].block) !=

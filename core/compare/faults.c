@@ -155,8 +155,11 @@ static bool judge_store(mir_walk *walk, const mir_logged_access *store)
         obligation.approximation = MIR_REASON_MISSING_PREMISE;
     else if (has_unsure_address(store))
         obligation.approximation = MIR_REASON_OPAQUE_REWRITTEN;
-    obligation.violation = store->address->may_be_undefined ? mir_is_made(walk, store)
-                                                            : mir_is_new_access(walk, store, bytes);
+    bool is_wild =
+        store->address->may_be_undefined &&
+        (!walk->plan.guide || mir_value_in(walk->environment.path.model, store->address).undefined);
+    obligation.violation =
+        is_wild ? mir_is_made(walk, store) : mir_is_new_access(walk, store, bytes);
     return report(walk, mir_raise(walk, obligation), store, "adds a store to", "");
 }
 

@@ -184,6 +184,9 @@ static bool observe_uses(mir_walk *walk, mir_expr_list old, mir_expr_list new, w
 static bool observe_return_address(mir_walk *walk, const mir_insn *old, const mir_insn *new)
 {
     wording words = {MIR_CHECK_EXIT_STATE, "changes the return address in ", ""};
+    /* What sets the address of a handler says so only once it is split. */
+    if (walk->functions[MIR_OLD]->abi.flags & MIR_FUNCTION_EH_RETURN)
+        return true;
     for (unsigned i = 0; old->effect_count == new->effect_count &&i < old->effect_count; i++)
         if (old->effects[i]->code == MIR_USE && new->effects[i]->code == MIR_USE &&
             !observe_reg(walk, old->effects[i]->args[0], new->effects[i]->args[0], words))

@@ -16,7 +16,9 @@ static bool may_be_opaque(const mir_expr *expr)
         return expr->args[0]->code == MIR_CONST;
     if (expr->code == MIR_SET)
         return expr->args[0]->mode->kind == MIR_MODE_BLOCK;
-    if (expr->code < MIR_PLUS && expr->code != MIR_ZERO_EXTRACT && expr->code != MIR_SIGN_EXTRACT)
+    if (expr->code == MIR_ZERO_EXTRACT || expr->code == MIR_SIGN_EXTRACT)
+        return expr->args[1]->code != MIR_CONST || expr->mode->kind == MIR_MODE_OTHER;
+    if (expr->code < MIR_PLUS)
         return false;
     return expr->code > MIR_DIV || expr->mode->kind == MIR_MODE_OTHER;
 }

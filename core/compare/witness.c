@@ -20,6 +20,7 @@ enum {
     RUNS = 72,
     CLIMBING_RUNS = 1200,
     RUNS_ON_APPROXIMATIONS = 8, /* When every failure may be the model's own. */
+    RUNS_ON_FORBIDDEN_OVERLAPS = 24,
     RUNS_ON_RESHAPED_LOOPS = 24,
     STEPS_ON_RESHAPED_LOOPS = 100000,
     STEPS_IN_A_RUN = 40000,
@@ -28,7 +29,7 @@ enum {
     STEPS_WITH_CLIMBING = 2400000,
     /* Where a pass has changed more insns than this, a failed proof is seldom a fault. */
     FEW_CHANGES = 32,
-    STEPS_AFTER_MANY_CHANGES = 500000,
+    STEPS_AFTER_MANY_CHANGES = 250000,
     BYTES_IN_ALL = 96 << 20,
     TURNS_BEFORE_A_LOOK = 16,
     TURNS_BEFORE_A_LEAP = 512,
@@ -305,12 +306,15 @@ static bool search_runs(mir_walk *walk, const mir_checkpoint *base)
             break;
         if (run >= RUNS_ON_APPROXIMATIONS * walk->failures.count && is_beyond_model(search))
             break;
+        if (run >= RUNS_ON_FORBIDDEN_OVERLAPS && search->reason == MIR_REASON_ALIASING)
+            break;
         mir_plan_route(&search->route, &walk->failures.items[run % walk->failures.count],
                        run / walk->failures.count, mir_mix(run, 2));
         const mir_route planned = search->route;
         outcome result = run_until_settled(walk, base, run, steps);
         uint64_t limit = steps;
-        if (result == RAN_TOO_LONG && !has_run_long && run >= 2 && !walk->loops) {
+        if (result == RAN_TOO_LONG && !has_run_long && run >= 2 && !walk->loops &&
+            search->step_limit > STEPS_IN_A_LONG_RUN) {
             has_run_long = true;
             limit = STEPS_IN_A_LONG_RUN;
             mir_repeat_route(&search->route, &planned);
@@ -331,7 +335,8 @@ static bool search_runs(mir_walk *walk, const mir_checkpoint *base)
 static bool climb(mir_walk *walk, const mir_checkpoint *base)
 {
     mir_search *search = mir_search_of(walk);
-    if (is_beyond_model(search) || !mir_route_falls_short(&search->route, walk->failures.items))
+    if (is_beyond_model(search) || search->reason == MIR_REASON_ALIASING ||
+        !mir_route_falls_short(&search->route, walk->failures.items))
         return false;
     search->leap = NULL;
     for (unsigned run = RUNS;
