@@ -39,6 +39,16 @@ static bool is_swapped(const mir_walk *walk, mir_access_couple couple)
     return first && second && first->index > second->index;
 }
 
+/* GCC may know that a call returns fresh memory, which the capture records only in a points-to set.
+ */
+static bool may_be_fresh(const mir_logged_access *access)
+{
+    const mir_term *base = access->extent.base;
+    const mir_reference *reference = access->mem->access->reference;
+    return base && base->source == MIR_SOURCE_RESULT && reference &&
+           !(reference->flags & MIR_POINTS_TO);
+}
+
 static bool may_meet(mir_walk *walk, mir_access_couple couple, int64_t distance)
 {
     const mir_logged_access *first = couple.first;
@@ -47,6 +57,8 @@ static bool may_meet(mir_walk *walk, mir_access_couple couple, int64_t distance)
     /* A block of unknown size may be known to be too long for the other's object. */
     if ((first->extent.range.size == MIR_UNKNOWN_SIZE && second->mem->access->object) ||
         (second->extent.range.size == MIR_UNKNOWN_SIZE && first->mem->access->object))
+        return false;
+    if (first->extent.base != second->extent.base && (may_be_fresh(first) || may_be_fresh(second)))
         return false;
     /* Version 1 of the text form records the premises only of accesses that were swapped. */
     if (walk->functions[MIR_OLD]->lacks_premises && !is_swapped(walk, couple))

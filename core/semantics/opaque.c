@@ -53,7 +53,8 @@ static uint64_t commuting_pair(const mir_environment *environment, const mir_exp
 {
     bool arithmetic =
         expr->code == MIR_PLUS || expr->code == MIR_MULT || expr->code == MIR_FMA ||
-        expr->code == MIR_SMIN || expr->code == MIR_SMAX ||
+        expr->code == MIR_EQ || expr->code == MIR_NE || expr->code == MIR_SMIN ||
+        expr->code == MIR_SMAX ||
         (expr->code == MIR_OPAQUE && (strstr(expr->name, "_plus") || strstr(expr->name, "_mult")));
     if (arithmetic)
         return 1 + (1 << 8);
