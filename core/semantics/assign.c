@@ -94,7 +94,7 @@ void mir_assign_field(mir_state *state, const mir_expr *field, const mir_expr *s
 static bool is_padding(const mir_state *state, mir_extent allocated)
 {
     const mir_function *function = state->function;
-    if ((!function->abi.red_zone && allocated.base->op == MIR_TERM_VARIABLE) ||
+    if (!allocated.base || (!function->abi.red_zone && allocated.base->op == MIR_TERM_VARIABLE) ||
         allocated.range.size > 2U * function->machine->word_size ||
         ((function->properties ^ state->environment->space.functions[MIR_OLD]->properties) &
          MIR_FRAME_LAID_OUT))
