@@ -50,6 +50,18 @@ inline bool machine_function_preserves(unsigned number)
 #endif
 }
 
+/* AArch64 keeps the pointer of -fsanitize=shadow-call-stack in x18. */
+inline bool points_into_shadow_stack(unsigned number)
+{
+#if defined(TARGET_PAUTH) && GCC_RELEASE >= 12
+    return number == R18_REGNUM && fixed_regs[number] &&
+           (flag_sanitize & SANITIZE_SHADOW_CALL_STACK);
+#else
+    (void)number;
+    return false;
+#endif
+}
+
 /* Whether calls may push their arguments one by one. */
 #ifdef PUSH_ARGS
 #define PUSHES_ARGUMENTS PUSH_ARGS

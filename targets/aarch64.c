@@ -181,9 +181,9 @@ static unsigned shift_count_bits(const mir_function *function, const mir_mode *m
     return mode->size == 8 ? 6 : 5;
 }
 
-static const char *const markers[] = {"UNSPECV_BTI_NOARG",      "UNSPECV_BTI_C",
-                                      "UNSPECV_BTI_J",          "UNSPECV_BTI_JC",
-                                      "UNSPECV_PATCHABLE_AREA", NULL};
+static const char *const markers[] = {
+    "UNSPECV_BTI_NOARG",      "UNSPECV_BTI_C",     "UNSPECV_BTI_J",    "UNSPECV_BTI_JC",
+    "UNSPECV_PATCHABLE_AREA", "UNSPEC_SMSTART_SM", "UNSPEC_SMSTOP_SM", NULL};
 
 static const mir_meaning_hooks meaning = {
     .unspec = unspec_meaning,

@@ -79,6 +79,24 @@ static bool may_leave_at(const mir_inspection *inspection, const mir_block *bloc
     return offset == 0;
 }
 
+static bool check_shadow_stack(const mir_inspection *inspection, uint32_t index,
+                               const mir_track_state *state)
+{
+    const mir_function *function = inspection->function;
+    for (uint32_t i = 0; i < state->known_count; i++) {
+        mir_tracked top = state->known[i].value;
+        if (top.origin != MIR_BASE_SHADOW || !top.offset ||
+            !(function->machine->registers[state->known[i].reg].flags & MIR_REGISTER_SHADOW))
+            continue;
+        const mir_block *block = &function->blocks[index];
+        mir_report(inspection->findings, MIR_CHECK_SP_BALANCE, index, mir_closing_insn(block),
+                   "leaves the shadow call stack %" PRIu64 " bytes too %s at this %s",
+                   magnitude(top.offset), top.offset < 0 ? "low" : "high", mir_exit_name(block));
+        return false;
+    }
+    return true;
+}
+
 static bool check_exit(const mir_inspection *inspection, uint32_t index,
                        const mir_track_state *state)
 {
@@ -86,7 +104,7 @@ static bool check_exit(const mir_inspection *inspection, uint32_t index,
     const mir_block *block = &function->blocks[index];
     mir_tracked top = state->stack_pointer;
     if (top.origin == MIR_BASE_ENTRY && may_leave_at(inspection, block, state, top.offset))
-        return true;
+        return check_shadow_stack(inspection, index, state);
     /* __builtin_eh_return leaves with its target's stack. */
     if (top.origin != MIR_BASE_ENTRY && (function->abi.flags & MIR_FUNCTION_EH_RETURN))
         return true;

@@ -168,6 +168,9 @@ static void keep_parameter(mir_walk *walk, const mir_expr *expr)
     if (base->code != MIR_REG || base->number != old->function->abi.argument_pointer)
         return;
     mir_extent slot = mir_extent_at(mir_evaluate_address(old, expr), expr->mode->size);
+    if (expr->access->object)
+        mir_map_at(walk->arena, &walk->environment.space.parameters, expr->access->object)->number =
+            1;
     mir_make_private(&walk->environment.space, slot);
     for (uint32_t low = 0; low / 8 < slot.range.size; low += 64) {
         mir_extent word = mir_word_extent(old->terms, slot, low);

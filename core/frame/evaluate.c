@@ -81,7 +81,8 @@ mir_tracked mir_follow_access(mir_pending_step *now, const mir_expr *mem, bool s
         address = mir_track_value(now, expr);
     if (address.kind != MIR_TRACKED_STACK || mem->access->space)
         address = unknown;
-    if (now->records && (address.kind || (stores && mem->access->flags & MIR_ACCESS_SPILL)))
+    if (now->records && address.origin != MIR_BASE_SHADOW &&
+        (address.kind || (stores && mem->access->flags & MIR_ACCESS_SPILL)))
         *MIR_PUSH(now->track->arena, &now->track->accesses) =
             (mir_stack_access){now->insn, mem, address, now->state->stack_pointer, stores};
     return address;

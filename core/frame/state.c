@@ -36,7 +36,8 @@ static bool evict(const mir_machine *machine, mir_track_state *state)
 {
     for (uint32_t i = 0; i < state->known_count; i++) {
         const mir_tracked_register *known = &state->known[i];
-        if (known->value.kind <= MIR_TRACKED_STACK && known->reg != machine->frame_pointer) {
+        if (known->value.kind <= MIR_TRACKED_STACK && known->reg != machine->frame_pointer &&
+            known->value.origin != MIR_BASE_SHADOW) {
             mir_forget_register(state, known->reg);
             return true;
         }
@@ -100,7 +101,8 @@ static void forget_clobbered(const mir_function *function, mir_track_state *stat
         }
     }
     for (uint32_t i = state->known_count; i-- > 0;)
-        if (!preserved[state->known[i].reg])
+        if (!preserved[state->known[i].reg] &&
+            !(function->machine->registers[state->known[i].reg].flags & MIR_REGISTER_SHADOW))
             state->known[i] = state->known[--state->known_count];
 }
 

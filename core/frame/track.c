@@ -37,7 +37,9 @@ static mir_track_state *entry_state(const mir_frame_track *track)
     if (function->properties & MIR_FRAME_LAID_OUT) {
         uint32_t link = mir_link_register(function);
         for (uint32_t reg = 0; reg < machine->register_count; reg++)
-            if (reg == link || mir_must_preserve(function, reg))
+            if (machine->registers[reg].flags & MIR_REGISTER_SHADOW)
+                mir_set_register(function, &state, reg, mir_shadow_stack_on_entry());
+            else if (reg == link || mir_must_preserve(function, reg))
                 state.intact[reg / 64] |= (uint64_t)1 << (reg % 64);
         note_return_slot(track, &state);
     } else if ((function->abi.flags & MIR_FUNCTION_FRAME_POINTER) &&

@@ -29,6 +29,7 @@ typedef enum mir_base_origin {
     MIR_BASE_ALIGNED, /* Rounded down. */
     MIR_BASE_GROWN,   /* Moved by a variable amount, outside the prologue and epilogues. */
     MIR_BASE_JOINED,  /* The stack pointer where paths that disagree on it meet. */
+    MIR_BASE_SHADOW,  /* The pointer to the shadow stack on entry. */
     MIR_BASE_OTHER,
 } mir_base_origin;
 
@@ -86,6 +87,11 @@ static inline bool mir_may_be_entry_value(mir_tracked value, uint32_t reg)
     if (value.kind == MIR_TRACKED_ENTRY || value.kind == MIR_TRACKED_ENCODED)
         return value.base == reg;
     return mir_entry_sources(value) & mir_register_bit(reg);
+}
+
+static inline mir_tracked mir_shadow_stack_on_entry(void)
+{
+    return (mir_tracked){MIR_TRACKED_STACK, MIR_BASE_SHADOW, .base = UINT32_MAX - 1};
 }
 
 /* The call frame address: the top of the stack in the caller, before the call. */

@@ -21,6 +21,8 @@ enum {
     MIR_REGISTER_STACK = 1 << 4,  /* Part of a register stack. */
     MIR_REGISTER_ZERO = 1 << 5,   /* Always reads as zero. */
     MIR_REGISTER_FLOAT = 1 << 6,  /* Holds every floating mode in one internal format. */
+    /* Points into a second stack, which holds only return addresses. Calls preserve it. */
+    MIR_REGISTER_SHADOW = 1 << 7,
 };
 
 typedef struct mir_register {

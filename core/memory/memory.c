@@ -143,6 +143,11 @@ static bool may_reach(const mir_log *log, const mir_cell *cell, mir_footprint ac
         (cell->reference &&
          (cell->reference->mem->access->flags & (MIR_ACCESS_SPILL | MIR_ACCESS_SAVE))))
         return false;
+    /* Only its own name leads to a parameter that has not escaped. */
+    const mir_logged_access *premises = mir_premises_of(log, access.reference, access.extent);
+    if (!cell->reference && premises && mir_among_arguments(log->space, cell->extent) &&
+        !mir_map_get(&log->space->parameters, premises->mem->access->object).number)
+        return false;
     /* What alloca gives lies apart from the saved registers and the parameters. */
     const mir_term *root = mir_root_of(log->space, access.extent.base);
     if (root != cell->extent.base &&

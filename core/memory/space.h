@@ -49,6 +49,7 @@ typedef struct mir_space {
     const mir_term *entry_memory; /* Null unless a walk starts at the entry, and knows the frame. */
     mir_byte_set constant_bytes;
     mir_map object_starts; /* By object: the first address that was seen for it. */
+    mir_map parameters;    /* By object: 1 for those that came on the stack and have not escaped. */
     mir_map apart;         /* Pairs of UIDs, from the `apart` lines of both versions. */
     /* It grows with each fact that could have changed the terms of an earlier step. */
     uint32_t knowledge;

@@ -55,6 +55,10 @@ mir_value mir_initial_value(mir_state *state, uint32_t number, mir_source source
         bits = MIR_MAX_VALUE_BITS;
     if ((flags & MIR_REGISTER_STACK) && bits > 80)
         bits = 80;
+    if (flags & MIR_REGISTER_SHADOW) {
+        source = MIR_SOURCE_FRAME;
+        traits = MIR_TRAIT_FRAME;
+    }
     mir_term draft = {
         .op = MIR_TERM_VARIABLE, .traits = traits, .source = source, .detail = number};
     if (source == MIR_SOURCE_FRAME) {

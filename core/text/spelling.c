@@ -80,10 +80,9 @@ const mir_word mir_level_words[] = {
 };
 
 const mir_word mir_register_words[] = {
-    {"fixed", MIR_REGISTER_FIXED}, {"global", MIR_REGISTER_GLOBAL},
-    {"soft", MIR_REGISTER_SOFT},   {"flags", MIR_REGISTER_FLAGS},
-    {"stack", MIR_REGISTER_STACK}, {"zero", MIR_REGISTER_ZERO},
-    {"float", MIR_REGISTER_FLOAT}, {NULL, 0},
+    {"fixed", MIR_REGISTER_FIXED},   {"global", MIR_REGISTER_GLOBAL}, {"soft", MIR_REGISTER_SOFT},
+    {"flags", MIR_REGISTER_FLAGS},   {"stack", MIR_REGISTER_STACK},   {"zero", MIR_REGISTER_ZERO},
+    {"shadow", MIR_REGISTER_SHADOW}, {"float", MIR_REGISTER_FLOAT},   {NULL, 0},
 };
 
 const mir_word mir_abi_words[] = {

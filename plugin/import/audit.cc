@@ -87,10 +87,17 @@ const mir_expr *direct_target(const mir_expr *target)
 }
 
 /* Leaving cfglayout mode counts the uses afresh, so passes in that mode need not keep them. Once
-   the CFG is gone, only the filling of delay slots deletes labels by their counts. */
-bool trusts_label_counts()
+   the CFG is gone, only the filling of delay slots deletes labels by their counts. So without
+   those, a label that is made after the epilogue need never be counted. */
+bool lacks_trusted_count(const rtx_insn *label)
 {
-    return importer.has_cfg ? !importer.in_cfglayout : DELAY_SLOTS;
+    bool &counted = importer.slots[INSN_UID(label)].counted;
+    counted = counted || LABEL_NUSES(label) > 0;
+    if (LABEL_NUSES(label) > 0 || LABEL_PRESERVE_P(label))
+        return false;
+    if (!importer.has_cfg)
+        return DELAY_SLOTS;
+    return !importer.in_cfglayout && (counted || !epilogue_completed || DELAY_SLOTS);
 }
 
 void audit_jump(const mir_insn *insn)
@@ -118,7 +125,7 @@ void audit_jump(const mir_insn *insn)
         record_fault(MIR_CHECK_JUMP_LABEL, jump,
                      "leaves JUMP_LABEL of insn %d at odds with its pattern, which has label %d",
                      INSN_UID(jump), label);
-    else if (trusts_label_counts() && LABEL_NUSES(recorded) <= 0 && !LABEL_PRESERVE_P(recorded))
+    else if (lacks_trusted_count(as_a<const rtx_insn *>(recorded)))
         record_fault(MIR_CHECK_LABEL_USES, jump,
                      "leaves LABEL_NUSES of label %d at %d, though insn %d jumps to it", label,
                      LABEL_NUSES(recorded), INSN_UID(jump));

@@ -29,6 +29,7 @@ struct insn_slot {
     uint32_t block;       /* The index of the block that a label starts or that an insn is in. */
     int32_t code;         /* The insn code that it was imported under, or -1. */
     bool sound;           /* It meets its constraints, so its attributes may be read. */
+    bool counted;         /* A label whose LABEL_NUSES has been seen above 0. */
 };
 
 struct changed_insn {

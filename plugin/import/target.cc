@@ -66,5 +66,6 @@ uint16_t target_register_flags(unsigned number)
 #endif
     (void)number;
     return (is_stacked ? MIR_REGISTER_STACK : 0) | (is_converting ? MIR_REGISTER_FLOAT : 0) |
-           (is_zero ? MIR_REGISTER_ZERO : 0);
+           (is_zero ? MIR_REGISTER_ZERO : 0) |
+           (points_into_shadow_stack(number) ? MIR_REGISTER_SHADOW : 0);
 }
