@@ -5,8 +5,8 @@ JOBS ?= $(shell nproc)
 COMPILERS ?= mipsel
 SANITIZE ?= yes
 
-.PHONY: injector unit-tests sanitized check check-corpus check-faults check-matrix bench hunt \
-	demo
+.PHONY: injector unit-tests sanitized check check-corpus check-features \
+	check-faults check-matrix bench hunt demo
 
 # Goals install what they need and then build in a fresh make, which sees the new packages.
 QUIETLY := --no-print-directory
@@ -51,11 +51,12 @@ check:
 # $(call option,NAME,VALUE) passes a variable to a driver, if it is set.
 option = $(if $(2),--$(1)='$(2)')
 SAMPLING = --jobs=$(JOBS) $(call option,sample,$(SAMPLE)) $(call option,seed,$(SEED))
+CHECKING = $(call option,settings,$(SETTINGS)) $(if $(filter no,$(PLAIN)),--no-plain)
 
-# $(call drive,DRIVER,GOALS): builds the goals, and starts the driver's command line.
+# $(call drive,DRIVER,GOALS): builds the goals, if any, and starts the driver's command line.
 define drive
 +@$(MAKE) $(QUIETLY) deps EXTRA_PACKAGES=python3
-+$(if $(ON),,@$(MAKE) $(IN_PARALLEL) $(2))
++$(if $(ON),,$(if $(2),@$(MAKE) $(IN_PARALLEL) $(2)))
 @JOBS=$(JOBS) python3 -B testsuite/drivers/$(1).py --gcc='$(GCC)' --build='$(BUILD)' \
 	--common='$(COMMON)' $(call option,on,$(ON))
 endef
@@ -63,8 +64,10 @@ endef
 check-corpus:
 	$(call drive,corpus,$(if $(PROOFS),all,plugin)) $(SAMPLING) \
 		$(call option,sources,$(SOURCES)) $(call option,proofs,$(PROOFS)) \
-		$(call option,settings,$(SETTINGS)) $(call option,flags,$(FLAGS)) \
-		$(if $(filter no,$(PLAIN)),--no-plain)
+		$(CHECKING) $(call option,flags,$(FLAGS)) $(if $(filter yes,$(GAINED)),--gained)
+
+check-features:
+	$(call drive,features) $(SAMPLING) $(CHECKING) $(call option,features,$(FEATURES))
 
 check-faults:
 	$(call drive,faults,all injector) $(SAMPLING) $(call option,sources,$(SOURCES)) \

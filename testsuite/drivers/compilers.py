@@ -15,7 +15,7 @@ from functools import cached_property
 from pathlib import Path
 
 import outside
-import unstable
+import unpacked
 from outside import CACHE, BuildFailed, Unavailable
 from processes import run
 
@@ -43,10 +43,18 @@ DEBIAN_TARGETS = {
     "alpha": DebianTarget("alpha-linux-gnu", "alpha", "qemu-alpha"),
     "hppa": DebianTarget("hppa-linux-gnu", "hppa", "qemu-hppa"),
 }
-UNSTABLE_TARGETS = {
-    f"{name}-{unstable.RELEASE}": DEBIAN_TARGETS[name]
-    for name in ("aarch64", "arm", "ppc64le", "riscv64", "s390x")
+# The targets of newer releases. GCC 12 has no cross compiler for LoongArch.
+NEW_TARGETS = {
+    name: DEBIAN_TARGETS[name] for name in "x86-64 aarch64 riscv64 ppc64le s390x arm".split()
+} | {"loongarch64": DebianTarget("loongarch64-linux-gnu", "loong64", "qemu-loongarch64")}
+UNPACKED = {
+    f"{name}-{release}": unpacked.Toolchain(
+        f"{name}-{release}", release, target.triple, target.architecture
+    )
+    for release in unpacked.SUITES
+    for name, target in NEW_TARGETS.items()
 }
+NEWEST = [f"{name}-{max(unpacked.SUITES)}" for name in NEW_TARGETS]
 CONDA_RELEASES = [f"conda-{v}" for v in ("10.3.0", "11.1.0", "13.1.0", "14", "15.1.0", "16.2.0")]
 # A release for AArch64 that has a bug which neither of Debian's has.
 CONDA_AARCH64 = "conda-aarch64-15.2.0"
@@ -54,7 +62,7 @@ CONDA_AARCH64 = "conda-aarch64-15.2.0"
 C6X_TREE = CACHE / "c6x-obj"
 NAMES = [
     *DEBIAN_TARGETS,
-    *UNSTABLE_TARGETS,
+    *UNPACKED,
     "c6x",
     "c6x-tree",
     "debian-11",
@@ -66,8 +74,8 @@ NAMES = [
 def driver_of(name: str) -> str:
     if name in DEBIAN_TARGETS:
         return f"{DEBIAN_TARGETS[name].triple}-gcc-12"
-    if name in UNSTABLE_TARGETS:
-        return str(unstable.driver_of(name, UNSTABLE_TARGETS[name].triple))
+    if name in UNPACKED:
+        return str(UNPACKED[name].driver)
     if name.startswith("conda-"):
         cpu = "aarch64" if name == CONDA_AARCH64 else "x86_64"
         return str(CACHE / name / f"bin/{cpu}-conda-linux-gnu-gcc")
@@ -150,6 +158,11 @@ class Compiler:
         """What goes before a statically linked program of this target to run it."""
         if self.cpu == platform.machine():
             return []
+        if self.name in UNPACKED:
+            emulators = {target.triple: target.emulator for target in NEW_TARGETS.values()}
+            wanted = emulators[UNPACKED[self.name].triple]
+            program = unpacked.emulator(wanted, list(emulators.values()))
+            return [str(program), "-cpu", "power11" if self.cpu == "powerpc64le" else "max"]
         for target in DEBIAN_TARGETS.values():
             if target.triple.split("-")[0] == self.cpu:
                 return [outside.program(target.emulator, "qemu-user")]
@@ -172,9 +185,6 @@ def fetch(name: str) -> None:
         packages = [f"gcc_impl_{release}", f"gxx_impl_{release}", "gmp"]
         create = ["micromamba", "create", "-qy", "-p", str(CACHE / name), "-c", "conda-forge"]
         subprocess.run([*create, *packages], stdout=sys.stderr, check=False)
-    elif name in UNSTABLE_TARGETS:
-        target = UNSTABLE_TARGETS[name]
-        unstable.fetch(name, target.triple, target.architecture)
     elif name.startswith("c6x"):
         outside.make("toolchain-c6x")
     elif name == "debian-11":
@@ -195,9 +205,14 @@ def make_settings(name: str, common: Path) -> list[str]:
     return [choice, f"BUILD={common}/for/{name}", f"COMMON={common}"]
 
 
-def prepare(name: str, common: Path, goals: tuple[str, ...] = ("plugin",)) -> Compiler:
-    """Installs the named compiler if need be, and makes the goals for it."""
-    if not is_installed(name):
+def prepare(
+    name: str, common: Path, goals: tuple[str, ...] = ("plugin",), all_languages: bool = True
+) -> Compiler:
+    """Installs the named compiler if need be, and makes the goals for it. Without `all_languages`,
+    C++ and Fortran are not downloaded."""
+    if name in UNPACKED:
+        UNPACKED[name].fetch(all_languages)
+    elif not is_installed(name):
         fetch(name)
     if not is_installed(name):
         raise Unavailable(f"the compiler {name} cannot be installed here")
@@ -215,9 +230,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--common", type=Path, required=True, help="the folder of shared objects")
 
 
-def chosen(options: argparse.Namespace, goals: tuple[str, ...] = ("plugin",)) -> Compiler:
+def chosen(
+    options: argparse.Namespace, goals: tuple[str, ...] = ("plugin",), all_languages: bool = True
+) -> Compiler:
     if options.on:
-        return prepare(options.on, options.common, goals)
+        return prepare(options.on, options.common, goals, all_languages)
     driver, *rest = shlex.split(options.gcc)
     return Compiler(
         (str(Path(driver).absolute()) if "/" in driver else driver, *rest), options.build.resolve()
@@ -230,7 +247,7 @@ def main() -> int:
     add_arguments(parser)
     options = parser.parse_args()
     try:
-        compiler = chosen(options, ("plugin", "injector"))
+        compiler = chosen(options, ("plugin", "injector"), all_languages=False)
     except Unavailable as error:
         print(error)
         return 0

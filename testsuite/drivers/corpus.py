@@ -9,10 +9,12 @@ import argparse
 import os
 import random
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from pathlib import Path
 
 import compilers
+import directives
 import flags
 import outside
 import proofs
@@ -20,6 +22,7 @@ import sources
 from compilers import Compiler
 from observation import Observation, Problem, observe
 from processes import Progress, in_parallel
+from tables import print_table, share
 
 HEADINGS = {
     "crash": "Crashes",
@@ -41,12 +44,18 @@ class Plan:
     settings: Sequence[str] = ()
     fixed_flags: Sequence[str] = ()  # Instead of the rotation.
     against_plain: bool = True
+    only_gained: bool = False
 
     def compiles(self, compiler: Compiler) -> Iterator[tuple[sources.Source, list[str]]]:
         chance = random.Random(self.seed)
-        for source in sources.draw(compiler, self.groups, chance):
-            added = self.fixed_flags or flags.rotate(compiler, source.flags, chance)
-            yield source, [*source.flags, *added]
+        is_own = "own" in self.fixed_flags
+        for source in sources.draw(compiler, self.groups, chance, self.only_gained, once=is_own):
+            variant = directives.variant(source.path, chance) if is_own else []
+            if self.fixed_flags:
+                added = flags.expand(compiler, self.fixed_flags)
+            else:
+                added = flags.rotate(compiler, source.flags, chance)
+            yield source, [*variant, *source.flags, *added]
 
     def commands(self, compiler: Compiler) -> Iterator[list[str]]:
         plugin = compiler.plugin_flags(*self.settings)
@@ -65,6 +74,14 @@ class Tally:
     tested: int = 0
     problems: list[tuple[Problem, str]] = field(default_factory=list)
 
+    @staticmethod
+    def sum(tallies: Iterable["Tally"]) -> "Tally":
+        total = Tally()
+        for tally in tallies:
+            for name in (each.name for each in fields(Tally)):
+                setattr(total, name, getattr(total, name) + getattr(tally, name))
+        return total
+
     def add(self, observation: Observation) -> None:
         if not observation.compiled:
             self.refused += 1
@@ -81,6 +98,10 @@ class Tally:
         return sum(problem.kind == kind for problem, _ in self.problems)
 
     @property
+    def functions(self) -> int:
+        return self.checked + self.skipped
+
+    @property
     def reshaped(self) -> int:
         """The undecided runs in which a loop changed its shape."""
         return sum(problem.cause == RESHAPED for problem, _ in self.problems)
@@ -88,7 +109,7 @@ class Tally:
     @property
     def passed(self) -> bool:
         alarms = self.count("finding") + self.count("crash") + self.count("changed")
-        return alarms == 0 and 1000 * self.skipped <= self.checked + self.skipped
+        return alarms == 0 and 1000 * self.skipped <= self.functions
 
     def summary(self) -> str:
         return (
@@ -118,9 +139,41 @@ class Tally:
                         yield f"         {commands[command].detail}"
                     yield f"         $ {command}"
 
+    def write(self, log: Path) -> None:
+        log.parent.mkdir(parents=True, exist_ok=True)
+        log.write_text("\n".join([self.summary(), *self.details(), ""]))
+
+    def show(self, log: Path) -> None:
+        """Prints a few examples of each problem, and writes them all to the log."""
+        self.write(log)
+        for line in self.details(EXAMPLES_SHOWN):
+            print(line)
+        print(f"\nEvery problem is in {log}")
+
+
+def print_tallies(title: str, tallies: Mapping[str, Tally]) -> None:
+    headings = [title, "compiles", "left out", "functions", "findings", "known bugs", "crashes"]
+    headings += ["changed", "skipped", "pass runs", "undecided", "only tested"]
+    rows = [
+        [name, tally.compiles, tally.refused, tally.functions]
+        + [*map(tally.count, ("finding", "known", "crash", "changed")), tally.skipped]
+        + [tally.compared, *(share(n, tally.compared, 2) for n in (tally.undecided, tally.tested))]
+        for name, tally in tallies.items()
+    ]
+    print_table(headings, rows)
+
+
+def conclude(tally: Tally, options: argparse.Namespace, subject: str) -> int:
+    """Prints the last lines of a run, and gives its exit status."""
+    print(f"Not counted: {tally.refused} sources that do not compile here or hold no function")
+    if options.no_plain:
+        print("The assembly was not compared")
+    print(f"{subject}, seed {options.seed}, {tally.summary()}")
+    return 0 if tally.passed else 1
+
 
 def survey(compiler: Compiler, plan: Plan, size: int, jobs: int) -> Tally:
-    """Goes on until `size` compiles have succeeded, and writes every problem to corpus.log."""
+    """Goes on until `size` compiles have succeeded or the plan ends, and writes corpus.log."""
 
     def work(job: tuple[sources.Source, list[str]]) -> Observation:
         return observe(compiler, job[0].path, job[1], plan.settings, plan.against_plain)
@@ -134,7 +187,9 @@ def survey(compiler: Compiler, plan: Plan, size: int, jobs: int) -> Tally:
         if tally.compiles >= size:
             break
         progress.show(f"{compiler.name}: {tally.summary()}")
-    (compiler.build / "corpus.log").write_text("\n".join([tally.summary(), *tally.details(), ""]))
+    if not tally.compiles:
+        raise outside.Unavailable(f"nothing in {' '.join(plan.groups)} compiles")
+    tally.write(compiler.build / "corpus.log")
     return tally
 
 
@@ -144,14 +199,19 @@ def add_sampling(parser: argparse.ArgumentParser, size: int) -> None:
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
 
 
+def add_checking(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--settings", default="", help="for the plugin, as in 'disable=value'")
+    parser.add_argument("--no-plain", action="store_true", help="do not compare the assembly")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     compilers.add_arguments(parser)
     add_sampling(parser, 1000)
     parser.add_argument("--sources", default=" ".join(sources.WEIGHTS), help="groups or paths")
-    parser.add_argument("--settings", default="", help="for the plugin, as in 'disable=value'")
+    add_checking(parser)
     parser.add_argument("--flags", default="", help="compiler flags to use instead of rotating")
-    parser.add_argument("--no-plain", action="store_true", help="do not compare the assembly")
+    parser.add_argument("--gained", action="store_true", help="only tests that GCC 12 lacks")
     parser.add_argument("--proofs", type=int, default=0, help="obligations for solvers to check")
     options = parser.parse_args()
 
@@ -162,19 +222,15 @@ def main() -> int:
         options.settings.split(),
         options.flags.split(),
         not options.no_plain,
+        options.gained,
     )
     tally = survey(compiler, plan, options.sample, options.jobs)
-    for line in tally.details(EXAMPLES_SHOWN):
-        print(line)
+    tally.show(compiler.build / "corpus.log")
     proofs_hold = not options.proofs or proofs.check(
         compiler, plan.commands(compiler), options.proofs, options.jobs
     )
-    print(f"\nEvery problem is in {compiler.build / 'corpus.log'}")
-    print(f"Not counted: {tally.refused} sources that do not compile here or hold no function")
-    if options.no_plain:
-        print("The assembly was not compared")
-    print(f"{compiler.name}, seed {options.seed}, {tally.summary()}")
-    return 0 if tally.passed and proofs_hold else 1
+    status = conclude(tally, options, compiler.name)
+    return status if proofs_hold else 1
 
 
 if __name__ == "__main__":

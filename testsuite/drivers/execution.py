@@ -18,7 +18,7 @@ EMULATOR_MEGABYTES = 1 << 20  # qemu reserves the whole of a guest's address spa
 
 
 def link_flags(compiler: Compiler) -> list[str]:
-    flags = ["-static"] if compiler.emulator else []
+    flags = ["-static"] if compiler.emulator or compiler.name in compilers.UNPACKED else []
     if compiler.cpu.startswith("sh"):
         flags += ["-nostartfiles", str(outside.TOP / "testsuite/lib/bare-start.c")]
     return [*flags, "-lm"]

@@ -32,6 +32,9 @@ OPTIONAL = """-frename-registers, -fschedule-insns, -fschedule-insns -fsched-pre
 class Machine:
     processors: str  # At most one of these is chosen.
     features: str
+    newest: str = (
+        ""  # The processor with the most extensions. The first that the compiler has counts.
+    )
 
 
 X86_FEATURES = """-fcf-protection, -maccumulate-outgoing-args, -mstackrealign, -mtune=atom,
@@ -44,6 +47,8 @@ MACHINES = {
         """-march=x86-64-v2, -march=x86-64-v3, -march=x86-64-v4, -march=haswell, -march=znver2,
         -march=skylake-avx512, -march=bdver2, -march=silvermont""",
         X86_FEATURES + ", -mfpmath=387, -mno-red-zone, -mcmodel=large, -m32, -mx32",
+        """-march=diamondrapids, -march=graniterapids -mapxf, -march=graniterapids,
+        -march=sapphirerapids, -march=tigerlake""",
     ),
     "i686": Machine(
         "-march=i486, -march=pentium4 -mfpmath=sse, -march=haswell -mfpmath=sse, -march=atom",
@@ -54,16 +59,20 @@ MACHINES = {
         -march=armv8.4-a, -mcpu=cortex-a57, -mcpu=thunderx2t99, -mcpu=neoverse-n1""",
         """-mbranch-protection=standard, -mstrict-align, -mcmodel=tiny, -mno-outline-atomics,
         -mtrack-speculation, -mbig-endian""",
+        """-march=armv9.5-a+sve2p1+sme2+cssc+cmpbr, -march=armv9.5-a+sve2p1+sme2+cssc,
+        -march=armv9.4-a+sme2+cssc, -march=armv9.3-a, -march=armv9-a, -march=armv8.6-a+sve2""",
     ),
     "arm": Machine(
         """-marm, -marm, -marm -mcpu=cortex-a9 -mfpu=neon, -marm -march=armv5te+fp,
         -mthumb -mcpu=cortex-a15 -mfpu=neon-vfpv4, -mthumb -march=armv8-a+simd,
         -mthumb -mcpu=cortex-m7, -mthumb -march=armv6-m -mfloat-abi=soft""",
         "-mlong-calls, -mno-unaligned-access, -mrestrict-it, -mword-relocations",
+        "-march=armv9-a+simd+i8mm+bf16, -march=armv8.6-a+simd",
     ),
     "powerpc64": Machine(
         "-mcpu=power8, -mcpu=power9, -mcpu=power10",
         "-mno-vsx, -mcmodel=large, -mcmodel=small, -mno-update, -misel",
+        "-mcpu=power11, -mcpu=power10",
     ),
     "powerpc": Machine(
         "-mcpu=G4 -maltivec, -mcpu=e500mc, -mcpu=power7", "-mmultiple, -mno-update, -mlongcall"
@@ -71,10 +80,19 @@ MACHINES = {
     "riscv64": Machine(
         "-march=rv64gc_zba_zbb_zbs, -march=rv64g, -mtune=sifive-7-series",
         "-msave-restore, -mcmodel=medany, -mexplicit-relocs, -mno-strict-align",
+        """-march=rva23u64, -march=rv64gcv_zba_zbb_zbs_zicond_zfa_zcb_zvfh_zvbb,
+        -march=rv64gcv_zba_zbb_zbs, -march=rv64gc_zba_zbb_zbs""",
     ),
     "s390": Machine(
         "-march=z900, -march=z10, -march=z13, -march=z14, -march=z15",
         "-mbackchain, -mpacked-stack, -msmall-exec",
+        "-march=z17, -march=z16, -march=z15",
+    ),
+    "loongarch64": Machine(
+        "-march=loongarch64, -march=la464, -march=la664, -march=la64v1.1, -mlsx, -mlasx",
+        """-mcmodel=medium, -mcmodel=extreme, -mexplicit-relocs=always, -mexplicit-relocs=none,
+        -mstrict-align, -mtls-dialect=desc, -mno-lsx, -mcheck-zero-division""",
+        "-march=la664, -march=la464",
     ),
     "mips": Machine(
         "-march=mips2, -march=mips32, -march=24kf -mdsp, -march=mips32r2 -mbranch-likely",
@@ -94,6 +112,54 @@ MACHINES = {
     ),
 }
 
+# What releases after GCC 12 add to the rotation, by the first release that has it.
+ADDITIONS = {
+    ("x86_64", 13): Machine("-march=sapphirerapids, -march=znver4, -march=sierraforest", ""),
+    ("x86_64", 14): Machine(
+        "-march=arrowlake, -march=znver5, -mapxf, -march=x86-64-v4 -mapxf", "-mapxf, -fhardened"
+    ),
+    ("x86_64", 15): Machine("-march=diamondrapids, -mavx10.1, -mavx10.2", ""),
+    ("x86_64", 16): Machine("-march=novalake, -march=znver6", ""),
+    ("aarch64", 13): Machine(
+        "-march=armv9-a, -march=armv9.3-a+cssc, -mcpu=neoverse-v2",
+        "-fsanitize=shadow-call-stack -ffixed-x18",
+    ),
+    ("aarch64", 14): Machine(
+        "-march=armv9-a+sme, -march=armv9.4-a+sme2", "-mearly-ra=all, -mearly-ra=none"
+    ),
+    ("aarch64", 15): Machine("-march=armv9.5-a+sve2p1+sme2, -mcpu=neoverse-v3", ""),
+    ("aarch64", 16): Machine("-march=armv9.5-a+cmpbr", ""),
+    ("arm", 13): Machine(
+        """-march=armv9-a+simd, -mthumb -mcpu=cortex-m85,
+        -mthumb -march=armv8.1-m.main+mve.fp+fp.dp""",
+        "",
+    ),
+    ("powerpc64", 15): Machine("-mcpu=power11", "-mrop-protect"),
+    ("riscv64", 14): Machine(
+        """-march=rv64gcv, -march=rv64gcv_zba_zbb_zbs_zicond_zfa_zvfh_zvbb,
+        -march=rv64gcv_zvl256b -mrvv-vector-bits=zvl, -march=rv64gcv -mrvv-max-lmul=dynamic,
+        -march=rv64gc_zicond_zbkb, -march=rv64imac_zcmp -mabi=lp64,
+        -march=rv32imac_zcb_zcmp -mabi=ilp32, -march=rv32e -mabi=ilp32e, -mcpu=thead-c906""",
+        "-mtune=generic-ooo, -mmovcc, -mcmodel=large -fno-pie",
+    ),
+    ("riscv64", 16): Machine("-march=rva22u64, -march=rva23u64", ""),
+    ("s390", 13): Machine("-march=z16", "-mpreserve-args"),
+    ("s390", 15): Machine("-march=z17", ""),
+}
+
+
+@cache
+def machine_of(compiler: Compiler) -> Machine:
+    machines = (machine for cpu, machine in MACHINES.items() if compiler.cpu.startswith(cpu))
+    parts = [next(machines, Machine("", ""))]
+    parts += [
+        machine
+        for (cpu, release), machine in ADDITIONS.items()
+        if compiler.cpu.startswith(cpu) and compiler.major >= release
+    ]
+    processors = ",".join(part.processors for part in parts)
+    return Machine(processors, ",".join(part.features for part in parts), parts[0].newest)
+
 
 @cache
 def accepted(compiler: Compiler, choice: str) -> bool:
@@ -102,16 +168,34 @@ def accepted(compiler: Compiler, choice: str) -> bool:
     return probe.status == 0 and not probe.output
 
 
+def listed(choices: str) -> list[str]:
+    return [choice.strip() for choice in choices.split(",") if choice.strip()]
+
+
+def newest(compiler: Compiler) -> list[str]:
+    """-O3 for the newest processor that the compiler knows."""
+    known = (each for each in listed(machine_of(compiler).newest) if accepted(compiler, each))
+    return ["-O3", *next(known, "").split()]
+
+
+def expand(compiler: Compiler, words: Sequence[str]) -> list[str]:
+    """The flags that FLAGS= stands for. `own` adds none, and `newest` is a preset."""
+    presets: dict[str, list[str]] = {
+        "own": [],
+        "newest": newest(compiler) if "newest" in words else [],
+    }
+    return [flag for word in words for flag in presets.get(word, [word])]
+
+
 def pick(compiler: Compiler, choices: str, count: int, chance: random.Random) -> list[str]:
-    options = [choice.strip() for choice in choices.split(",") if choice.strip()]
+    options = listed(choices)
     chosen = chance.sample(options, min(count, len(options)))
     return [flag for choice in chosen if accepted(compiler, choice) for flag in choice.split()]
 
 
 def rotate(compiler: Compiler, own: Sequence[str], chance: random.Random) -> list[str]:
     """Flags to add after a source's `own`. A source that chose its processor keeps it."""
-    machines = (machine for cpu, machine in MACHINES.items() if compiler.cpu.startswith(cpu))
-    machine = next(machines, Machine("", ""))
+    machine = machine_of(compiler)
     flags = chance.choices(list(LEVELS), list(LEVELS.values()))
     flags += pick(compiler, COMMON, chance.choice((0, 1, 1, 2, 3)), chance)
     flags += pick(compiler, OPTIONAL, chance.choice((0, 0, 1, 1, 2)), chance)

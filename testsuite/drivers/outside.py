@@ -1,12 +1,14 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Things from outside the project: where they are kept, and how they are fetched when missing."""
 
+import fcntl
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
@@ -44,17 +46,34 @@ def install(*packages: str) -> None:
     subprocess.run(command, stdout=sys.stderr, check=False)
 
 
+@contextmanager
+def lock(name: str) -> Iterator[None]:
+    """Waits until no other thread or process holds the lock of this name."""
+    (CACHE / "locks").mkdir(parents=True, exist_ok=True)
+    with (CACHE / "locks" / name).open("w") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A temporary folder from which files can be renamed into the cache."""
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+        yield Path(scratch).resolve()
+
+
 def cached_folder(name: str, fill: Callable[[Path], None]) -> Path:
     """The folder of this name in the cache. It appears only once `fill` has finished."""
     folder = CACHE / name
-    if not folder.exists():
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
-            partial = Path(scratch, "partial")
+    if folder.exists():
+        return folder
+    with lock(name), scratch_folder() as scratch:
+        if not folder.exists():
+            partial = scratch / "partial"
             partial.mkdir()
             fill(partial)
-            if not folder.exists():
-                partial.rename(folder)
+            partial.rename(folder)
     return folder
 
 

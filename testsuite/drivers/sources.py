@@ -1,13 +1,17 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The outside programs that the long runs compile, drawn at random from named groups."""
 
+import glob
 import random
-import re
+import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import archive
+import directives
 import outside
 from compilers import Compiler
 from outside import CACHE, Unavailable
@@ -26,7 +30,8 @@ WEIGHTS = {
 
 # GCC's names for the folders under gcc.target, by how the target's triplet starts.
 TARGET_FOLDERS = {"x86_64": "i386", "i686": "i386", "sh4": "sh"} | {
-    name: name for name in "aarch64 alpha arm hppa m68k mips powerpc riscv s390 sparc tic6x".split()
+    name: name
+    for name in "aarch64 alpha arm hppa loongarch m68k mips powerpc riscv s390 sparc tic6x".split()
 }
 
 LARGEST_SOURCE = 60_000
@@ -35,13 +40,9 @@ CSMITH_OPTIONS = (
     "--max-array-len-per-dim 4 --max-expr-complexity 6 --no-argc"
 ).split()
 
-NOT_COMPILED = re.compile(r"dg-error|dg-ice|dg-do\s+preprocess|dg-module|__RTL|__GIMPLE")
-OWN_OPTIONS = re.compile(r'\{\s*dg-(?:additional-)?options\s+"([^"]*)"\s*\}')
-# Options that stop before RTL, hide or reshape messages, or only write reports.
-UNWANTED_OPTION = re.compile(
-    r"-(w$|W|pedantic|flto|fsyntax-only|fdump|fopt-info|fdiagnostics|fplugin|fanalyzer|fmodule"
-    r"|save-temps|-save-temps|fcompare-debug|f(no-)?checking|ftime-report|[EMHv]$|d[a-zA-Z]+$)"
-)
+# The suite of GCC 16, which compilers from this release on are given instead of GCC 12's.
+NEW_SUITE = CACHE / "gcc-16"
+NEW_SUITE_FROM = 13
 
 
 @dataclass(frozen=True)
@@ -50,31 +51,42 @@ class Source:
     flags: tuple[str, ...]  # What it needs in order to compile.
 
 
-def own_flags(text: str) -> list[str]:
-    """The options that a test from GCC's suite asks for on every target."""
-    words = (word for options in OWN_OPTIONS.findall(text) for word in options.split())
-    return [word for word in words if not UNWANTED_OPTION.match(word)]
+def new_suite() -> Path:
+    """GCC 16's tests, and its machine descriptions to read beside them."""
+
+    def unpack(folder: Path) -> None:
+        outside.install("xz-utils")
+        print(f"fetching GCC 16's tests into {NEW_SUITE}", file=sys.stderr)
+        with outside.scratch_folder() as scratch:
+            archive.unpack_binaries("unstable", ["gcc-16-source"], scratch)
+            tarball = next(scratch.glob("usr/src/gcc-16/gcc-16*.tar.*"))
+            members = ["--wildcards", "*/gcc/testsuite", "*/gcc/config", "--strip-components=1"]
+            subprocess.run(["tar", "xf", tarball, "-C", folder, *members], check=True)
+
+    return outside.cached_folder(NEW_SUITE.name, unpack) / "gcc/testsuite"
+
+
+def old_suite() -> Path:
+    return outside.gcc_source() / "gcc/testsuite"
 
 
 def leniency(compiler: Compiler, path: Path, flags: Sequence[str] = ()) -> list[str]:
-    """GCC 14 and later refuse much old C unless told otherwise."""
-    if compiler.major < 14 or path.suffix != ".c":
+    """GCC 14 and later refuse much old C unless told otherwise. GCC 16's tests are in C23."""
+    if path.suffix != ".c":
         return []
     has_standard = any(flag.startswith(("-std=", "-ansi")) for flag in flags)
+    if NEW_SUITE in path.parents:
+        return [] if has_standard or compiler.major >= 15 else ["-std=gnu2x"]
+    if compiler.major < 14:
+        return []
     return ["-fpermissive"] + ([] if has_standard else ["-std=gnu17"])
 
 
 def test_source(compiler: Compiler, path: Path) -> Source | None:
     """A file from GCC's tree with its options, or None if it is not meant to compile."""
-    text = path.read_text(errors="replace")
-    if NOT_COMPILED.search(text) or path.name.startswith("limits-"):
+    flags = directives.needed_flags(compiler, path)
+    if flags is None:
         return None
-    flags = own_flags(text)
-    for folder, needed in (("sve2", "-march=armv8.5-a+sve2"), ("sve", "-march=armv8.2-a+sve")):
-        if folder in path.parts and not any(flag.startswith("-march") for flag in flags):
-            flags.append(needed)
-    if path.parent.name == "vect":
-        flags += ["-ftree-vectorize", "-fno-vect-cost-model"]
     if path.parent.name == "zlib":
         flags.append("-DHAVE_UNISTD_H")
     return Source(path, (*flags, *leniency(compiler, path, flags)))
@@ -99,26 +111,34 @@ def zlib_files() -> list[Path]:
     return sorted(p for p in (outside.gcc_source() / "zlib").glob("*.c") if p.name not in programs)
 
 
-def group_files(compiler: Compiler, group: str) -> list[Path]:
-    """The files of a group other than csmith. A path names the C files under it."""
+def group_files(compiler: Compiler, group: str, only_gained: bool) -> list[Path]:
+    """The files of a group other than csmith. A path or a glob names the sources under it."""
     if group == "zlib":
         return zlib_files()
-    tests = Path() if Path(group).is_absolute() else outside.gcc_source() / "gcc/testsuite"
-    folder, pattern = tests / group, "*.c"
+    if Path(group).is_absolute():
+        tests = Path()
+    else:
+        tests = new_suite() if only_gained or compiler.major >= NEW_SUITE_FROM else old_suite()
+    place, suffix = tests / group, ".c"
     if group == "torture":
-        folder = tests / "gcc.c-torture"
+        place = tests / "gcc.c-torture"
     elif group == "gcc.target":
         names = (v for k, v in TARGET_FOLDERS.items() if compiler.cpu.startswith(k))
-        folder /= next(names, compiler.cpu)
+        place /= next(names, compiler.cpu)
     elif group.startswith("g++"):
-        pattern = "*.C" if compiler.has_front_end("cc1plus") else ""
+        suffix = ".C" if compiler.has_front_end("cc1plus") else ""
     elif group.startswith("gfortran"):
-        pattern = "*.f90" if compiler.has_front_end("f951") else ""
-    if group not in WEIGHTS and not folder.exists():
+        suffix = ".f90" if compiler.has_front_end("f951") else ""
+    if place.is_file():
+        return [place]
+    places = [place] if place.exists() else map(Path, glob.glob(str(place), recursive=True))
+    found = {path for each in places for path in (each, *each.rglob("*"))}
+    if group not in WEIGHTS and not found:
         raise Unavailable(f"{group} is neither a path nor one of {', '.join(WEIGHTS)}")
-    if folder.is_file():
-        return [folder]
-    files = sorted(folder.rglob(pattern)) if pattern else []
+    files = sorted(path for path in found if suffix and path.suffix == suffix)
+    if only_gained and tests != Path():
+        old = old_suite()
+        files = [path for path in files if not (old / path.relative_to(tests)).exists()]
     # Thousands of near-identical tests of single intrinsics would crowd out the rest.
     crowded = ("acle", "advsimd-intrinsics", "intrinsics") if group == "gcc.target" else ()
     return [
@@ -129,23 +149,33 @@ def group_files(compiler: Compiler, group: str) -> list[Path]:
     ]
 
 
-def draw(compiler: Compiler, groups: Sequence[str], chance: random.Random) -> Iterator[Source]:
-    """Sources without end. A group repeats a file only after it has given all the others."""
-    files = {group: group_files(compiler, group) for group in groups if group != "csmith"}
+def draw(
+    compiler: Compiler,
+    groups: Sequence[str],
+    chance: random.Random,
+    only_gained: bool = False,
+    once: bool = False,
+) -> Iterator[Source]:
+    """Sources without end, or each `once`. A group repeats a file only after it has given all the
+    others. `only_gained` takes the tests that GCC 16's suite has and GCC 12's has not."""
+    files = {each: group_files(compiler, each, only_gained) for each in groups if each != "csmith"}
     present = [group for group in groups if group == "csmith" or files[group]]
     if not present:
         raise Unavailable(f"{compiler.name} can compile nothing in {', '.join(groups)}")
-    weights = [WEIGHTS.get(group, 10) for group in present]
     remaining: dict[str, list[Path]] = {group: [] for group in present}
     refused = 0
     while refused < 1000:
-        group = chance.choices(present, weights)[0]
+        group = chance.choices(present, [WEIGHTS.get(each, 10) for each in present])[0]
         if group == "csmith":
             source = csmith_source(compiler, chance.randrange(1 << 31))
         else:
             remaining[group] = remaining[group] or chance.sample(files[group], len(files[group]))
             source = test_source(compiler, remaining[group].pop())
+            if once and not remaining[group]:
+                present = [each for each in present if each != group]
         refused = 0 if source else refused + 1
         if source:
             yield source
+        if not present:
+            return
     raise Unavailable(f"nothing in {', '.join(groups)} is meant to compile")
