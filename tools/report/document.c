@@ -27,13 +27,6 @@ static void add_tally(cJSON *object, const char *key, const tally *counts)
         add_count(rows, counts->rows.items[i].name, counts->rows.items[i].count);
 }
 
-static cJSON *append_object(cJSON *array)
-{
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddItemToArray(array, object);
-    return object;
-}
-
 static void add_example(cJSON *object, const place *where)
 {
     static const char *const shown[] = {"check", "pass", "target", "pattern", "origin", "message"};

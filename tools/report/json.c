@@ -5,8 +5,7 @@
 #include "tools/report/report.h"
 #include "tools/system.h"
 
-/* Leaves the object open, for more members. It has at least one. */
-static void print_members(const cJSON *object)
+void print_members(const cJSON *object)
 {
     char *text = cJSON_Print(object);
     if (!text)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* A report is one JSON document, which docs/logs.md describes. The text and the HTML page are drawn
+/* A report is one JSON document, which docs/logs.md describes. The other formats are drawn
    from it, so they cannot disagree. Its bugs and places may be too many to hold as JSON, so each is
    made when it is printed, in `json_arena`, and the printer releases it. */
 #ifndef MIR_TOOLS_REPORT_REPORT_H
@@ -23,6 +23,7 @@ typedef struct report {
     MIR_LIST(const bug *) sections[SECTION_COUNT];
     bool has_baseline;
     int exit_status;
+    const char *source_root; /* Absolute. SARIF gives paths from there. */
 } report;
 
 /* `old` may be null. */
@@ -35,6 +36,10 @@ cJSON *make_place(const place *where);
 void print_text_report(const report *whole);
 void print_html_report(const report *whole);
 void print_json_report(const report *whole);
+void print_sarif_report(const report *whole);
+
+/* Prints a JSON object, which has at least one member, and leaves it open for more. */
+void print_members(const cJSON *object);
 
 /* The wording that the text, the page and the last line of `run` share. */
 
@@ -68,6 +73,13 @@ const char *spread_line(mir_arena *arena, const cJSON *found);
 const char *flags_line(mir_arena *arena, const cJSON *found);
 /* The first few names of an object's members. */
 const char *first_names(mir_arena *arena, const cJSON *counts);
+
+static inline cJSON *append_object(cJSON *array)
+{
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(array, object);
+    return object;
+}
 
 static inline uint64_t number_in(const cJSON *item)
 {
