@@ -4,7 +4,7 @@
 #   make [GCC=DRIVER | GCC_BUILD=OBJDIR] [BUILD=DIR]   build DIR/mirverify.so and DIR/mirverify
 #   make deps, demo, check, install, uninstall, dist   see README.md
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= $(CFLAGS)
 
@@ -56,7 +56,8 @@ clean:
 ifeq ($(origin BUILD),file)
 	rm -rf build
 else
-	rm -rf $(addprefix $(BUILD)/,mirverify mirverify.so mirverify-preload.so inject.so parts objects-*)
+	rm -rf $(addprefix $(BUILD)/,mirverify mirverify.so mirverify-preload.so inject.so parts \
+		part-source cache objects-*)
 	rm -f $(foreach folder,core targets plugin tools testsuite, \
 		$(BUILD)/$(folder)/*.[od] $(BUILD)/$(folder)/*/*.[od])
 endif
@@ -65,7 +66,7 @@ print-build:
 	@echo $(BUILD)
 
 DISTRIBUTED := $(wildcard .ci .clang-format .clang-tidy .gitignore COPYING ChangeLog Makefile \
-	README.md core debian docs plugin targets testsuite tools)
+	README.md core debian docs mirverify.spec plugin targets testsuite tools)
 dist:
 	@mkdir -p $(BUILD)
 	tar --sort=name --owner=0 --group=0 --numeric-owner --transform='s,^,mirverify-$(VERSION)/,S' \

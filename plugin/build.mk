@@ -21,9 +21,11 @@ gcc_objects = $(patsubst %.cc,$(PART_BUILD)/%.o,$(1))
 LOG_READER := plugin/log/reader.c
 LOG_WRITER := $(filter-out $(LOG_READER),$(wildcard plugin/log/*.c))
 LOADER_SOURCES := plugin/loader.c plugin/unit/settings.c plugin/unit/command_line.c $(LOG_WRITER) \
-	core/findings/words.c core/support/arena.c core/support/map.c
+	plugin/on_demand.c plugin/part_cache.c core/findings/words.c core/support/arena.c \
+	core/support/map.c
+PART_C_OBJECTS := $(CORE_OBJECTS) $(call objects,$(LOG_WRITER) $(wildcard plugin/unit/*.c))
 PART_OBJECTS := $(call gcc_objects,$(wildcard plugin/hooks/*.cc)) $(PART_BUILD)/plugin/importer.o \
-	$(CORE_OBJECTS) $(call objects,$(LOG_WRITER) $(wildcard plugin/unit/*.c))
+	$(PART_C_OBJECTS)
 
 .PHONY: plugin usable-compiler deps
 all: plugin
@@ -37,12 +39,12 @@ $(PART_BUILD)/%.o: %.cc | usable-compiler
 	@mkdir -p $(@D)
 	$(CXX) $(PLUGIN_CXXFLAGS) -MD -MP -c $< -o $@
 
-%/plugin/hooks/entry.o %/plugin/hooks/entry.cc.tidy: PLUGIN_CXXFLAGS += \
-	-DMIR_TRIPLE='"$(shell $(GCC) -dumpmachine)"'
+GCC_TRIPLE = $(shell $(GCC) -dumpmachine)
+%/plugin/hooks/entry.o %/plugin/hooks/entry.cc.tidy: PLUGIN_CXXFLAGS += -DMIR_TRIPLE='"$(GCC_TRIPLE)"'
 
 $(PART): $(PART_OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) -shared $(CFLAGS) $(LDFLAGS) $^ -lm -o $@
+	$(CC) -shared $(CFLAGS) $(LDFLAGS) $^ -lm $(LDLIBS) -o $@
 
 $(BUILD)/mirverify.so: $(call objects,$(LOADER_SOURCES)) | $(PART)
 	$(CC) -shared -Wl,-soname,mirverify.so $(CFLAGS) $(LDFLAGS) $^ -ldl -o $@

@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-3.0-or-later
 # Tells the Makefile one fact about the compiler that the command in $GCC runs. $GCC_BUILD is its
-# build tree, if it is not installed.
+# build tree, if it is not installed. Arguments after `part-name` continue the command.
 set -eu
 export LC_ALL=C
 OLDEST_RELEASE=10
@@ -21,14 +21,14 @@ driver_path() {
 }
 
 version() {
-    driver -dumpfullversion -dumpversion 2>/dev/null
+    driver "$@" -dumpfullversion -dumpversion 2>/dev/null
 }
 
 # The loader computes the same name from what the running compiler tells it. The configure string
 # comes from the driver because relocated compilers ship headers with another.
 part_name() {
-    sum=$(driver -v 2>&1 | sed -n 's/^Configured with: //p' | tr -d '\n' | cksum)
-    echo "$(version)-${sum%% *}"
+    sum=$(driver "$@" -v 2>&1 | sed -n 's/^Configured with: //p' | tr -d '\n' | cksum)
+    echo "$(version "$@")-${sum%% *}"
 }
 
 header_folder() {
@@ -107,7 +107,7 @@ check() {
 }
 
 case $1 in
-part-name) part_name ;;
+part-name) shift && part_name "$@" ;;
 includes) includes ;;
 packages) packages ;;
 check) check ;;

@@ -30,6 +30,9 @@ install: all
 	$(INSTALL_PROGRAM) $(BUILD)/mirverify '$(DESTDIR)$(pkglibdir)'
 	$(INSTALL_DATA) $(BUILD)/mirverify.so $(PRELOAD) '$(DESTDIR)$(pkglibdir)'
 	$(INSTALL_DATA) $(PART) '$(DESTDIR)$(pkglibdir)/parts'
+	rm -rf '$(DESTDIR)$(pkglibdir)/part-source'
+	cp -R $(PART_SOURCE) '$(DESTDIR)$(pkglibdir)'
+	chmod -R u=rwX,go=rX '$(DESTDIR)$(pkglibdir)/part-source'
 	printf '*cc1:\n+ -fplugin=%s\n\n' '$(pkglibdir)/mirverify.so' \
 		>'$(DESTDIR)$(pkglibdir)/mirverify.specs'
 	chmod 644 '$(DESTDIR)$(pkglibdir)/mirverify.specs'

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* mirverify.so. It uses no symbol or header of GCC, so it loads in every release and target. It
    hands over to parts/VERSION-SUM.so beside it, where SUM is the `cksum` of the running compiler's
-   configure string. Without such a part, the compile goes on unchecked. */
+   configure string, or else to a part that was built on demand. With neither, the compile goes on
+   unchecked. */
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -9,6 +10,7 @@
 
 #include "plugin/log/files.h"
 #include "plugin/log/writer.h"
+#include "plugin/on_demand.h"
 #include "plugin/part.h"
 #include "plugin/unit/command_line.h"
 
@@ -53,24 +55,32 @@ static uint32_t cksum(const char *text)
     return ~sum;
 }
 
-/* Null, with the reason, if there is no part that loads. */
-static part_entry *load_part(const compiler_version *version, const char **reason)
+/* Returns false, with the reason in `search`, if the compile must do without this part. */
+static bool start_part(const char *path, const plugin_arguments *arguments,
+                       const compiler_version *version, mir_part_search *search, int *status)
 {
-    Dl_info self;
-    char folder[PATH_MAX];
-    *reason = "no part is installed for this compiler";
-    if (!dladdr(&arena, &self) || !realpath(self.dli_fname, folder))
-        return NULL;
-    *strrchr(folder, '/') = '\0';
-    const char *path = mir_format(&arena, "%s/parts/%s-%u.so", folder, version->base,
-                                  (unsigned)cksum(version->configuration));
-    if (access(path, F_OK) != 0)
-        return NULL;
     void *part = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     part_entry *entry = part ? (part_entry *)dlsym(part, MIR_PART_ENTRY_NAME) : NULL;
-    if (!entry)
-        *reason = mir_format(&arena, "its part does not load: %s", dlerror());
-    return entry;
+    if (!entry) {
+        search->reason = mir_format(&arena, "its part does not load: %s", dlerror());
+        return false;
+    }
+    *status = entry(arguments, version);
+    if (*status != MIR_WRONG_COMPILER && *status != MIR_CANNOT_START)
+        return true;
+    search->reason = *status == MIR_WRONG_COMPILER ? "its part was built for another snapshot"
+                                                   : "its part failed to start";
+    return false;
+}
+
+/* The folder of this library, after any links. */
+static const char *own_folder(void)
+{
+    Dl_info self;
+    char path[PATH_MAX];
+    if (!dladdr(&arena, &self) || !realpath(self.dli_fname, path))
+        return NULL;
+    return mir_format(&arena, "%.*s", (int)(strrchr(path, '/') - path), path);
 }
 
 /* The compiler's own command line, ending with null. It is empty where the system hides it. */
@@ -128,18 +138,20 @@ static void restart_without_plugin(const char **command)
 
 /* Returns whether the compile may go on. */
 static bool tell_unchecked(const mir_settings *settings, const mir_compile *compile,
-                           const char *reason)
+                           const mir_part_search *search)
 {
     if (!settings->quiet || settings->error)
-        (void)fprintf(stderr,
-                      "mirverify: %sGCC %s for %s is not checked: %s; build one with make "
-                      "GCC=DRIVER\n",
-                      settings->error ? "error: " : "", compile->compiler, compile->target, reason);
+        (void)fprintf(
+            stderr, "mirverify: %sGCC %s for %s is not checked: %s; %s\n",
+            settings->error ? "error: " : "", compile->compiler, compile->target, search->reason,
+            search->advice ? search->advice : "build one with 'mirverify prepare DRIVER'");
     if (settings->log) {
         mir_log log;
         mir_open_log(&log, &arena, settings, compile);
         mir_json record = mir_begin_record(&log, &arena, "unchecked");
-        mir_json_string(&record, "reason", reason);
+        mir_json_string(&record, "reason", search->reason);
+        if (search->advice)
+            mir_json_string(&record, "advice", search->advice);
         mir_add_command(&log, &record);
         mir_append_record(&log, &record, false);
     }
@@ -147,7 +159,7 @@ static bool tell_unchecked(const mir_settings *settings, const mir_compile *comp
 }
 
 static int go_on_unchecked(const plugin_arguments *arguments, const compiler_version *version,
-                           const char *reason)
+                           const mir_part_search *search)
 {
     mir_settings settings = {0};
     const char *problem = read_settings(&settings, arguments);
@@ -158,7 +170,7 @@ static int go_on_unchecked(const plugin_arguments *arguments, const compiler_ver
     const char **command = command_line();
     mir_compile compile = {mir_format(&arena, "%s %s", version->base, version->date),
                            configured_target(version), NULL, command};
-    if (!mir_only_preprocesses(command) && !tell_unchecked(&settings, &compile, reason))
+    if (!mir_only_preprocesses(command) && !tell_unchecked(&settings, &compile, search))
         return 1;
     restart_without_plugin(command);
     return 0;
@@ -166,16 +178,22 @@ static int go_on_unchecked(const plugin_arguments *arguments, const compiler_ver
 
 static int start(const plugin_arguments *arguments, const compiler_version *version)
 {
-    const char *reason = NULL;
-    part_entry *entry = load_part(version, &reason);
-    if (!entry)
-        return go_on_unchecked(arguments, version, reason);
-    int status = entry(arguments, version);
-    if (status == MIR_WRONG_COMPILER)
-        return go_on_unchecked(arguments, version, "its part was built for another snapshot");
-    if (status == MIR_CANNOT_START)
-        return go_on_unchecked(arguments, version, "its part failed to start");
-    return status;
+    mir_part_search search = {
+        .home = own_folder(),
+        .name = mir_format(&arena, "%s-%u", version->base, (unsigned)cksum(version->configuration)),
+        .in_compiler = version,
+        .reason = "no part is installed for this compiler"};
+    if (!search.home)
+        return go_on_unchecked(arguments, version, &search);
+    int status = 0;
+    const char *path = mir_format(&arena, "%s/parts/%s.so", search.home, search.name);
+    if (access(path, F_OK) == 0 && start_part(path, arguments, version, &search, &status))
+        return status;
+    search.may_build = !mir_only_preprocesses(command_line());
+    path = status == MIR_CANNOT_START ? NULL : mir_find_cached_part(&arena, &search);
+    if (path && start_part(path, arguments, version, &search, &status))
+        return status;
+    return go_on_unchecked(arguments, version, &search);
 }
 
 int plugin_init(const plugin_arguments *arguments, const compiler_version *version)

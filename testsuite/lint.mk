@@ -9,7 +9,7 @@ LINTED_FOLDERS := core targets plugin tools testsuite/injector testsuite/mirveri
 	testsuite/interpreter testsuite/oracle $(wildcard testsuite/fuzz)
 LINTED_CODE = $(sort $(shell find $(LINTED_FOLDERS) -name '*.[ch]' -o -name '*.cc') \
 	$(wildcard testsuite/lib/unit.*))
-LINTED_SCRIPTS = .ci/run $(shell find plugin tools testsuite -name '*.sh')
+LINTED_SCRIPTS = .ci/run debian/postinst debian/prerm $(shell find plugin tools testsuite -name '*.sh')
 LINTED_PYTHON = $(shell find testsuite -name '*.py')
 LINT_BUILD := $(BUILD)/lint
 

@@ -2,8 +2,8 @@
 # What `run`, `prove`, `report` and `reduce` need beyond their sources.
 
 TOOL_LIBS += -lcjson -ldl
-$(TOOL): $(call objects,$(wildcard plugin/log/*.c) $(addprefix plugin/unit/,settings.c \
-	command_line.c diagnostic.c finding_record.c listing.c origin.c))
+$(TOOL): $(call objects,$(wildcard plugin/log/*.c) plugin/part_cache.c \
+	$(addprefix plugin/unit/,settings.c command_line.c diagnostic.c finding_record.c listing.c origin.c))
 
 .PHONY: usable-json
 $(call objects,$(LOG_READER) tools/system.c $(wildcard tools/*/*.c)): | usable-json

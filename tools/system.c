@@ -2,6 +2,7 @@
 #include "tools/system.h"
 
 #include <cjson/cJSON.h>
+#include <dlfcn.h>
 #include <errno.h>
 #include <fts.h>
 #include <limits.h>
@@ -150,6 +151,13 @@ const char *quoted(mir_arena *arena, const char *text)
     }
     *end = '\'';
     return word;
+}
+
+const char *leave_outer_run(void)
+{
+    const char *(*leave)(void) = (const char *(*)(void))dlsym(RTLD_DEFAULT, "mirverify_leave_run");
+    const char *folder = leave ? leave() : NULL;
+    return folder && *folder ? folder : NULL;
 }
 
 static int shell_status(int status)

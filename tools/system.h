@@ -45,6 +45,10 @@ const char *installed_file(mir_arena *arena, const char *name);
 /* `text` as one word, for the shell and for MIRVERIFY alike. */
 const char *quoted(mir_arena *arena, const char *text);
 
+/* If this process is part of a build under `run`, stops that run from following it, and returns
+   the run's folder. Otherwise null. LD_PRELOAD is left as it is. */
+const char *leave_outer_run(void);
+
 typedef struct ending {
     int status;       /* As a shell would give it. */
     int interruption; /* The signal that asked this process to stop meanwhile, or 0. */

@@ -47,6 +47,9 @@ project dist BUILD="$PWD/dist"
 tar xf dist/mirverify-*.tar.gz
 check "the archive has the licence" cmp mirverify-*/COPYING "$TOP/COPYING"
 check "the tarball has all that make needs" make -n -C mirverify-*/ GCC="$GCC" install >output
+version=$("$MIRVERIFY_TOOL" --version)
+check "the Debian package has this version" grep -q -m 1 -F "mirverify (${version#* })" <(head -n 1 "$TOP/debian/changelog")
+check "so has the RPM spec in the tarball" grep -qx "Version: *${version#* }" mirverify-*/mirverify.spec
 
 # imitate VERSION: a driver of that release, with no plugin headers.
 imitate() {

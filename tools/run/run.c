@@ -2,7 +2,6 @@
 /* `mirverify run`. A preloaded library gets the plugin into each compiler: see preload/watch.h.
    Each run logs to a folder of its own, so that its last line is about it alone. */
 #include <dirent.h>
-#include <dlfcn.h>
 #include <errno.h>
 #include <getopt.h>
 #include <stdio.h>
@@ -17,6 +16,7 @@
 #include "plugin/log/format.h"
 #include "plugin/log/loss.h"
 #include "plugin/log/writer.h"
+#include "plugin/part_cache.h"
 #include "tools/command.h"
 #include "tools/report/report.h"
 #include "tools/run/bypasses.h"
@@ -120,6 +120,11 @@ static void describe_run(build *self, const char *program)
     self->folder = mir_format(arena, "%s/%s", absolute_path(arena, self->log), self->facts.id);
 }
 
+static bool add_text_to_spool(const build *self, const char *name, const char *text)
+{
+    return !text || add_to_spool(&self->spool, name, text, strlen(text));
+}
+
 /* The suppressions are copied, since the build may remove them or be unable to read them. */
 static bool fill_spool(build *self)
 {
@@ -140,7 +145,9 @@ static bool fill_spool(build *self)
     const char *settings =
         mir_format(arena, "%s%s%s%s", self->facts.settings, setting(arena, "log", self->spool.log),
                    setting(arena, "suppress", suppress), setting(arena, "package", self->package));
-    return add_to_spool(&self->spool, MIR_RUN_SETTINGS, settings, strlen(settings)) != NULL;
+    return add_text_to_spool(self, MIR_RUN_SETTINGS, settings) &&
+           add_text_to_spool(self, MIR_RUN_CACHE, mir_user_cache(arena)) &&
+           add_text_to_spool(self, MIR_RUN_CXX, getenv(MIR_CXX_VARIABLE));
 }
 
 static bool append_lines(mir_arena *arena, const char *folder, const char *lines)
@@ -167,14 +174,6 @@ static void start_log(build *self)
     self->has_started_log = append_lines(self->arena, self->folder, run_start_record(&self->facts));
     if (!self->has_started_log)
         mir_mark_loss(self->folder);
-}
-
-/* The folder of a run whose build this process is part of, or null. */
-static const char *leave_outer_run(void)
-{
-    const char *(*leave)(void) = (const char *(*)(void))dlsym(RTLD_DEFAULT, "mirverify_leave_run");
-    const char *folder = leave ? leave() : NULL;
-    return folder && *folder ? folder : NULL;
 }
 
 static void set_environment(const build *self)
@@ -243,6 +242,16 @@ static const char *deliver_records(build *self)
     return self->spool.log;
 }
 
+/* Says why, if parts had to be built in the spool, which is about to be removed. */
+static const char *note_on_parts(const build *self)
+{
+    mir_arena *arena = self->arena;
+    const char *problem = has_entries(mir_cache_in_run(arena, self->spool.folder))
+                              ? mir_open_cache(arena, mir_user_cache(arena))
+                              : NULL;
+    return problem ? mir_format(arena, "parts are not cached: %s; ", problem) : "";
+}
+
 static void print_last_line(const build *self, const char *folder)
 {
     mir_arena *arena = self->arena;
@@ -251,8 +260,8 @@ static void print_last_line(const build *self, const char *folder)
         add_problem(sum, (problem){.kind = PROBLEM_LOSS_MARK, .detail = self->log, .count = 1});
     const cJSON *head = make_report(sum, NULL, (report_rules){0}).head;
     const char *end = self->failure ? self->failure : mir_format(arena, "log in %s", self->log);
-    complain("%s; %s; %s", verdict_line(arena, head, false), coverage_line(arena, head),
-             printable(arena, end));
+    complain("%s; %s; %s%s", verdict_line(arena, head, false), coverage_line(arena, head),
+             printable(arena, note_on_parts(self)), printable(arena, end));
 }
 
 /* What the build left running may still compile, and then needs the spool. */

@@ -11,6 +11,7 @@
 
 #include "plugin/log/files.h"
 #include "plugin/log/format.h"
+#include "plugin/part_cache.h"
 #include "tools/system.h"
 
 static const char *path_in(const spool *self, const char *name)
@@ -47,7 +48,7 @@ bool create_spool(spool *self, mir_arena *arena, const char *library)
     if (self->folder && chmod(self->top, 0711) == 0 && chmod(self->folder, 0755) == 0 &&
         symlink(library, path_in(self, MIR_RUN_PRELOAD)) == 0 &&
         symlink(library, path_in(self, MIR_RUN_HIDDEN_PRELOAD)) == 0 &&
-        make_shared_folder(self->log) &&
+        make_shared_folder(self->log) && make_shared_folder(path_in(self, MIR_RUN_PARTS)) &&
         make_shared_folder(path_in(self, MIR_RUN_LOG "/" MIR_LOG_EVIDENCE)) && create_state(self))
         return true;
     int cause = errno;
