@@ -5,7 +5,7 @@ JOBS ?= $(shell nproc)
 COMPILERS ?= mipsel
 SANITIZE ?= yes
 
-.PHONY: injector unit-tests sanitized check check-corpus check-features \
+.PHONY: injector unit-tests sanitized check check-corpus check-features check-packages \
 	check-faults check-matrix bench hunt demo
 
 # Goals install what they need and then build in a fresh make, which sees the new packages.
@@ -68,6 +68,15 @@ check-corpus:
 
 check-features:
 	$(call drive,features) $(SAMPLING) $(CHECKING) $(call option,features,$(FEATURES))
+
+# A compiler that the caller names with GCC= or GCC_BUILD= replaces the seven newest.
+NAMES_GCC := $(filter-out file,$(origin GCC))
+
+check-packages:
+	$(call drive,packages,$(if $(NAMES_GCC),plugin)) --jobs=$(JOBS) $(CHECKING) \
+		$(call option,seed,$(SEED)) $(call option,functions,$(FUNCTIONS)) \
+		$(call option,names,$(NAMES)) $(call option,packages,$(ONLY)) \
+		$(call option,flags,$(FLAGS)) $(if $(NAMES_GCC),--use-gcc)
 
 check-faults:
 	$(call drive,faults,all injector) $(SAMPLING) $(call option,sources,$(SOURCES)) \

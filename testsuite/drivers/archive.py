@@ -68,3 +68,25 @@ def unpack_binaries(suite: str, packages: Sequence[str], top: Path, *tar_options
                 status = subprocess.run(extract, stdin=files.stdout, check=False).returncode
             if status or files.returncode:
                 raise Unavailable(f"{package.name} cannot be unpacked")
+
+
+def download_source(suite: str, package: str, folder: Path) -> Path:
+    """Downloads a source package's files, and gives its .dsc file."""
+    apt_get(
+        updated_lists("deb-src", suite),
+        ["source", "--download-only", "--only-source", package],
+        folder,
+    )
+    return next(folder.glob("*.dsc"))
+
+
+def unpack_source(suite: str, package: str, folder: Path) -> None:
+    """Fills an empty folder with a source package, with Debian's patches applied."""
+    unpack = [outside.program("dpkg-source", "dpkg-dev"), "-q", "--no-check", "--no-copy", "-x"]
+    with outside.scratch_folder() as scratch:
+        description = download_source(suite, package, scratch)
+        folder.rmdir()
+        if subprocess.run(
+            [*unpack, description, folder], stdout=sys.stderr, check=False
+        ).returncode:
+            raise Unavailable(f"the source of {package} cannot be unpacked")

@@ -146,6 +146,13 @@ class Compiler:
         return other if shutil.which(other) and self.has_front_end(front_end) else ""
 
     @property
+    def tool_prefix(self) -> str:
+        """What goes before `ld` or `objcopy` to name the target's."""
+        if self.name in UNPACKED:
+            return str(CACHE / self.name / f"usr/bin/{UNPACKED[self.name].triple}-")
+        return "" if self.cpu == platform.machine() else self.ask("-dumpmachine") + "-"
+
+    @property
     def tool(self) -> Path:
         return self.build / "mirverify"
 

@@ -165,7 +165,6 @@ def print_tallies(title: str, tallies: Mapping[str, Tally]) -> None:
 
 def conclude(tally: Tally, options: argparse.Namespace, subject: str) -> int:
     """Prints the last lines of a run, and gives its exit status."""
-    print(f"Not counted: {tally.refused} sources that do not compile here or hold no function")
     if options.no_plain:
         print("The assembly was not compared")
     print(f"{subject}, seed {options.seed}, {tally.summary()}")
@@ -229,6 +228,7 @@ def main() -> int:
     proofs_hold = not options.proofs or proofs.check(
         compiler, plan.commands(compiler), options.proofs, options.jobs
     )
+    print(f"Not counted: {tally.refused} sources that do not compile here or hold no function")
     status = conclude(tally, options, compiler.name)
     return status if proofs_hold else 1
 

@@ -49,7 +49,7 @@ def main() -> int:
     total = corpus.Tally.sum(tallies.values())
     total.show(options.build / "features.log")
     corpus.print_tallies("feature", tallies)
-    print()
+    print(f"\nLeft out: {total.refused} tests that do not compile or hold no function")
     return corpus.conclude(total, options, "features")
 
 

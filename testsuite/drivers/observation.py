@@ -47,6 +47,7 @@ class Problem:
 class Observation:
     command: str  # Reproduces it.
     compiled: bool = False
+    has_no_function: bool = False
     checked: int = 0
     skipped: int = 0
     compared: int = 0
@@ -155,6 +156,7 @@ def observe(
         counts = map(int, stats.groups())
         result.checked, result.skipped, result.compared, result.undecided, result.tested = counts
         result.compiled = result.checked + result.skipped > 0
+        result.has_no_function = not result.compiled
         result.problems = settle_all(outcome.output, compiler, source, " ".join(flags))
         result.problems += gaps_in(outcome.output)
         if result.compiled and against_plain:

@@ -50,7 +50,7 @@ def install(*packages: str) -> None:
 def lock(name: str) -> Iterator[None]:
     """Waits until no other thread or process holds the lock of this name."""
     (CACHE / "locks").mkdir(parents=True, exist_ok=True)
-    with (CACHE / "locks" / name).open("w") as file:
+    with (CACHE / "locks" / name.replace("/", "-")).open("w") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         yield
 
@@ -73,6 +73,7 @@ def cached_folder(name: str, fill: Callable[[Path], None]) -> Path:
             partial = scratch / "partial"
             partial.mkdir()
             fill(partial)
+            folder.parent.mkdir(parents=True, exist_ok=True)
             partial.rename(folder)
     return folder
 

@@ -41,6 +41,46 @@ drive corpus "$GCC" --sample=6 --seed=5 --jobs=1 >alone
 drive corpus "$GCC" --sample=6 --seed=5 --jobs=2 >together
 check "a seed gives one sample, however many jobs run" cmp alone together
 
+# A suite laid out as GCC 16's is, and the one of GCC 12 that has one of its tests.
+new=cache/gcc-16/gcc/testsuite/gcc.dg old=cache/gcc-12.2.0/gcc/testsuite/gcc.dg
+mkdir -p $new $old
+for name in kept gained other; do
+    cat >$new/$name.c <<'END'
+/* { dg-options -DPLAIN } */
+/* { dg-additional-options "-DWANTED" { target { ! { no-such-* || unknown } } } } */
+/* { dg-additional-options "-DUNWANTED" { target { fpic && no-such-* } } } */
+#if PLAIN && WANTED && !UNWANTED
+int next(int x) { return x + 1; }
+#endif
+END
+done
+touch $old/kept.c
+expect "a glob names the gained tests, each compiled once under its own options" 0 ' 1 compiles: ' \
+    drive corpus "$GCC" --sources='gcc.dg/[gk]*' --gained --flags=own
+
+mkdir fruit
+cp "$HERE/programs/checksum.c" fruit/
+echo 'int broken(' >fruit/broken.c
+echo 'extern int no_function;' >fruit/empty.c
+cat >fruit/sizes.c <<'END'
+#include "made.h"
+_Static_assert(SIZEOF_LONG == sizeof(long) && PIPS == 3 && STALKS == 2, "config.h is wrong");
+int pips(void) { return PIPS; }
+END
+echo '#define STALKS @COUNT@' >fruit/made.h.in
+printf '[%s]\nsource = %s\nfiles = *.c\ndefines = PIPS=3\nsetup = %s\n' \
+    apple "$PWD/fruit" 'fill made.h.in COUNT=2 >made.h' pear "$PWD/fruit" false >table.ini
+packages() {
+    python3 -B "$TESTSUITE/drivers/packages.py" --gcc="$GCC" --use-gcc --build=build \
+        --common=build --table=table.ini "$@"
+}
+expect "a package's files are compiled, and one that does not compile is counted" 0 \
+    '\| apple +\| +2 \| +1 \| +3 \| +0 ' packages
+check "a package whose setup fails is named" grep -q '^UNSUPPORTED: pear on' output
+expect "a finding in a package fails the run, and is in the rate" 1 ': [12] of 2 compiles' \
+    packages --flags="$(inject reload no-pseudo)"
+expect "an unknown package is refused" 2 'no package is named plum' packages --packages=plum
+
 proofs=(corpus "$GCC" --sample=1 --proofs=1
     "--flags=-O2 $(inject cse1 rare-square function=bounded)"
     "--sources=$TESTSUITE/mirverify.solver/inputs/rare.c")
