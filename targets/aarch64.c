@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* AArch64: paired loads and stores, SVE, speculation tracking, probes and signed returns. */
+/* AArch64: paired loads and stores, speculation tracking, probes and signed returns. */
 #include "core/ir/meaning.h"
 #include "core/ir/notes.h"
+#include "targets/aarch64_sve.h"
 
 enum { TRACKER = 15, LINK = 30 };
 
@@ -26,34 +27,48 @@ static const mir_expr *load_pair_meaning(mir_pool *pool, const mir_expr *unspec)
     return mir_part_of_mem(pool, unspec->mode, unspec->args[0], second ? unspec->mode->size : 0);
 }
 
-/* An SVE test or comparison says whether its governing predicate is known to be all true. Then that
-   operand does not matter, and splits replace it. */
-static const mir_expr *unpredicated_meaning(mir_pool *pool, const mir_expr *unspec)
+/* The elements that zip, uzp or trn take from its two operands. */
+static const mir_expr *permutation_meaning(mir_pool *pool, const mir_expr *unspec)
 {
-    if (!mir_is_unspec(unspec, "UNSPEC_PTEST", 4) && !mir_is_unspec(unspec, "UNSPEC_PRED_Z", 3))
+    enum { ZIP, UZP, TRN, KINDS, MOST_ELEMENTS = 32 };
+    static const char *const names[2 * KINDS] = {"UNSPEC_ZIP1", "UNSPEC_ZIP2", "UNSPEC_UZP1",
+                                                 "UNSPEC_UZP2", "UNSPEC_TRN1", "UNSPEC_TRN2"};
+    const mir_mode *element = unspec->mode->element;
+    unsigned index = 0;
+    while (index < 2 * KINDS && !mir_is_unspec(unspec, names[index], 2))
+        index++;
+    if (index == 2 * KINDS || !element || element->precision < 8 ||
+        unspec->mode->size / element->size > MOST_ELEMENTS)
         return NULL;
-    const mir_expr *known = unspec->args[unspec->count - 2];
-    if (known->code != MIR_CONST || known->number != 1)
-        return NULL;
-    return mir_unspec(pool, unspec->mode, unspec->name, &unspec->args[unspec->count - 1], 1);
+    unsigned count = unspec->mode->size / element->size;
+    unsigned second = index % 2;
+    const mir_expr *elements[MOST_ELEMENTS];
+    for (unsigned i = 0; i < count; i++) {
+        unsigned from = index / 2 == UZP
+                            ? 2 * i + second
+                            : i % 2 * count + (index / 2 == ZIP ? i / 2 + second * count / 2
+                                                                : i / 2 * 2 + second);
+        elements[i] =
+            mir_part_of(pool, element, unspec->args[from / count], from % count * element->size);
+    }
+    return mir_intern_expr(pool, &(mir_expr){.code = MIR_MERGE,
+                                             .mode = unspec->mode,
+                                             .count = (uint16_t)count,
+                                             .args = elements});
 }
 
 static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
                                       const mir_expr *unspec)
 {
-    /* These SVE operations leave their inactive lanes unspecified, so a split may drop the
-       predicate. */
-    static const struct {
-        const char *name;
-        mir_code code;
-    } operations[] = {{"UNSPEC_COND_FADD", MIR_PLUS},
-                      {"UNSPEC_COND_FSUB", MIR_MINUS},
-                      {"UNSPEC_COND_FMUL", MIR_MULT}};
     if (mir_is_unspec(unspec, "UNSPEC_CONCAT", 2) || mir_is_unspec(unspec, "UNSPEC_STP", 2)) {
         bool swapped = function->machine->registers_big_endian;
         return mir_binary(pool, MIR_MERGE, unspec->mode, unspec->args[swapped],
                           unspec->args[!swapped]);
     }
+    /* So many bytes for each 128 bits of a streaming vector. */
+    if (mir_is_unspec(unspec, "UNSPEC_SME_VQ", 1) && unspec->args[0]->code == MIR_CONST)
+        return mir_const(pool, (int64_t)((uint64_t)unspec->args[0]->number *
+                                         (function->machine->vector_length + 1)));
     if (mir_is_unspec(unspec, "UNSPEC_GOTTINYPIC", 1))
         return unspec->args[0];
     if (mir_is_unspec(unspec, "UNSPEC_RBIT", 1) && unspec->mode->kind == MIR_MODE_INT) {
@@ -62,16 +77,11 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
         draft.name = mir_intern(pool, "bitreverse", strlen("bitreverse"));
         return mir_intern_expr(pool, &draft);
     }
-    if (mir_is_unspec(unspec, "UNSPEC_PRED_Z", 3))
-        return mir_binary(pool, MIR_AND, unspec->mode, unspec->args[2], unspec->args[0]);
-    if (mir_is_unspec(unspec, "UNSPEC_PRED_X", 2))
-        return unspec->args[1];
-    for (size_t i = 0; i < sizeof operations / sizeof *operations; i++)
-        if (mir_is_unspec(unspec, operations[i].name, 4))
-            return mir_binary(pool, operations[i].code, unspec->mode, unspec->args[2],
-                              unspec->args[3]);
-    if (unspec->count > 2)
-        return unpredicated_meaning(pool, unspec);
+    const mir_expr *meaning = mir_sve_meaning(pool, function->machine, unspec);
+    if (!meaning && !function->machine->big_endian)
+        meaning = permutation_meaning(pool, unspec);
+    if (meaning)
+        return meaning;
     return unspec->count == 1 ? load_pair_meaning(pool, unspec) : tracker_meaning(pool, unspec);
 }
 
@@ -150,9 +160,6 @@ static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function
         return mir_only_set(pool, place, source->args[0]);
     if (source->code == MIR_NEG && source->args[0]->code == MIR_NE && is_tracker(machine, place))
         return mir_only_set(pool, place, mir_const(pool, -1));
-    /* The elements of a partial SVE vector stay in their wide containers: truncation is a move. */
-    if (source->code == MIR_TRUNCATE && strncmp(source->mode->name, "VNx", 3) == 0)
-        return mir_only_set(pool, place, mir_part_of(pool, source->mode, source->args[0], 0));
     return NULL;
 }
 
@@ -161,16 +168,6 @@ static const mir_inverse_pair inverses[] = {{"UNSPEC_PACIASP", "UNSPEC_AUTIASP",
                                             {"UNSPEC_PACIASP", "RETA", false},
                                             {"UNSPEC_PACIBSP", "RETA", false},
                                             {0}};
-
-/* An SVE predicate has a bit for each byte, and only the lowest of each element counts. */
-static uint64_t padding_bits(const mir_mode *mode)
-{
-    if (strcmp(mode->name, "VNx8BI") == 0)
-        return 0xaaaaaaaaaaaaaaaa;
-    if (strcmp(mode->name, "VNx4BI") == 0)
-        return 0xeeeeeeeeeeeeeeee;
-    return strcmp(mode->name, "VNx2BI") == 0 ? 0xfefefefefefefefe : 0;
-}
 
 /* A scalar shift takes its count modulo the width. */
 static unsigned shift_count_bits(const mir_function *function, const mir_mode *mode)
@@ -190,7 +187,7 @@ static const mir_meaning_hooks meaning = {
     .insn = insn_meaning,
     .inverses = inverses,
     .shift_count_bits = shift_count_bits,
-    .padding_bits = padding_bits,
+    .padding_bits = mir_sve_padding_bits,
     .markers = markers,
     .has_no_save_area = true,
 };

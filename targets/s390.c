@@ -57,6 +57,12 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
     if (mir_is_unspec(unspec, "UNSPEC_VEC_EXTRACT", 2) ||
         mir_is_unspec(unspec, "UNSPEC_VEC_SET", 3))
         return element_meaning(pool, unspec);
+    if (mir_is_unspec(unspec, "UNSPEC_VEC_VEVAL", 4) && unspec->args[3]->code == MIR_CONST) {
+        unsigned table = 0;
+        for (unsigned row = 0; row < 8; row++)
+            table |= (unsigned)(unspec->args[3]->number >> (7 - row) & 1) << row;
+        return mir_truth_table(pool, unspec, table);
+    }
     if (mir_is_unspec(unspec, "UNSPEC_STRCMPCC_TO_INT", 1))
         return comparison_result(pool, unspec);
     if (mir_is_unspec(unspec, "UNSPEC_POOL_OFFSET", 2))

@@ -5,6 +5,7 @@
    notes, just as the mnemonic does when it is printed. */
 #include "core/ir/frame_rules.h"
 #include "core/ir/meaning.h"
+#include "targets/x86_vector.h"
 
 static bool is_stacked(const mir_machine *machine, const mir_expr *expr)
 {
@@ -119,12 +120,6 @@ static mir_stack_motion stack_motion(const mir_machine *machine, const mir_insn 
     return (mir_stack_motion){.popped = count_deaths(machine, insn)};
 }
 
-/* The sign operations take their masks as vectors, and use the lowest element. */
-static const mir_expr *masked(mir_pool *pool, const mir_expr *unspec, unsigned value, unsigned mask)
-{
-    return mir_binary(pool, MIR_AND, unspec->mode, unspec->args[value], unspec->args[mask]);
-}
-
 static const mir_expr *address_meaning(mir_pool *pool, const mir_expr *unspec)
 {
     const mir_expr *table = mir_offset_table(pool, unspec->mode);
@@ -137,27 +132,6 @@ static const mir_expr *address_meaning(mir_pool *pool, const mir_expr *unspec)
     if (mir_is_unspec(unspec, "UNSPEC_GOTOFF", 1))
         return mir_binary(pool, MIR_MINUS, unspec->mode, unspec->args[0], table);
     return NULL;
-}
-
-/* vpternlog, as the exclusive or of the products that its truth table depends on. */
-static const mir_expr *truth_table_meaning(mir_pool *pool, const mir_expr *unspec)
-{
-    const mir_mode *mode = unspec->mode;
-    unsigned products = (unsigned)unspec->args[3]->number;
-    products ^= (products & 0x55) << 1;
-    products ^= (products & 0x33) << 2;
-    products ^= (products & 0x0f) << 4;
-    const mir_expr *sum = mir_const(pool, -(int64_t)(products & 1));
-    for (unsigned factors = 1; factors < 8; factors++) {
-        const mir_expr *product = NULL;
-        for (unsigned i = 0; i < 3 && (products >> factors & 1); i++)
-            if (factors & 4 >> i)
-                product = product ? mir_binary(pool, MIR_AND, mode, product, unspec->args[i])
-                                  : unspec->args[i];
-        if (product)
-            sum = mir_binary(pool, MIR_XOR, mode, product, sum);
-    }
-    return sum;
 }
 
 /* Comparisons of values that are wider than a word. */
@@ -186,44 +160,6 @@ static const mir_expr *wide_test_meaning(mir_pool *pool, const mir_expr *unspec)
                       mir_const(pool, 0));
 }
 
-/* What if-conversion makes of a choice between floats. */
-static const mir_expr *choice_meaning(mir_pool *pool, const mir_expr *unspec)
-{
-    const mir_expr *const *args = unspec->args;
-    bool is_maximum = mir_is_unspec(unspec, "UNSPEC_IEEE_MAX", 2);
-    if (is_maximum || mir_is_unspec(unspec, "UNSPEC_IEEE_MIN", 2))
-        return mir_ternary(
-            pool, MIR_IF_THEN_ELSE, unspec->mode,
-            mir_binary(pool, is_maximum ? MIR_GT : MIR_LT, &mir_void_mode, args[0], args[1]),
-            args[0], args[1]);
-    const mir_expr *mask =
-        mir_is_unspec(unspec, "UNSPEC_BLENDV", 3) && args[2]->mode->size == unspec->mode->size
-            ? mir_as_integers(pool, mir_part_of(pool, unspec->mode, args[2], 0))
-            : NULL;
-    if (!mask)
-        return wide_test_meaning(pool, unspec);
-    return mir_ternary(pool, MIR_IF_THEN_ELSE, unspec->mode,
-                       mir_binary(pool, MIR_LT, &mir_void_mode, mask, mir_const(pool, 0)), args[1],
-                       args[0]);
-}
-
-/* movmsk gathers the sign bits of the elements. */
-static const mir_expr *signs_meaning(mir_pool *pool, const mir_mode *mode, const mir_expr *vector)
-{
-    uint32_t size = vector->mode->element->size;
-    const mir_mode *byte = mir_mode_of_size(1);
-    const mir_expr *signs = mir_const(pool, 0);
-    for (uint32_t i = 0; i < vector->mode->size / size; i++) {
-        const mir_expr *top = mir_part_of(pool, byte, vector, i * size + size - 1);
-        const mir_expr *sign =
-            mir_unary(pool, MIR_ZERO_EXTEND, mode,
-                      mir_binary(pool, MIR_LSHIFTRT, byte, top, mir_const(pool, 7)));
-        signs = mir_binary(pool, MIR_IOR, mode,
-                           mir_binary(pool, MIR_ASHIFT, mode, sign, mir_const(pool, i)), signs);
-    }
-    return signs;
-}
-
 static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
                                       const mir_expr *unspec)
 {
@@ -233,25 +169,15 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
         return mir_segment_base(pool, mode, function->machine->word_size == 8 ? FS : GS);
     if (mir_is_unspec(unspec, "UNSPEC_TRUNC_NOOP", 1))
         return mir_unary(pool, MIR_FLOAT_TRUNCATE, mode, unspec->args[0]);
-    if (mir_is_unspec(unspec, "UNSPEC_XORSIGN", 3))
-        return mir_binary(pool, MIR_XOR, mode, unspec->args[0], masked(pool, unspec, 1, 2));
-    if (mir_is_unspec(unspec, "UNSPEC_COPYSIGN", 3))
-        return mir_binary(pool, MIR_IOR, mode, unspec->args[0], masked(pool, unspec, 1, 2));
-    if (mir_is_unspec(unspec, "UNSPEC_COPYSIGN", 4))
-        return mir_binary(pool, MIR_IOR, mode, masked(pool, unspec, 0, 2),
-                          masked(pool, unspec, 1, 3));
     /* An x87 comparison reaches the flags unchanged by way of the status word. */
     if (mir_is_unspec(unspec, "UNSPEC_NOTRAP", 1) || mir_is_unspec(unspec, "UNSPEC_FNSTSW", 1) ||
         mir_is_unspec(unspec, "UNSPEC_SAHF", 1))
         return mir_unary(pool, MIR_SUBREG, mode, unspec->args[0]);
-    if (mir_is_unspec(unspec, "UNSPEC_VTERNLOG", 4) && unspec->args[3]->code == MIR_CONST)
-        return truth_table_meaning(pool, unspec);
-    if (mir_is_unspec(unspec, "UNSPEC_MOVMSK", 1) && unspec->args[0]->mode->kind == MIR_MODE_VECTOR)
-        return signs_meaning(pool, mode, unspec->args[0]);
     /* Only the carry is read: it is set unless the operands are equal. */
     if (mir_is_unspec(unspec, "UNSPEC_CC_NE", 2))
         return mir_binary(pool, MIR_NE, mode, unspec->args[0], unspec->args[1]);
-    return choice_meaning(pool, unspec);
+    const mir_expr *meaning = mir_x86_vector_meaning(pool, unspec);
+    return meaning ? meaning : wide_test_meaning(pool, unspec);
 }
 
 /* `ret N` pops its arguments. It may be split into pops and a jump through a register, which unlike

@@ -300,6 +300,21 @@ static bool may_be_from_source(const definedness *flow, const mir_insn *insn, ui
             !(flow->function->machine->registers[reg].flags & MIR_REGISTER_FLAGS));
 }
 
+/* A pass may keep every register that looks live in a pseudo, round code that it inserts. */
+static bool is_only_put_back(const mir_function *function, const mir_insn *insn)
+{
+    if (!is_copy(insn) || !mir_is_virtual(insn->effects[0]->args[0]))
+        return false;
+    const mir_expr *const *saved = insn->effects[0]->args;
+    for (const mir_block *block = function->blocks;
+         block < function->blocks + function->block_count; block++)
+        for (const mir_item *item = block->items; item < block->items + block->item_count; item++)
+            if (mir_insn_runs(item->insn) && mir_reads_result_of(item->insn, insn) &&
+                !(is_copy(item->insn) && item->insn->effects[0]->args[0] == saved[1]))
+                return false;
+    return true;
+}
+
 static bool is_fault_of_early_pass(definedness *flow, const mir_insn *insn, const mir_ref *read)
 {
     const mir_machine *machine = flow->function->machine;
@@ -314,7 +329,8 @@ static bool is_fault_of_early_pass(definedness *flow, const mir_insn *insn, cons
                            .fills_read_before = true};
         solve(&old, flow->inspection->before);
     }
-    if (flow->read_before[read->reg] || is_excused(flow, insn, read))
+    if (flow->read_before[read->reg] || is_excused(flow, insn, read) ||
+        is_only_put_back(flow->function, insn))
         return false;
     return (machine->registers[read->reg].flags & MIR_REGISTER_FLAGS) ||
            !mir_source_explains(&flow->earlier, insn);

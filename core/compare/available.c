@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/compare/available.h"
 
-#include "core/compare/loops.h"
+#include "core/compare/rounds.h"
 #include "core/compare/obligation.h"
 #include "core/semantics/evaluate.h"
 #include "core/semantics/execute.h"
@@ -174,6 +174,11 @@ static void add_candidate(lister *list, const mir_insn *insn, const mir_expr *ex
         add_expression(list, insn, expr, true);
 }
 
+static const mir_counted_loop *loop_at(const mir_walk *walk, const mir_point *point)
+{
+    return point->old.index ? NULL : mir_loop_at(walk, point->old.block);
+}
+
 /* A new counter holds one more than the turns that are left. An unrolled loop is entered only with
    a number of them whose low bits are known. */
 static void add_turns(mir_walk *walk, mir_point *point, const mir_counted_loop *loop)
@@ -186,21 +191,24 @@ static void add_turns(mir_walk *walk, mir_point *point, const mir_counted_loop *
     const mir_expr *counters[] = {
         more, mir_unary(pool, MIR_ZERO_EXTEND, word, more),
         mir_binary(pool, MIR_PLUS, word, mir_unary(pool, MIR_ZERO_EXTEND, word, loop->turns), one)};
-    for (unsigned i = 0; i < (word->size > own->size ? 3U : 1U); i++)
+    mir_available turns = {loop->exit, loop->turns, MIR_AVAILABLE_VALUE};
+    if (loop->copies && loop_at(walk, point) &&
+        mir_is_constant(mir_value_in_version(walk, MIR_OLD, &turns).word)) {
+        for (turns.kind = MIR_AVAILABLE_ROUNDS; turns.kind <= MIR_AVAILABLE_PHASE; turns.kind++)
+            *MIR_PUSH(walk->arena, &point->available) = turns;
+        return;
+    }
+    for (unsigned i = 0; i < (word->size > own->size ? 3U : 1U) && loop_at(walk, point); i++)
         *MIR_PUSH(walk->arena, &point->available) =
             (mir_available){loop->exit, counters[i], MIR_AVAILABLE_COUNTER};
-    if (loop->ends && !loop->has_one_exit)
+    if (loop->ends && (!loop->has_one_exit || !loop_at(walk, point)))
         *MIR_PUSH(walk->arena, &point->available) =
             (mir_available){loop->exit, loop->ends, MIR_AVAILABLE_CONDITION};
+
     for (unsigned bit = 0; bit < UNROLLED_BITS; bit++)
         *MIR_PUSH(walk->arena, &point->available) = (mir_available){
             loop->exit, mir_binary(pool, MIR_AND, own, loop->turns, mir_const(pool, 1 << bit)),
             MIR_AVAILABLE_CONDITION};
-}
-
-static const mir_counted_loop *loop_at(const mir_walk *walk, const mir_point *point)
-{
-    return point->old.index ? NULL : mir_loop_at(walk, point->old.block);
 }
 
 void mir_list_available(mir_walk *walk, mir_point *point, mir_live_registers *live)
@@ -217,7 +225,8 @@ void mir_list_available(mir_walk *walk, mir_point *point, mir_live_registers *li
             add_candidate(&list, next->insn, next->insn->equal);
         }
     }
-    const mir_counted_loop *loop = loop_at(walk, point);
+    uint32_t header = walk->loops ? walk->innermost_headers[point->old.block] : 0;
+    const mir_counted_loop *loop = header ? mir_loop_at(walk, header - 1) : NULL;
     if (loop && from_live_registers(&list, loop->turns, 0))
         add_turns(walk, point, loop);
     const mir_state *old = &walk->states[MIR_OLD];
@@ -266,12 +275,14 @@ const mir_term *mir_value_of_any_state(mir_walk *walk, const mir_insn *insn, con
 void mir_assume_loop_ends(mir_walk *walk, const mir_point *point)
 {
     const mir_counted_loop *loop = loop_at(walk, point);
-    if (!loop || !loop->ends || !loop->has_one_exit)
-        return;
-    mir_available ends = {loop->exit, loop->ends, MIR_AVAILABLE_CONDITION};
-    const mir_term *holds = mir_value_in_version(walk, MIR_OLD, &ends).word;
-    if (!holds->may_be_undefined && mir_truth_of(&walk->environment.path, holds) == MIR_OPEN)
-        mir_assume(&walk->environment.path, holds);
+    for (unsigned i = 0; loop && loop->has_one_exit && i < 2; i++) {
+        mir_available ends = {loop->exit, i ? loop->is_bounded : loop->ends,
+                              MIR_AVAILABLE_CONDITION};
+        const mir_term *holds = ends.expr ? mir_value_in_version(walk, MIR_OLD, &ends).word : NULL;
+        if (holds && !holds->may_be_undefined &&
+            mir_truth_of(&walk->environment.path, holds) == MIR_OPEN)
+            mir_assume(&walk->environment.path, holds);
+    }
 }
 
 static mir_truth proved_truth(mir_path *path, const mir_term *condition)
@@ -291,6 +302,14 @@ mir_value mir_available_value(mir_walk *walk, const mir_point *point, unsigned i
     mir_value value = mir_value_in_version(walk, MIR_OLD, available);
     if (available->kind == MIR_AVAILABLE_CONDITION)
         return mir_integer(path->decider.terms, 8, proved_truth(path, value.word));
+    if (available->kind >= MIR_AVAILABLE_ROUNDS) {
+        const mir_counted_loop *loop = loop_at(walk, point);
+        const mir_term *rounds = mir_guess_rounds(walk, loop);
+        return available->kind == MIR_AVAILABLE_ROUNDS
+                   ? mir_scalar(rounds)
+                   : mir_integer(path->decider.terms, 8,
+                                 proved_truth(path, mir_is_in_phase(walk, loop, rounds)));
+    }
     const mir_live_registers *live = &point->live[MIR_NEW];
     for (unsigned i = 0; available->kind == MIR_AVAILABLE_COUNTER && i < live->count; i++) {
         mir_value held = mir_get_register(&walk->states[MIR_NEW], live->items[i].number);
@@ -337,6 +356,11 @@ void mir_assume_available(mir_walk *walk, const mir_point *point, const mir_snap
             assume_truth(walk, available, values[i].word);
             continue;
         }
+        if (available->kind == MIR_AVAILABLE_PHASE)
+            mir_start_round(walk, point, values[i - 1].word,
+                            mir_is_constant(values[i].word) && values[i].word->number == MIR_TRUE);
+        if (available->kind >= MIR_AVAILABLE_ROUNDS)
+            continue;
         if (available->expr->code == MIR_MEM) {
             carry_load(walk, available, values[i]);
             continue;

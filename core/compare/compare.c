@@ -99,6 +99,10 @@ static bool prove_from_entry(mir_walk *walk, mir_region *region)
         mir_start_at_entry(walk);
         if (mir_same_at_fixed_point(walk, region))
             return true;
+        if (walk->loops && walk->failures.count == 0 && environment->space.knowledge != known) {
+            attempt--;
+            continue;
+        }
         if (walk->loops && attempt > 1)
             return false;
         if (attempt == 1)

@@ -53,7 +53,7 @@ static bool judge_load(mir_walk *walk, const mir_logged_access *load)
     mir_extent bytes = mir_untouched_bytes(walk, load);
     mir_obligation obligation = {MIR_CHECK_LOAD_ADDRESS, NULL, {0}, MIR_REASON_COUNT};
     const mir_logged_access *old =
-        mir_access_by(&walk->environment.log, NULL, MIR_OLD, load->insn->uid, false);
+        mir_old_access_like(&walk->environment.log, load->insn->uid, false, load->address);
     if (old && (load->address->may_be_undefined || old->address->may_be_undefined))
         return report(walk,
                       mir_require_same(walk, mir_scalar(old->address), mir_scalar(load->address),

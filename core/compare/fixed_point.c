@@ -4,9 +4,10 @@
 #include "core/compare/available.h"
 #include "core/compare/explore.h"
 #include "core/compare/join.h"
+#include "core/compare/loops.h"
 
 /* A path may put off a meeting for this many joins. */
-enum { JOINS_WALKED_THROUGH = 3 };
+enum { JOINS_WALKED_THROUGH = 3, MOST_PEELED_TURNS = 9 };
 
 typedef struct meeting meeting;
 
@@ -158,7 +159,13 @@ static bool arrive(mir_walk *walk, bool required)
     uint32_t new = walk->at.cursors[MIR_NEW].block;
     uint64_t key = mir_meeting_key(mir_old_site(walk), new);
     bool may_walk_on = walk->at.joins_passed <= 2 * JOINS_WALKED_THROUGH;
-    if (may_walk_on && (mir_map_get(&region->open_joins, key).number || !can_meet_here(walk)))
+    if (may_walk_on && ((mir_map_get(&region->open_joins, key).number &&
+                         !mir_loop_at(walk, mir_old_site(walk).block)) ||
+                        !can_meet_here(walk)))
+        return false;
+    /* A new counter is worked out from what held before the turns that unrolling has peeled off. */
+    if (walk->loops && region->open_joins.count && walk->at.joins_passed <= MOST_PEELED_TURNS &&
+        mir_leads_into_loop(walk))
         return false;
     if (!may_walk_on && !mir_prepare_snapshot(walk))
         return true;

@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/compare/loops.h"
 
+#include <stdlib.h>
+
 #include "core/compare/available.h"
 #include "core/compare/pass_kinds.h"
 #include "core/ir/meaning.h"
+#include "core/ir/notes.h"
 
 enum { DEFINITIONS_FOLLOWED = 24, MOST_TURNS_IN_A_WITNESS = 40 };
 
@@ -236,6 +239,10 @@ static bool count_turns(body *loop, unsigned position, bool stays_if_taken,
         counted->is_short =
             both(loop, counted->is_short,
                  with_constant(loop, MIR_LTU, counted->turns, MOST_TURNS_IN_A_WITNESS));
+        counted->counter = stays->code == MIR_NE ? counter : NULL;
+        counted->distance = distance;
+        counted->step = step;
+        counted->copies = counted->counter && mode->size >= 4 && (llabs(step) & (llabs(step) - 1));
         counted->exit = jump;
         return true;
     }
@@ -290,6 +297,28 @@ static uint64_t key_of_jump(const mir_block *block)
                    place->handle ? place->handle : (uint64_t)place->line << 32 | place->column);
 }
 
+/* No loop takes 2^60 turns, whether or not the compiler knows a bound. */
+static void bound_turns(const body *loop, const mir_map *bounds, mir_counted_loop *counted)
+{
+    uint32_t note = loop->walk->functions[MIR_OLD]->blocks[loop->header].note;
+    uint64_t limit = mir_map_get(bounds, note).number;
+    if (!limit || limit >> 60)
+        limit = (uint64_t)1 << 60;
+    if (counted->exit && counted->has_one_exit && limit <= mir_mask(counted->turns->mode->size * 8))
+        counted->is_bounded = with_constant(loop, MIR_LTU, counted->turns, limit);
+}
+
+/* By the note of a header: one more than the most turns. */
+static mir_map find_bounds(mir_walk *walk)
+{
+    const mir_note *note = mir_function_note(walk->functions[MIR_OLD], MIR_NOTE_LOOP_BOUNDS);
+    mir_map bounds = {0};
+    for (unsigned i = 0; note && note->value && i + 1 < note->value->count; i += 2)
+        mir_map_at(walk->arena, &bounds, (uint64_t)note->value->args[i]->number)->number =
+            (uint64_t)note->value->args[i + 1]->number + 1;
+    return bounds;
+}
+
 void mir_find_loops(mir_walk *walk)
 {
     if (!mir_made_by(walk->functions[MIR_NEW], MIR_RESHAPES_LOOPS))
@@ -299,6 +328,7 @@ void mir_find_loops(mir_walk *walk)
     body loop = {.walk = walk,
                  .pool = walk->environment.pool,
                  .marks = MIR_NEW(walk->arena, uint32_t, count)};
+    mir_map bounds = find_bounds(walk);
     walk->loops = MIR_NEW(walk->arena, mir_counted_loop, count);
     walk->innermost_headers = MIR_NEW(walk->arena, uint32_t, count);
     for (uint32_t rank = 0; rank < order->count; rank++) {
@@ -312,6 +342,7 @@ void mir_find_loops(mir_walk *walk)
         for (unsigned i = 0; i < loop.blocks.count; i++)
             walk->innermost_headers[loop.blocks.items[i]] = loop.header + 1;
         analyse_exits(&loop, &walk->loops[loop.header]);
+        bound_turns(&loop, &bounds, &walk->loops[loop.header]);
     }
 }
 
@@ -330,10 +361,41 @@ bool mir_at_loop_setup(mir_walk *walk)
             mir_truth_of(&walk->environment.path, new->question) != MIR_OPEN);
 }
 
+bool mir_leads_into_loop(const mir_walk *walk)
+{
+    enum { BLOCKS_FOLLOWED = 24 };
+    const mir_block *blocks = walk->functions[MIR_OLD]->blocks;
+    uint32_t at = walk->at.cursors[MIR_OLD].block;
+    uint32_t outer = walk->innermost_headers[at];
+    for (int hops = 0; at < MIR_EXIT && at + 1 != outer && hops < BLOCKS_FOLLOWED; hops++) {
+        if (walk->innermost_headers[at] != outer)
+            return mir_loop_at(walk, at) != NULL;
+        uint32_t taken = mir_successor(&blocks[at], MIR_EDGE_BRANCH);
+        at = taken != MIR_NONE ? taken : mir_successor(&blocks[at], MIR_EDGE_FALLTHROUGH);
+    }
+    return false;
+}
+
 bool mir_may_be_endless(const mir_walk *walk)
 {
     uint32_t header = walk->loops ? walk->innermost_headers[walk->at.cursors[MIR_OLD].block] : 0;
     return header && !walk->loops[header - 1].exit;
+}
+
+/* A loop with a constant number of turns is unrolled by any factor that suits it. The proof starts
+   again once it knows that factor. */
+static void learn_phase(mir_walk *walk, mir_counted_loop *counted, uint64_t turns)
+{
+    uint32_t copies = 0;
+    for (const mir_trace *step = walk->at.trace->earlier; step; step = step->earlier)
+        copies += step->block == walk->at.trace->block;
+    if (copies < 2 || (!(copies & (copies - 1)) && !counted->copies) || counted->copies > 1 ||
+        counted->turns->mode->size < 4)
+        return;
+    counted->copies = copies;
+    counted->phase = (uint32_t)(turns % copies);
+    walk->environment.space.knowledge++;
+    walk->failed = true;
 }
 
 bool mir_lags_behind(mir_walk *walk)
@@ -348,5 +410,7 @@ bool mir_lags_behind(mir_walk *walk)
         left[side] = mir_value_in_version(walk, side, &turns).word;
     if (left[MIR_OLD]->may_be_undefined || left[MIR_NEW]->may_be_undefined)
         return false;
+    if (left[MIR_OLD] == left[MIR_NEW] && mir_is_constant(left[MIR_OLD]))
+        learn_phase(walk, &walk->loops[old->block], left[MIR_OLD]->number);
     return !mir_proves_equal(&walk->environment.path, left[MIR_OLD], left[MIR_NEW]);
 }

@@ -9,9 +9,18 @@
 #include "core/compare/walk.h"
 
 typedef struct mir_counted_loop {
-    const mir_insn *exit;     /* The jump that ends it. Null if the block heads no counted loop. */
-    const mir_expr *turns;    /* How many times that jump will yet stay in the loop. */
-    const mir_expr *ends;     /* A condition without which that jump never leaves, or null. */
+    const mir_insn *exit;  /* The jump that ends it. Null if the block heads no counted loop. */
+    const mir_expr *turns; /* How many times that jump will yet stay in the loop. */
+    const mir_expr *ends;  /* A condition without which that jump never leaves, or null. */
+    const mir_expr *is_bounded; /* What the compiler knows of `turns`, or null. */
+    /* Wherever the new loop starts afresh, `turns` is guessed to be `phase`, and `copies` more for
+       each round after this one. `copies` is 0 where low bits say all: where it and the step are
+       powers of two. */
+    uint32_t copies, phase;
+    /* If it runs until `counter` equals its bound: how far that is, and what a turn adds. */
+    const mir_expr *counter, *distance;
+    int64_t step;
+    const mir_term *rounds;   /* Those left where a walk last started at the header. */
     bool has_one_exit;        /* Then it is a premise that the loop ends. */
     const mir_expr *is_short; /* A condition under which it ends soon, and nothing overflows. */
 } mir_counted_loop;
@@ -31,6 +40,9 @@ bool mir_at_loop_exit(const mir_walk *walk);
 /* Whether the new version is at a jump that it can take while the old one waits: one that the
    pass has added to set up a loop, or one whose way is known. */
 bool mir_at_loop_setup(mir_walk *walk);
+
+/* Whether the old version is at a block that heads no loop, and falls into a counted one. */
+bool mir_leads_into_loop(const mir_walk *walk);
 
 /* Whether the old version is in a loop of which it is not known how soon it ends. */
 bool mir_may_be_endless(const mir_walk *walk);

@@ -17,6 +17,9 @@ typedef enum mir_available_kind {
     MIR_AVAILABLE_VALUE,
     MIR_AVAILABLE_COUNTER,   /* A value that the new version may have worked out in another way. */
     MIR_AVAILABLE_CONDITION, /* What is listed is its truth on the path, if that is proved. */
+    /* Of the turns of a loop with `copies`: its rounds, and then whether those are proved. */
+    MIR_AVAILABLE_ROUNDS,
+    MIR_AVAILABLE_PHASE,
 } mir_available_kind;
 
 typedef struct mir_available {

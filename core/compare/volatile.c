@@ -2,6 +2,7 @@
 #include "core/compare/volatile.h"
 
 #include "core/compare/obligation.h"
+#include "core/compare/pass_kinds.h"
 
 typedef MIR_LIST(const mir_logged_access *) reference_list;
 
@@ -39,11 +40,20 @@ static bool follows_twofold_load(const mir_logged_access *access)
     return false;
 }
 
+/* A switch of modes may allocate stack, and probe that. */
+static bool probes_new_area(mir_walk *walk, const mir_logged_access *access)
+{
+    return mir_made_by(walk->functions[MIR_NEW], MIR_FILLS_MODE_SLOTS) &&
+           (access->address->traits & MIR_TRAIT_FRAME) &&
+           !mir_counterpart(&walk->changes, MIR_NEW, access->insn);
+}
+
 static bool mismatch(mir_walk *walk, const char *what, const mir_logged_access *old,
                      const mir_logged_access *new)
 {
     const mir_logged_access *access = old ? old : new;
-    bool is_unsure = follows_twofold_load(old) || follows_twofold_load(new);
+    bool is_unsure = follows_twofold_load(old) || follows_twofold_load(new) ||
+                     (new &&probes_new_area(walk, new));
     mir_failure *failure = mir_mismatch(
         walk, MIR_CHECK_VOLATILE, is_unsure ? MIR_REASON_VOLATILE_REWRITTEN : MIR_REASON_COUNT);
     mir_holds_or(walk, failure, "%s volatile %s %s", what, direction_of(access),

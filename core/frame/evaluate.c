@@ -273,7 +273,8 @@ static mir_tracked evaluate_unspec(mir_pending_step *now, const mir_expr *unspec
         if (apply_inverse_pair(now, unspec, i, &value))
             return value;
     const mir_expr *meaning = mir_unspec_meaning(now->track->pool, now->function, unspec);
-    if (meaning && (meaning->code == MIR_REG || meaning->code == MIR_MEM))
+    if (meaning &&
+        (meaning->code == MIR_REG || meaning->code == MIR_MEM || meaning->code == MIR_CONST))
         return mir_track_value(now, meaning);
     /* The tracker does not follow values that are taken apart and put together again. */
     value = meaning && meaning->code == MIR_SUBREG ? mir_track_value(now, meaning) : unknown;

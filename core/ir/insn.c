@@ -33,7 +33,9 @@ static uint32_t clamp(uint32_t byte, uint32_t base, uint32_t size)
 static void add_refs(collector *into, const mir_expr *reg, extent bytes, unsigned flags)
 {
     uint32_t parts = reg->span ? reg->span : 1;
-    uint32_t size = (reg->mode->size + parts - 1) / parts;
+    uint32_t size = (mir_footprint_of(into->machine, reg->mode) + parts - 1) / parts;
+    if (size > reg->mode->size)
+        bytes = (extent){0, size, 0, size};
     if (size == 0)
         size = reg->span ? into->machine->registers[reg->number].size : 1;
     for (uint32_t i = 0; i < parts; i++) {
@@ -63,7 +65,7 @@ static void add_refs(collector *into, const mir_expr *reg, extent bytes, unsigne
 /* Most references are to the whole of a value that is in one register. */
 static void add_whole_refs(collector *into, const mir_expr *reg, unsigned flags)
 {
-    uint32_t size = reg->mode->size;
+    uint32_t size = mir_footprint_of(into->machine, reg->mode);
     if (reg->span > 1 || size == 0) {
         add_refs(into, reg, (extent){0, UINT32_MAX, 0, UINT32_MAX}, flags);
         return;

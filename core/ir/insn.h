@@ -7,6 +7,16 @@
 
 #include "core/ir/machine.h"
 
+/* The bytes of a register that a value of this mode takes. */
+static inline uint32_t mir_footprint_of(const mir_machine *machine, const mir_mode *mode)
+{
+    uint32_t full = 16 * (machine->vector_length + 1);
+    bool is_spread = machine->spreads_vectors && mode->kind == MIR_MODE_VECTOR &&
+                     mode->size < full && mode->element->precision >= 8 && mode->name[0] == 'V' &&
+                     mode->name[1] == 'N';
+    return is_spread ? full : mode->size;
+}
+
 typedef enum mir_insn_kind {
     MIR_INSN_PLAIN,
     MIR_INSN_JUMP,

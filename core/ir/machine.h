@@ -54,8 +54,11 @@ typedef struct mir_machine {
     bool shift_count_truncated;
     int8_t true_value;      /* Of a scalar comparison: 1 or -1. */
     uint32_t vector_length; /* The value given to the indeterminate of scalable sizes. */
+    /* A scalable vector that is narrower than the full length has its elements evenly spread over a
+   register. */
+    bool spreads_vectors;
     /* On machines whose operations all write a whole word, how a load of 1, 2 and 4 bytes fills
-       the rest of it. */
+           the rest of it. */
     bool word_operations;
     uint8_t load_extension[3]; /* mir_extension */
     /* What CLZ and CTZ give for a zero of 1, 2, 4 and 8 bytes, where the machine defines that. */

@@ -16,6 +16,14 @@ const mir_expr *mir_unspec(mir_pool *pool, const mir_mode *mode, const char *nam
     return mir_intern_expr(pool, &draft);
 }
 
+const mir_expr *mir_named_operation(mir_pool *pool, const mir_mode *mode, const char *name,
+                                    const mir_expr *operand)
+{
+    mir_expr draft = {.code = MIR_OPAQUE, .mode = mode, .count = 1, .args = &operand};
+    draft.name = mir_intern(pool, name, strlen(name));
+    return mir_intern_expr(pool, &draft);
+}
+
 const mir_expr *mir_part_of(mir_pool *pool, const mir_mode *mode, const mir_expr *whole,
                             uint32_t offset)
 {
@@ -165,4 +173,25 @@ const mir_mode *mir_wide_mode(uint32_t size)
     static const mir_mode modes[] = {{"TI", MIR_MODE_INT, 16, 128, NULL},
                                      {"OI", MIR_MODE_INT, 32, 256, NULL}};
     return &modes[size > 16];
+}
+
+/* It is the exclusive or of the products that the table depends on. */
+const mir_expr *mir_truth_table(mir_pool *pool, const mir_expr *unspec, unsigned table)
+{
+    const mir_mode *mode = unspec->mode;
+    unsigned products = table;
+    products ^= (products & 0x55) << 1;
+    products ^= (products & 0x33) << 2;
+    products ^= (products & 0x0f) << 4;
+    const mir_expr *sum = mir_const(pool, -(int64_t)(products & 1));
+    for (unsigned factors = 1; factors < 8; factors++) {
+        const mir_expr *product = NULL;
+        for (unsigned i = 0; i < 3 && (products >> factors & 1); i++)
+            if (factors & 4 >> i)
+                product = product ? mir_binary(pool, MIR_AND, mode, product, unspec->args[i])
+                                  : unspec->args[i];
+        if (product)
+            sum = mir_binary(pool, MIR_XOR, mode, product, sum);
+    }
+    return sum;
 }

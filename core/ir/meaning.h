@@ -100,9 +100,22 @@ const mir_mode *mir_wide_mode(uint32_t size);
 const mir_expr *mir_as_integers(mir_pool *pool, const mir_expr *value);
 const mir_expr *mir_unspec(mir_pool *pool, const mir_mode *mode, const char *name,
                            const mir_expr *const *args, uint16_t count);
+/* Operations that only meanings use. A predicate shares out its bits equally among the elements
+   of a vector, and the lowest of each share says whether that element is active. One of an integer
+   mode has a bit for each element, and zeros above those. */
+#define MIR_OP_ACTIVE "active"       /* Of a predicate: all ones in each active element. */
+#define MIR_OP_PREDICATE "predicate" /* Of a vector: its elements that are not zero are active. */
+#define MIR_OP_EACH "each"           /* Of an unspec: it works on each element by itself. */
+#define MIR_OP_REINTERPRET "reinterpret" /* Of a vector: its register, read in another mode. */
+const mir_expr *mir_named_operation(mir_pool *pool, const mir_mode *mode, const char *name,
+                                    const mir_expr *operand);
+
 /* The part of `whole` that starts this many bytes above its lowest bit. */
 const mir_expr *mir_part_of(mir_pool *pool, const mir_mode *mode, const mir_expr *whole,
                             uint32_t offset);
+/* The bitwise function of an unspec's first three operands A, B and C whose result is bit
+   4A + 2B + C of `table`. */
+const mir_expr *mir_truth_table(mir_pool *pool, const mir_expr *unspec, unsigned table);
 /* A hard register, as wide as a pointer. */
 const mir_expr *mir_address_register(mir_pool *pool, const mir_machine *machine, uint32_t number);
 const mir_expr *mir_plus_constant(mir_pool *pool, const mir_expr *address, int64_t offset);

@@ -99,6 +99,9 @@
 /* Before allocation, `(and REG -N)` for each of the stack, frame and argument pointers: passes may
    take it to be a multiple of N. */
 #define MIR_NOTE_ALIGNED "aligned"
+/* A PARALLEL of CONSTs in pairs: the `note` of a loop's header, and the most times that the loop is
+   known to repeat. Only where a pass may yet reshape loops. */
+#define MIR_NOTE_LOOP_BOUNDS "loop-bounds"
 /* -frounding-math: the program may change the rounding mode. */
 #define MIR_NOTE_DYNAMIC_ROUNDING "dynamic-rounding"
 /* Pointers are narrower than addresses, and passes may take the other bits for granted. */

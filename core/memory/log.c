@@ -120,3 +120,18 @@ void mir_truncate_log(mir_log *log, uint32_t count)
         log->latest_volatile[last->side] = last->earlier_volatile;
     }
 }
+
+const mir_logged_access *mir_old_access_like(const mir_log *log, uint32_t uid, bool writes,
+                                             const mir_term *address)
+{
+    const mir_logged_access *latest = mir_access_by(log, NULL, MIR_OLD, uid, writes);
+    for (uint32_t i = latest ? latest->index + 1 : 0; i-- > 0;) {
+        const mir_logged_access *access = log->references.items[i];
+        if (access->insn != latest->insn || access->side != MIR_OLD ||
+            (access != latest && access->mem == latest->mem))
+            break;
+        if (access->writes == writes && mir_offset_of(access->address) == mir_offset_of(address))
+            return access;
+    }
+    return latest;
+}

@@ -59,6 +59,11 @@ void mir_truncate_log(mir_log *log, uint32_t count);
 const mir_logged_access *mir_access_by(const mir_log *log, const mir_logged_access *after, int side,
                                        uint32_t uid, bool writes);
 
+/* The old version's latest access by the insn with this UID. If the insn makes several at once, it
+   is the one whose address has the same constant offset as `address`. */
+const mir_logged_access *mir_old_access_like(const mir_log *log, uint32_t uid, bool writes,
+                                             const mir_term *address);
+
 /* Goes through the latest accesses that overlap an extent. Zero it but for that member. */
 typedef struct mir_overlap_search {
     mir_extent extent;

@@ -134,7 +134,7 @@ static const mir_term *as_in_old_version(mir_state *state, const mir_insn *insn,
     if (aligned)
         return aligned;
     const mir_logged_access *old =
-        mir_access_by(&environment->log, NULL, MIR_OLD, insn->uid, writes);
+        mir_old_access_like(&environment->log, insn->uid, writes, address);
     if (!old || mir_base_of(old->address) == mir_base_of(address))
         return address;
     mir_path *path = &environment->path;

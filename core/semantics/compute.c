@@ -439,6 +439,9 @@ mir_value mir_compute(mir_state *state, const mir_expr *expr, const mir_mode *mo
         result = float_operation(state, expr, bits, args);
     if (result.bits)
         return result;
+    for (unsigned i = 0; mode != expr->mode && i < expr->count; i++)
+        if (mir_is_undefined(mir_word(args[i].value, 0)))
+            return mir_slice(state->terms, unknown, 0, bits);
     uint64_t name = mir_mix((uint64_t)code << 8 | mode->kind, args[0].value.bits);
     if (code == MIR_OPAQUE)
         name += mir_name_hash(expr->name);

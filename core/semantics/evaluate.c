@@ -5,6 +5,7 @@
 #include "core/semantics/compute.h"
 #include "core/semantics/condition.h"
 #include "core/semantics/symbol.h"
+#include "core/semantics/lanes.h"
 #include "core/semantics/vector.h"
 #include "core/terms/float.h"
 
@@ -352,6 +353,14 @@ static mir_value vector_operation(mir_state *state, const mir_expr *expr, uint32
     return mir_compute_vector(state, expr, args);
 }
 
+static mir_value lane_operation(mir_state *state, const mir_expr *expr, const mir_expr *operands)
+{
+    mir_typed args[MIR_MOST_LANE_OPERANDS];
+    for (unsigned i = 0; i < operands->count; i++)
+        args[i] = argument(state, operands->args[i], 64);
+    return mir_compute_lanes(state, expr, args);
+}
+
 /* A comparison of vectors that has no mode of its own is given that of its operands. */
 static const mir_expr *with_vector_condition(mir_state *state, const mir_expr *choice)
 {
@@ -536,6 +545,8 @@ static mir_value evaluate(mir_state *state, const mir_expr *expr, uint32_t bits)
     case MIR_OPAQUE:
         if (mir_is_unspec(expr, "vec_series", 2))
             return vector_operation(state, expr, bits);
+        if (mir_lane_operands(expr))
+            return lane_operation(state, expr, mir_lane_operands(expr));
         return mir_is_named_arithmetic(expr) ? operation(state, expr, bits)
                                              : opaque(state, expr, bits);
     default:

@@ -188,6 +188,34 @@ static mir_value read_several(mir_state *state, const mir_expr *reg, uint32_t bi
     return mir_built(state->terms, &builder);
 }
 
+mir_value mir_as_in_register(mir_state *state, const mir_mode *mode, mir_value value)
+{
+    uint32_t room = mir_footprint_of(state->function->machine, mode);
+    if (room == mode->size)
+        return value;
+    uint32_t bits = mode->element->size * 8;
+    mir_builder builder;
+    builder.bits = 0;
+    for (uint32_t low = 0; low < mode->size * 8; low += bits)
+        mir_append_value(state->terms, &builder,
+                         mir_slice(state->terms, mir_slice(state->terms, value, low, bits), 0,
+                                   bits * room / mode->size));
+    return mir_built(state->terms, &builder);
+}
+
+mir_value mir_from_register(mir_state *state, const mir_mode *mode, mir_value contents)
+{
+    uint32_t room = mir_footprint_of(state->function->machine, mode);
+    if (room == mode->size)
+        return mir_slice(state->terms, contents, 0, mir_mode_bits(state, mode));
+    uint32_t bits = mode->element->size * 8;
+    mir_builder builder;
+    builder.bits = 0;
+    for (uint32_t low = 0; low < room * 8; low += bits * room / mode->size)
+        mir_append_value(state->terms, &builder, mir_slice(state->terms, contents, low, bits));
+    return mir_built(state->terms, &builder);
+}
+
 mir_value mir_read_reg(mir_state *state, const mir_expr *reg)
 {
     uint32_t number = (uint32_t)reg->number;
@@ -198,6 +226,8 @@ mir_value mir_read_reg(mir_state *state, const mir_expr *reg)
         number < state->function->register_limit ? state->registers[number] : (mir_value){0};
     if (value.bits - 1 >= 64 || value.word->op == MIR_TERM_SELECT)
         value = mir_get_register(state, number);
+    if (reg->mode->kind == MIR_MODE_VECTOR)
+        return mir_from_register(state, reg->mode, value);
     if (value.bits == bits)
         return value;
     if (reg->mode->kind == MIR_MODE_FLOAT)
@@ -209,7 +239,10 @@ void mir_write_reg(mir_state *state, const mir_expr *reg, mir_value value)
 {
     uint32_t number = (uint32_t)reg->number;
     if (reg->span <= 1) {
-        mir_assign_register(state, number, value);
+        mir_assign_register(state, number,
+                            reg->mode->kind == MIR_MODE_VECTOR
+                                ? mir_as_in_register(state, reg->mode, value)
+                                : value);
         return;
     }
     uint32_t share = share_bits(reg);

@@ -68,6 +68,10 @@ mir_value mir_initial_pseudo(mir_state *state, uint32_t number, uint32_t bits, m
 mir_value mir_get_register(mir_state *state, uint32_t number);
 void mir_assign_register(mir_state *state, uint32_t number, mir_value value);
 
+/* What a register holds once it is given a value of this mode, and the reverse. */
+mir_value mir_as_in_register(mir_state *state, const mir_mode *mode, mir_value value);
+mir_value mir_from_register(mir_state *state, const mir_mode *mode, mir_value contents);
+
 /* A REG, in its mode. */
 mir_value mir_read_reg(mir_state *state, const mir_expr *reg);
 void mir_write_reg(mir_state *state, const mir_expr *reg, mir_value value);

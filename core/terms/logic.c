@@ -79,6 +79,15 @@ static const mir_term *masked(mir_terms *terms, const mir_term *a, uint64_t valu
     const mir_term *base = mir_base_of(a);
     if (base != a && !a->may_be_undefined && (value | alignment_mask(base)) == mir_mask(width))
         return mir_offset(terms, base, (int64_t)(mir_offset_of(a) & value));
+    /* A mask on a left shift cuts the operand short. */
+    unsigned count = mir_left_shift_count(a);
+    uint64_t kept = value >> count;
+    if (count && !(kept & (kept + 1))) {
+        const mir_term *low =
+            mir_extract(terms, a->args[0], 0, (unsigned)__builtin_popcountll(kept));
+        return shift_by_constant(terms, MIR_TERM_SHIFT_LEFT,
+                                 mir_resize(terms, low, width, MIR_FILL_ZERO), count);
+    }
     if (value & (value + 1))
         return NULL;
     return mir_resize(terms, mir_extract(terms, a, 0, (unsigned)__builtin_popcountll(value)), width,

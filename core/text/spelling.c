@@ -142,6 +142,7 @@ const mir_word mir_machine_words[] = {
     {"stack-grows-up", offsetof(mir_machine, stack_grows_up)},
     {"shift-count-truncated", offsetof(mir_machine, shift_count_truncated)},
     {"word-operations", offsetof(mir_machine, word_operations)},
+    {"spreads-vectors", offsetof(mir_machine, spreads_vectors)},
     {NULL, 0},
 };
 

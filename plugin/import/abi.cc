@@ -4,6 +4,7 @@
 
 #include "stringpool.h"
 #include "attribs.h"
+#include "cfgloop.h"
 #include "regset.h"
 #include "ira.h"
 #include "lra.h"
@@ -364,6 +365,26 @@ void import_entry_facts()
                        import_integer(-trusted_alignment(pointer))));
 }
 
+const mir_expr *import_loop_bounds()
+{
+    if (!current_loops || !importer.in_cfglayout ||
+        !(flag_unroll_loops || cfun->has_unroll || targetm.have_doloop_end()))
+        return nullptr;
+    expr_list bounds = {};
+    for (class loop *each : *current_loops->larray) {
+        HOST_WIDE_INT most =
+            each && each->num && each->header ? get_max_loop_iterations_int(each) : -1;
+        const rtx_insn *note = most < 0 ? nullptr : BB_HEAD(each->header);
+        if (note && LABEL_P(note))
+            note = NEXT_INSN(note);
+        if (!note || !NOTE_INSN_BASIC_BLOCK_P(note) || bounds.count == MIR_MAX_ARGUMENTS)
+            continue;
+        append(bounds, import_integer(INSN_UID(note)));
+        append(bounds, import_integer(most));
+    }
+    return bounds.count ? make_expr(MIR_PARALLEL, VOIDmode, bounds) : nullptr;
+}
+
 void import_function_notes(mir_function *function, bool just_allocated)
 {
     MIR_LIST(mir_note) notes = {};
@@ -376,6 +397,8 @@ void import_function_notes(mir_function *function, bool just_allocated)
     };
     add(cfun->fde && (function->properties & MIR_FINAL), MIR_NOTE_CFI, nullptr);
     add(flag_rounding_math, MIR_NOTE_DYNAMIC_ROUNDING, nullptr);
+    const mir_expr *bounds = import_loop_bounds();
+    add(bounds, MIR_NOTE_LOOP_BOUNDS, bounds);
     add(ptr_mode != Pmode && !reload_completed, MIR_NOTE_NARROW_POINTERS, nullptr);
     add(flag_asynchronous_unwind_tables, MIR_NOTE_ASYNC_UNWIND, nullptr);
     add(has_register_window(), MIR_NOTE_REGISTER_WINDOW, nullptr);

@@ -214,6 +214,7 @@ void describe_machine(machine_record *record)
     machine.shift_count_truncated = SHIFT_COUNT_TRUNCATED;
     machine.true_value = STORE_FLAG_VALUE < 0 ? -1 : 1;
     machine.vector_length = VECTOR_LENGTH;
+    machine.spreads_vectors = target_spreads_vectors();
     machine.word_operations = WORD_REGISTER_OPERATIONS;
     for (unsigned i = 0; i < ARRAY_SIZE(machine.load_extension); i++)
         machine.load_extension[i] = load_extension(1U << i);

@@ -418,6 +418,7 @@ uint32_t target_red_zone();
 bool target_return_authenticates();
 /* Whether floating comparisons may take no account of NaNs, whatever the language's flags say. */
 bool target_ignores_nans();
+bool target_spreads_vectors();
 uint16_t target_register_flags(unsigned number);
 /* Whether the cc_modes_compatible hook may be asked about this mode. */
 bool target_relates_mode(machine_mode mode);

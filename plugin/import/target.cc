@@ -34,6 +34,15 @@ bool target_return_authenticates()
 #endif
 }
 
+bool target_spreads_vectors()
+{
+#ifdef TARGET_SVE
+    return TARGET_SVE && evaluate(poly_int64(BYTES_PER_SVE_VECTOR)) == 16 * (VECTOR_LENGTH + 1);
+#else
+    return false;
+#endif
+}
+
 bool target_ignores_nans()
 {
 #if defined(TARGET_IEEE_FP) && defined(TARGET_64BIT_MS_ABI)
@@ -61,7 +70,8 @@ uint16_t target_register_flags(unsigned number)
     is_stacked = is_converting = IN_RANGE(number, FIRST_STACK_REG, LAST_STACK_REG);
 #elif defined(RS6000_SAVE_AREA)
     is_converting = FP_REGNO_P(number);
-#elif defined(SPARC_STACK_BIAS) || defined(MIPS_STACK_ALIGN) || defined(RISCV_STACK_ALIGN)
+#elif defined(SPARC_STACK_BIAS) || defined(MIPS_STACK_ALIGN) || defined(RISCV_STACK_ALIGN) ||      \
+    defined(LARCH_STACK_ALIGN)
     is_zero = number == 0;
 #endif
     (void)number;
