@@ -7,6 +7,7 @@
 /* Ours come first, since GCC's system.h poisons much of libc. */
 extern "C" {
 #include "core/ir/notes.h"
+#include "core/ir/vector_rules.h"
 #include "core/verify/verify.h"
 }
 
@@ -61,6 +62,9 @@ inline bool points_into_shadow_stack(unsigned number)
     return false;
 #endif
 }
+
+/* Before release 16, each of libgcc's save routines for RV32E takes room for three registers. */
+const bool HAS_EXACT_RVE_ROUTINES = GCC_RELEASE >= 16;
 
 /* Whether calls may push their arguments one by one. */
 #ifdef PUSH_ARGS

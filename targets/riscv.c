@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* RISC-V: the library routines of -msave-restore, and the upper half of a 32-bit shift. */
-#include "core/ir/meaning.h"
+/* RISC-V: the library routines of -msave-restore, Zcmp's pops, the control-flow extensions and the
+   upper half of a 32-bit shift. The vector extension is in the other riscv_ files. */
+#include "core/ir/notes.h"
+#include "targets/riscv_vector.h"
 
 enum { STACK_POINTER = 2, T0 = 5, T1 = 6, S2 = 18, REGISTER_COUNT = 32, STACK_ALIGNMENT = 16 };
 
@@ -13,6 +15,8 @@ static int64_t routine_frame_size(const mir_function *function, int64_t last)
     int64_t word = function->machine->word_size;
     bool embedded = !function->abi.convention->preserved[S2] ||
                     (function->machine->registers[S2 - 2].flags & MIR_REGISTER_FIXED);
+    if (embedded && mir_function_note(function, MIR_NOTE_EXACT_SAVE_ROUTINES))
+        return (last + 1) * word;
     return embedded ? 3 * word : ((last + 1) * word + STACK_ALIGNMENT - 1) & -STACK_ALIGNMENT;
 }
 
@@ -61,6 +65,33 @@ static const mir_expr *shift_meaning(mir_pool *pool, const mir_function *functio
                         mir_unary(pool, MIR_SIGN_EXTEND, word, shift));
 }
 
+/* cm.pop and its kin spell their loads from the stack pointer that they leave. */
+static const mir_expr *pop_meaning(mir_pool *pool, const mir_insn *insn)
+{
+    const mir_expr *release = insn->effects[0];
+    mir_effects effects = {.pool = pool};
+    for (unsigned i = 0; i < insn->effect_count; i++) {
+        const mir_expr *effect = insn->effects[i];
+        const mir_expr *slot = effect->code == MIR_SET ? effect->args[1] : effect;
+        const mir_expr *address = slot->code == MIR_MEM ? slot->args[0] : slot;
+        if (slot->code == MIR_MEM && address->code == MIR_PLUS &&
+            address->args[0] == release->args[0] && address->args[1]->code == MIR_CONST)
+            mir_add_set(
+                &effects, effect->args[0],
+                mir_save_slot(pool, slot->mode, release->args[1], address->args[1]->number));
+        else
+            mir_add_effect(&effects, effect);
+    }
+    return mir_finish_effects(&effects);
+}
+
+/* These are volatile only to keep their places. */
+static bool is_volatile_move(const mir_expr *source)
+{
+    return mir_is_unspec(source, "UNSPECV_FRM_RESTORE_EXIT", 1) ||
+           mir_is_unspec(source, "UNSPECV_SET_GUARDED", 1);
+}
+
 static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function,
                                     const mir_insn *insn)
 {
@@ -69,14 +100,27 @@ static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function
         return NULL;
     if (first->code == MIR_UNSPEC_VOLATILE)
         return routine_meaning(pool, function, first);
+    if (first->code != MIR_SET)
+        return NULL;
+    const mir_expr *place = first->args[0];
+    const mir_expr *source = first->args[1];
+    if (insn->effect_count > 1)
+        return rvv_is_register(place, STACK_POINTER) &&
+                       strncmp(insn->opcode, "gpr_multi_pop", 13) == 0
+                   ? pop_meaning(pool, insn)
+                   : NULL;
+    if (is_volatile_move(source))
+        return mir_only_set(pool, place, source->args[0]);
+    /* A scattered store names all memory, but is no fence. rvv_assign makes its writes. */
+    if (place->code == MIR_MEM && place->args[0]->code == MIR_SCRATCH &&
+        rvv_is_scattered_access(source))
+        return mir_only_set(pool, place->args[0], source);
     return shift_meaning(pool, function, insn);
 }
 
 /* auipc gives what a LO_SUM of its own label then turns into the symbol's address. */
-static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
-                                      const mir_expr *unspec)
+static const mir_expr *auipc_meaning(mir_pool *pool, const mir_expr *unspec)
 {
-    (void)function;
     if (!mir_is_unspec(unspec, "UNSPEC_AUIPC", 3) || unspec->args[1]->code != MIR_CONST ||
         (unspec->args[0]->has & MIR_HAS_OPAQUE))
         return NULL;
@@ -87,6 +131,26 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
                       mir_binary(pool, MIR_MINUS, mode, unspec->args[0], label));
 }
 
+/* Moves between floating and integer registers. */
+static const mir_expr *transfer_meaning(mir_pool *pool, const mir_expr *unspec)
+{
+    bool is_high = mir_is_unspec(unspec, "UNSPEC_FMVH_X_D", 1) ||
+                   mir_is_unspec(unspec, "UNSPEC_XTHEADFMV_HW", 1);
+    if (is_high || mir_is_unspec(unspec, "UNSPEC_FMV_X_W", 1) ||
+        mir_is_unspec(unspec, "UNSPEC_XTHEADFMV", 1) ||
+        mir_is_unspec(unspec, "UNSPEC_FMV_FP16_X", 1))
+        return mir_part_of(pool, unspec->mode, unspec->args[0], is_high ? 4 : 0);
+    return NULL;
+}
+
+static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
+                                      const mir_expr *unspec)
+{
+    (void)function;
+    const mir_expr *transfer = transfer_meaning(pool, unspec);
+    return transfer ? transfer : auipc_meaning(pool, unspec);
+}
+
 /* A shift reads just enough bits for its word or doubleword. */
 static unsigned shift_count_bits(const mir_function *function, const mir_mode *mode)
 {
@@ -95,15 +159,51 @@ static unsigned shift_count_bits(const mir_function *function, const mir_mode *m
     return mode->size == 8 ? 6 : 5;
 }
 
+/* The landing pads of Zicfilp. */
+static const char *const markers[] = {"UNSPECV_LPAD", "UNSPECV_LPAD_ALIGN", NULL};
+
 static const mir_meaning_hooks meaning = {
+    .markers = markers,
     .unspec = unspec_meaning,
     .insn = insn_meaning,
     .shift_count_bits = shift_count_bits,
     .has_no_save_area = true,
 };
 
+/* RV64 with vectors of 256 bits. */
+static const char default_machine[] =
+    "registers 8 fixed zero: zero\n"
+    "registers 8 fixed: ra sp gp tp\n"
+    "registers 8: t0 t1 t2 s0 s1 a0 a1 a2 a3 a4 a5 a6 a7 s2 s3 s4 s5 s6 s7 s8 s9 s10 s11\n"
+    "registers 8: t3 t4 t5 t6 ft0 ft1 ft2 ft3 ft4 ft5 ft6 ft7 fs0 fs1 fa0 fa1 fa2 fa3 fa4\n"
+    "registers 8: fa5 fa6 fa7 fs2 fs3 fs4 fs5 fs6 fs7 fs8 fs9 fs10 fs11 ft8 ft9 ft10 ft11\n"
+    "registers 8 fixed soft: arg frame\n"
+    "registers 4 fixed: vl vtype vxrm\n"
+    "registers 4 fixed global: frm\n"
+    "registers 8 fixed: vxsat r71 r72 r73 r74 r75 r76 r77 r78 r79 r80 r81 r82 r83 r84 r85\n"
+    "registers 8 fixed: r86 r87 r88 r89 r90 r91 r92 r93 r94 r95\n"
+    "registers 32: v0 v1 v2 v3 v4 v5 v6 v7 v8 v9 v10 v11 v12 v13 v14 v15 v16 v17 v18 v19\n"
+    "registers 32: v20 v21 v22 v23 v24 v25 v26 v27 v28 v29 v30 v31\n"
+    "machine sp=$sp fp=$s0 vector-length=1 word-operations load1=zero load2=zero load4=sign\n"
+    "convention 0 $sp $s0 $s1 $s2 $s3 $s4 $s5 $s6 $s7 $s8 $s9 $s10 $s11 $arg $frame\n"
+    "abi argument-pointer=$arg call-alignment=16\n"
+    "arguments $a0 $a1 $a2 $a3 $a4 $a5 $a6 $a7\n"
+    "return-address $ra\n";
+
+static const mir_vector_hooks vectors = {
+    .switching_pass = "mode_sw",
+    .configuring_pass = "vsetvl",
+    .reads_configuration = rvv_reads_configuration,
+    .check = rvv_check_configuration,
+    .evaluate = rvv_evaluate,
+    .assign = rvv_assign,
+};
+
 const mir_target mir_riscv_target = {
     .name = "riscv",
     .triples = "riscv",
+    .default_machine = default_machine,
+    .attributes = "sew vlmul",
     .meaning = &meaning,
+    .vectors = &vectors,
 };

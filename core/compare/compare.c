@@ -185,6 +185,22 @@ static bool frame_is_checked(const mir_findings *findings)
            mir_wanted(findings, MIR_CHECK_CALLEE_SAVED);
 }
 
+/* A proof across the pass that configures a vector unit takes the lengths from `vector-config`. */
+static mir_comparison unless_lengths_are_unchecked(const mir_walk *walk,
+                                                   const mir_findings *findings,
+                                                   mir_comparison result)
+{
+    if (!mir_pass_gains(walk, MIR_VECTORS_CONFIGURED) || result.verdict == MIR_DIFFERS)
+        return result;
+    bool is_checked = mir_wanted(findings, MIR_CHECK_VECTOR_CONFIG);
+    for (unsigned i = 0; i < findings->doubts.count; i++)
+        is_checked &= findings->doubts.items[i].check != MIR_CHECK_VECTOR_CONFIG;
+    for (unsigned i = 0; i < findings->list.count; i++)
+        if (findings->list.items[i].check == MIR_CHECK_VECTOR_CONFIG)
+            return (mir_comparison){MIR_DIFFERS, .reason = NULL};
+    return is_checked ? result : undecided(MIR_REASON_UNKNOWN_CONFIGURATION);
+}
+
 mir_comparison mir_compare(mir_pool *pool, mir_subject *before, mir_subject *after,
                            mir_solver *solver, mir_arena *scratch, mir_findings *findings)
 {
@@ -215,7 +231,7 @@ mir_comparison mir_compare(mir_pool *pool, mir_subject *before, mir_subject *aft
     for (uint32_t i = 0; i < old->machine->register_count; i++)
         walk->has_globals |= (old->machine->registers[i].flags & MIR_REGISTER_GLOBAL) != 0;
     mir_find_anchors(walk);
-    mir_comparison result = decide(walk, findings);
+    mir_comparison result = unless_lengths_are_unchecked(walk, findings, decide(walk, findings));
     result.open = walk->open;
     result.terms = &walk->environment.terms;
     return result;

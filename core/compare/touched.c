@@ -194,12 +194,12 @@ const mir_term *mir_may_be_unmapped(mir_walk *walk, const mir_logged_access *loa
                                           earlier ? (int64_t)aligned_unit(old).range.size - 1 : 0);
         const mir_term *moved =
             mir_apply(&walk->environment.terms, MIR_TERM_XOR, edge, earlier ? last : load->address);
+        const mir_term *shares_page =
+            mir_apply(terms, MIR_TERM_EQUAL, mir_number_like(terms, last, 0),
+                      mir_apply(terms, MIR_TERM_AND, moved, page));
         result = mir_apply(
-            &walk->environment.terms, MIR_TERM_AND, result,
-            mir_not(terms,
-                    mir_apply(&walk->environment.terms, MIR_TERM_EQUAL,
-                              mir_number_like(&walk->environment.terms, last, 0),
-                              mir_apply(&walk->environment.terms, MIR_TERM_AND, moved, page))));
+            terms, MIR_TERM_AND, result,
+            mir_not(terms, mir_apply(terms, MIR_TERM_AND, shares_page, mir_is_made(walk, old))));
     }
     return result;
 }

@@ -99,6 +99,37 @@ static uint32_t compared_with(const mir_expr *expr, uint32_t stack_pointer)
     return right->number == stack_pointer ? (uint32_t)left->number : MIR_NONE;
 }
 
+/* The register that an insn takes from `*reg`, or null. */
+static const mir_expr *subtrahend_of(const mir_insn *insn, const mir_expr **reg)
+{
+    const mir_expr *set = insn->effect_count == 1 ? insn->effects[0] : NULL;
+    if (!set || set->code != MIR_SET || set->args[0]->code != MIR_REG ||
+        set->args[1]->code != MIR_MINUS || set->args[1]->args[0] != set->args[0])
+        return NULL;
+    *reg = set->args[0];
+    return set->args[1]->args[1];
+}
+
+bool mir_is_counted_probe_loop(const mir_function *function, uint32_t block)
+{
+    const mir_block *loop = &function->blocks[block];
+    if (mir_successor(loop, MIR_EDGE_BRANCH) != block || loop->item_count >= REACH)
+        return false;
+    const mir_expr *steps[2] = {NULL, NULL}; /* Of the counter, and of the stack pointer. */
+    for (uint32_t i = 0; i < loop->item_count; i++) {
+        const mir_insn *insn = loop->items[i].insn;
+        const mir_expr *reg;
+        const mir_expr *step = subtrahend_of(insn, &reg);
+        if (!step || !(insn->flags & MIR_INSN_PROLOGUE))
+            continue;
+        if (steps[reg->number == function->machine->stack_pointer] ||
+            !keeps_value(loop, 0, loop->item_count, step))
+            return false;
+        steps[reg->number == function->machine->stack_pointer] = step;
+    }
+    return steps[0] && steps[0] == steps[1];
+}
+
 uint32_t mir_probe_loop_limit(const mir_function *function, uint32_t block)
 {
     const mir_block *loop = &function->blocks[block];

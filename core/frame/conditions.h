@@ -14,4 +14,9 @@ mir_certainty mir_item_certainty(const mir_block *block, uint32_t index, bool ta
    loop of stack probes does, that register. Otherwise MIR_NONE. */
 uint32_t mir_probe_loop_limit(const mir_function *function, uint32_t block);
 
+/* True if the block is a loop of a prologue that takes the same step from the stack pointer and
+   from a count of the bytes still to allocate. Their difference is the same after any number of
+   turns, so one turn stands for all. */
+bool mir_is_counted_probe_loop(const mir_function *function, uint32_t block);
+
 #endif

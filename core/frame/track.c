@@ -115,6 +115,8 @@ static void follow_edge(solver *run, uint32_t block, mir_edge edge, const mir_tr
         track->blocks[block].hidden_epilogue = cursor->hidden_epilogue;
         return;
     }
+    if (edge.block == block && mir_is_counted_probe_loop(track->function, block))
+        return;
     mir_track_state state = cursor->state;
     if (edge.kind == MIR_EDGE_EXCEPTION || edge.kind == MIR_EDGE_ABNORMAL) {
         /* The unwinder drops the arguments. */

@@ -20,6 +20,8 @@ const char *mir_property_name(unsigned index)
         "register-stacked",
         "final",
         "cfglayout",
+        "modes-switched",
+        "vectors-configured",
     };
     return names[index];
 }

@@ -21,7 +21,10 @@ enum {
     MIR_REGISTER_STACKED = 1 << 11, /* Stack registers are numbered by position. */
     MIR_FINAL = 1 << 12,            /* This is what will be emitted. */
     MIR_CFG_LAYOUT = 1 << 13,       /* A fall-through edge may lead to any block. */
-    MIR_PROPERTY_COUNT = 14,
+    /* These two are for a target that has mir_vector_hooks. */
+    MIR_MODES_SWITCHED = 1 << 14,     /* Insns round as their registers say, not their operands. */
+    MIR_VECTORS_CONFIGURED = 1 << 15, /* Likewise for the length and the element width. */
+    MIR_PROPERTY_COUNT = 16,
 };
 
 /* The spelling of property 1 << index. */

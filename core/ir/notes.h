@@ -112,6 +112,10 @@
 #define MIR_NOTE_RETURN_AUTHENTICATES "return-authenticates"
 /* The CONST alignment of the call frame address on entry, in bytes. */
 #define MIR_NOTE_ENTRY_ALIGNMENT "entry-alignment"
+/* The CONST bits of the widest vector element, where the vector unit lacks those of 64. */
+#define MIR_NOTE_WIDEST_ELEMENT "widest-element"
+/* The library's routines that save registers take no more stack than those registers need. */
+#define MIR_NOTE_EXACT_SAVE_ROUTINES "exact-save-routines"
 
 /* What the capture before allocation says about undefined values in the source. */
 

@@ -28,6 +28,8 @@ typedef struct mir_legal_table mir_legal_table;
 typedef struct mir_frame_hooks mir_frame_hooks;
 /* What the target's unspecs mean. Defined in core/ir/meaning.h. */
 typedef struct mir_meaning_hooks mir_meaning_hooks;
+/* A vector unit that must be configured. Defined in core/ir/vector_rules.h. */
+typedef struct mir_vector_hooks mir_vector_hooks;
 
 struct mir_target {
     const char *name;
@@ -42,6 +44,7 @@ struct mir_target {
     const mir_legal_table *legal;
     const mir_frame_hooks *frame;
     const mir_meaning_hooks *meaning;
+    const mir_vector_hooks *vectors;
 };
 
 /* The target's phi layout. The generic one is `DEF = phi VALUE, BLOCK, VALUE, BLOCK...`. */

@@ -125,13 +125,17 @@ const mir_logged_access *mir_old_access_like(const mir_log *log, uint32_t uid, b
                                              const mir_term *address)
 {
     const mir_logged_access *latest = mir_access_by(log, NULL, MIR_OLD, uid, writes);
+    const mir_logged_access *like = NULL;
     for (uint32_t i = latest ? latest->index + 1 : 0; i-- > 0;) {
         const mir_logged_access *access = log->references.items[i];
         if (access->insn != latest->insn || access->side != MIR_OLD ||
             (access != latest && access->mem == latest->mem))
             break;
-        if (access->writes == writes && mir_offset_of(access->address) == mir_offset_of(address))
+        if (access->writes != writes || mir_offset_of(access->address) != mir_offset_of(address))
+            continue;
+        if (access->address == address)
             return access;
+        like = like ? like : access;
     }
-    return latest;
+    return like ? like : latest;
 }

@@ -60,7 +60,7 @@ const mir_logged_access *mir_access_by(const mir_log *log, const mir_logged_acce
                                        uint32_t uid, bool writes);
 
 /* The old version's latest access by the insn with this UID. If the insn makes several at once, it
-   is the one whose address has the same constant offset as `address`. */
+   is the one at `address`, or else one whose address has the same constant offset. */
 const mir_logged_access *mir_old_access_like(const mir_log *log, uint32_t uid, bool writes,
                                              const mir_term *address);
 

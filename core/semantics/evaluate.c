@@ -2,6 +2,7 @@
 #include "core/semantics/evaluate.h"
 
 #include "core/ir/meaning.h"
+#include "core/ir/vector_rules.h"
 #include "core/semantics/compute.h"
 #include "core/semantics/condition.h"
 #include "core/semantics/symbol.h"
@@ -506,6 +507,12 @@ static mir_value evaluate(mir_state *state, const mir_expr *expr, uint32_t bits)
         return mir_integer(terms, bits, expr->number);
     if (expr->mode->size)
         bits = mir_mode_bits(state, expr->mode);
+    if (expr->mode->kind >= MIR_MODE_VECTOR || expr->code == MIR_UNSPEC) {
+        const mir_vector_hooks *vectors = state->function->target->vectors;
+        mir_value value;
+        if (vectors && vectors->evaluate(state, expr, &value))
+            return value;
+    }
     switch (expr->code) {
     case MIR_MEM:
         return load(state, expr);

@@ -3,6 +3,7 @@
 
 #include "core/ir/frame_rules.h"
 #include "core/ir/meaning.h"
+#include "core/ir/vector_rules.h"
 #include "core/semantics/evaluate.h"
 #include "core/semantics/notes.h"
 #include "core/semantics/opaque.h"
@@ -147,6 +148,10 @@ static void set(mir_state *state, const mir_expr *effect)
 {
     const mir_expr *place = effect->args[0];
     const mir_expr *source = effect->args[1];
+    const mir_vector_hooks *vectors = state->function->target->vectors;
+    if (vectors && (place->mode->kind >= MIR_MODE_VECTOR || (source->has & MIR_HAS_OPAQUE)) &&
+        vectors->assign(state, effect))
+        return;
     if (place->code == MIR_ZERO_EXTRACT || place->code == MIR_SIGN_EXTRACT) {
         mir_assign_field(state, place, source);
         return;

@@ -404,6 +404,8 @@ void import_function_notes(mir_function *function, bool just_allocated)
     add(has_register_window(), MIR_NOTE_REGISTER_WINDOW, nullptr);
     add(has_register_window() && crtl->uses_only_leaf_regs, MIR_NOTE_LEAF_REGISTERS, nullptr);
     add(target_return_authenticates(), MIR_NOTE_RETURN_AUTHENTICATES, nullptr);
+    add(target_has_exact_save_routines(), MIR_NOTE_EXACT_SAVE_ROUTINES, nullptr);
+    add_size(MIR_NOTE_WIDEST_ELEMENT, target_widest_element());
     bool has_pic_pseudo =
         !reload_completed && pic_offset_table_rtx && !HARD_REGISTER_P(pic_offset_table_rtx);
     add(has_pic_pseudo, MIR_NOTE_PIC_PSEUDO,

@@ -441,6 +441,8 @@ void link_branch(linker &link, const mir_insn *insn)
     rtx_insn *branch = importer.slots[insn->uid].rtl;
     if (JUMP_P(branch))
         link_jump(link, branch, insn);
+    else if (insn->kind == MIR_INSN_JUMP)
+        add_edge(link, MIR_EXIT, MIR_EDGE_BRANCH);
     if (mir_is_sibling_call(insn)) {
         add_edge(link, MIR_EXIT, MIR_EDGE_BRANCH);
         return;

@@ -12,8 +12,20 @@ jmp_buf escape;
 const char *skip_reason;
 
 /* The properties whose arrival calls for a capture even of unchanged code. */
-const uint32_t MILESTONES =
-    MIR_NO_VREGS | MIR_FRAME_LAID_OUT | MIR_PACKETIZED | MIR_TRACKS_KILLS | MIR_FINAL;
+uint32_t milestones()
+{
+    return MIR_NO_VREGS | MIR_FRAME_LAID_OUT | MIR_PACKETIZED | MIR_TRACKS_KILLS | MIR_FINAL |
+           (importer.reads_configuration ? MIR_MODES_SWITCHED | MIR_VECTORS_CONFIGURED : 0);
+}
+
+/* The property that a function has once this pass has run, or 0. */
+uint32_t vector_property_after(const char *pass)
+{
+    const mir_vector_hooks *vectors = importer.target->vectors;
+    if (vectors && strcmp(pass, vectors->switching_pass) == 0)
+        return MIR_MODES_SWITCHED;
+    return vectors && strcmp(pass, vectors->configuring_pass) == 0 ? MIR_VECTORS_CONFIGURED : 0;
+}
 
 /* Roughly what an insn adds to the pool by the end of allocation. */
 const uint32_t EXPRS_FOR_EACH_INSN = 3;
@@ -30,7 +42,10 @@ bool trusts_kill_notes(const char *pass)
 
 uint32_t current_properties(const char *next_pass)
 {
-    uint32_t properties = MIR_NO_PHIS | (importer.properties & MIR_PACKETIZED);
+    uint32_t properties =
+        MIR_NO_PHIS | (importer.properties & MIR_PACKETIZED) | importer.vector_properties;
+    if (reload_completed && importer.target->vectors)
+        properties |= MIR_MODES_SWITCHED;
     if (reload_completed)
         properties |= MIR_NO_VREGS | MIR_TIED_OPS_REWRITTEN;
     if (reload_completed && epilogue_completed)
@@ -88,7 +103,7 @@ mir_function *capture_changes(const survey_result &survey, uint32_t properties)
         import_insn(survey.changed.items[i]);
     uint32_t gained = properties & ~importer.properties;
     bool same_code = importer.captured && !importer.code_changed &&
-                     survey.layout == importer.layout && !(gained & MILESTONES);
+                     survey.layout == importer.layout && !(gained & milestones());
     importer.repeats_code = same_code && !importer.recorded.count;
     same_code = same_code && !importer.before_allocation;
     if (same_code && survey.bookkeeping == importer.bookkeeping && !importer.recorded.count)
@@ -223,13 +238,14 @@ import_result import_capture(mir_arena *arena, const char *next_pass)
     uint32_t properties = current_properties(next_pass);
     importer.before_allocation = strcmp(next_pass, "ira") == 0;
     bool is_settled = importer.settled && !importer.before_allocation &&
-                      !(properties & ~importer.properties & MILESTONES);
+                      !(properties & ~importer.properties & milestones());
     import_result result = {IMPORT_UNCHANGED, nullptr, nullptr, true};
     if (!is_settled)
         result = capture_into(arena, properties);
     /* A pass that only holds others does nothing before the first of them starts. */
     importer.settled = result.status != IMPORT_SKIPPED && current_pass->sub && next_pass[0] == '*';
     importer.reorganized = importer.reorganized || strcmp(next_pass, "mach") == 0;
+    importer.vector_properties |= vector_property_after(next_pass);
     return result;
 }
 

@@ -213,12 +213,26 @@ void note_serving_modes(insn_draft &draft)
         add_note(draft, MIR_NOTE_CC_SETTERS, make_expr(MIR_PARALLEL, VOIDmode, setters));
 }
 
+/* A late pass may emit a return as a plain insn. */
+bool returns(const insn_draft &draft)
+{
+    for (unsigned i = 0; i < draft.effects.count; i++)
+        if (draft.effects.items[i]->code == MIR_RETURN)
+            return true;
+    return false;
+}
+
+void note_configuration(insn_draft &draft)
+{
+    const mir_vector_hooks *vectors = importer.target->vectors;
+    bool reads =
+        vectors && vectors->reads_configuration({draft.effects.items, draft.effects.count});
+    importer.reads_configuration |= reads;
+    draft.has_attributes = reads || !vectors;
+}
+
 void draft_real_insn(insn_draft &draft, rtx_insn *insn)
 {
-    if (CALL_P(insn))
-        draft.insn.kind = MIR_INSN_CALL;
-    else if (JUMP_P(insn))
-        draft.insn.kind = MIR_INSN_JUMP;
     const mir_insn *previous = slot_of(insn).insn;
     if ((previous && previous->location.handle == INSN_LOCATION(insn)) ||
         LOCATION_LOCUS(INSN_LOCATION(insn)) != UNKNOWN_LOCATION)
@@ -227,6 +241,11 @@ void draft_real_insn(insn_draft &draft, rtx_insn *insn)
     importer.bad_subreg = nullptr;
     import_pattern(draft, PATTERN(insn));
     draft.bad_subreg = importer.bad_subreg;
+    if (CALL_P(insn))
+        draft.insn.kind = MIR_INSN_CALL;
+    else if (JUMP_P(insn) || returns(draft))
+        draft.insn.kind = MIR_INSN_JUMP;
+    note_configuration(draft);
     for (const_rtx note = REG_NOTES(insn); note; note = XEXP(note, 1))
         if (GET_CODE(note) == EXPR_LIST)
             import_note(draft, insn, note);

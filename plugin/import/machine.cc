@@ -160,6 +160,10 @@ void describe_register(unsigned number, machine_record *record)
     described.name = name_register(record, number);
     described.flags = target_register_flags(number);
     measure_register(number, record);
+    if (uint16_t size = target_register_size(number)) {
+        described.size = size;
+        record->widest[number] = int_mode_for_size(size * BITS_PER_UNIT, 0).else_void();
+    }
     if (fixed_regs[number])
         described.flags |= MIR_REGISTER_FIXED;
     if (global_regs[number])

@@ -19,7 +19,8 @@ struct answers {
     int operand_count;
     rtx operands[MAX_RECOG_OPERANDS];
     alternative_mask enabled;
-    int alternative; /* The one that fits, or -1. */
+    int alternative;             /* The one that fits, or -1. */
+    bool has_attributes = false; /* Set by the caller that wants them. */
     int attributes[MAX_ATTRIBUTES];
 };
 
@@ -57,7 +58,7 @@ void ask(rtx_insn *insn, int code, answers &said)
     said.alternative = -1;
     if (reload_completed && constrain_operands(1, said.enabled)) {
         said.alternative = which_alternative;
-        if (code >= 0)
+        if (code >= 0 && said.has_attributes)
             read_attributes(insn, said.attributes);
     }
     restore_codes();
@@ -396,13 +397,15 @@ bool must_be_split(int code, int alternative)
 void match_operands(rtx_insn *insn, int code, insn_draft &draft)
 {
     answers said;
+    said.has_attributes = draft.has_attributes;
     ask(insn, code, said);
     import_operands(insn, said, code, draft);
     if (said.alternative < 0) {
         note_bad_address(insn, draft);
     } else if (code >= 0) {
         draft.sound = true;
-        note_attributes(said.attributes, draft);
+        if (said.has_attributes)
+            note_attributes(said.attributes, draft);
         if (must_be_split(code, said.alternative))
             add_note(draft, MIR_NOTE_MUST_SPLIT);
     }

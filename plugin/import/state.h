@@ -95,7 +95,9 @@ struct importer_state {
     MIR_LIST(mir_note) entry_facts;
     int64_t variables_size; /* Of the frame, in the last capture before allocation. */
     expr_caches recent;
-    bool reorganized; /* Machine reorg has run. */
+    bool reorganized;           /* Machine reorg has run. */
+    uint32_t vector_properties; /* Those that the passes so far have given. */
+    bool reads_configuration;   /* Some insn has depended on the state of a vector unit. */
 
     /* Of the last capture. */
     bool captured;
@@ -140,6 +142,7 @@ struct insn_draft {
     const mir_expr *bad_subreg;
     int code;
     bool sound;
+    bool has_attributes;
 };
 
 /* capture.cc */
@@ -420,6 +423,11 @@ bool target_return_authenticates();
 bool target_ignores_nans();
 bool target_spreads_vectors();
 uint16_t target_register_flags(unsigned number);
+/* The bytes in a control register that the description lets hold any mode, or 0. */
+uint16_t target_register_size(unsigned number);
+/* The bits of the widest vector element if that is not 64, or 0. */
+int target_widest_element();
+bool target_has_exact_save_routines();
 /* Whether the cc_modes_compatible hook may be asked about this mode. */
 bool target_relates_mode(machine_mode mode);
 

@@ -61,6 +61,34 @@ bool target_relates_mode(machine_mode mode)
 #endif
 }
 
+uint16_t target_register_size(unsigned number)
+{
+#if defined(RISCV_STACK_ALIGN) && defined(FRM_REGNUM)
+    return IN_RANGE(number, VL_REGNUM, FRM_REGNUM) ? 4 : 0;
+#else
+    (void)number;
+    return 0;
+#endif
+}
+
+int target_widest_element()
+{
+#ifdef TARGET_VECTOR_ELEN_64
+    return TARGET_VECTOR && !TARGET_VECTOR_ELEN_64 ? 32 : 0;
+#else
+    return 0;
+#endif
+}
+
+bool target_has_exact_save_routines()
+{
+#ifdef RISCV_STACK_ALIGN
+    return TARGET_SAVE_RESTORE && TARGET_RVE && HAS_EXACT_RVE_ROUTINES;
+#else
+    return false;
+#endif
+}
+
 uint16_t target_register_flags(unsigned number)
 {
     bool is_stacked = false;
