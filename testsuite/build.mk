@@ -90,7 +90,7 @@ check-matrix:
 
 bench:
 	$(call drive,bench,all) $(call option,rows,$(ROWS)) $(call option,repeats,$(REPEATS)) \
-		$(call option,measures,$(MEASURES))
+		$(call option,measures,$(MEASURES)) $(call option,beside,$(BESIDE)) --jobs=$(JOBS)
 
 hunt:
 	$(call drive,hunt,all) $(SAMPLING) $(call option,names,$(NAMES)) \

@@ -12,19 +12,22 @@ mir_flag_finder mir_new_flag_finder(mir_subject *subject, mir_arena *arena)
         MIR_NEW(arena, mir_lanes, mir_stride_for(subject->function->register_limit))};
 }
 
-/* A register with no column is dead at the top of every block, so it needs no clearing. */
 static void start_at_end(const mir_flag_finder *finder, uint32_t index, mir_when annulled)
 {
-    const mir_block *block = &finder->function->blocks[index];
+    const mir_function *function = finder->function;
+    const mir_block *block = &function->blocks[index];
     const mir_liveness *liveness = finder->liveness;
-    uint32_t hard_count = finder->function->machine->register_count;
     memset(finder->row, 0, liveness->stride);
-    for (uint32_t s = 0; s < block->successor_count; s++)
-        if (annulled == MIR_ALWAYS || mir_annulled_on(block->successors[s].kind) == annulled)
-            mir_add_live_on_edge(finder->function, liveness, block->successors[s], finder->row);
-    memcpy(finder->live, finder->row, hard_count);
-    for (uint32_t column = hard_count; column < liveness->column_count; column++)
-        finder->live[liveness->registers[column]] = finder->row[column];
+    for (uint32_t s = 0; s < block->successor_count; s++) {
+        mir_edge edge = block->successors[s];
+        if (annulled != MIR_ALWAYS && mir_annulled_on(edge.kind) != annulled)
+            continue;
+        mir_add_live_on_edge(function, liveness, edge, finder->row);
+        mir_set_cursor live = {.set = mir_live_virtuals(liveness, mir_node_after(function, edge))};
+        while (mir_next_in_set(&live))
+            finder->live[live.reg] |= live.lanes;
+    }
+    memcpy(finder->live, finder->row, liveness->hard_count);
     if (liveness->phi_uses)
         for (const mir_phi_use *use = liveness->phi_uses[index]; use; use = use->next)
             finder->live[use->ref->reg] |= use->ref->lanes;
@@ -94,6 +97,9 @@ static void undo_block(const mir_flag_finder *finder, uint32_t index, mir_when a
             }
         }
     }
+    for (mir_set_cursor live = {.set = mir_live_virtuals(finder->liveness, index)};
+         mir_next_in_set(&live);)
+        finder->live[live.reg] = 0;
 }
 
 /* The references of an item that may have a flag at all. */

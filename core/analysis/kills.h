@@ -10,7 +10,7 @@
 typedef struct mir_flag_finder {
     const mir_function *function;
     const mir_liveness *liveness;
-    mir_lanes *row;  /* By column. */
+    mir_lanes *row;  /* Of the hard registers. */
     mir_lanes *live; /* By register. */
 } mir_flag_finder;
 

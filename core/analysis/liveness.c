@@ -32,6 +32,10 @@ typedef struct solver {
     MIR_LIST(uint32_t) implied; /* The registers that every call reads. */
     MIR_LIST(virtual_effect) effects;
     uint32_t *latest_effect; /* Of each virtual register: an index in `effects`, plus one. */
+    mir_lanes *lanes_used;
+    mir_lanes *rows, *row; /* The second is working space. */
+    mir_virtual_set *virtuals;
+    mir_set_builder builder;
     const mir_convention *conventions[CONVENTION_CACHE];
     mir_lanes *clobbered[CONVENTION_CACHE];
     unsigned next_convention;
@@ -109,8 +113,10 @@ static const mir_lanes *clobbered_by(solver *state, const mir_convention *conven
     return state->clobbered[slot];
 }
 
-static virtual_effect *effect_on(solver *state, const summary *sum, uint32_t reg)
+static inline virtual_effect *effect_on(solver *state, const summary *sum, const mir_ref *ref)
 {
+    uint32_t reg = ref->reg;
+    state->lanes_used[reg] |= ref->lanes;
     if (state->latest_effect[reg] <= sum->first) {
         *MIR_PUSH(state->arena, &state->effects) = (virtual_effect){reg, 0, 0};
         state->latest_effect[reg] = state->effects.count;
@@ -123,7 +129,7 @@ static inline void add_read(solver *state, summary *sum, const mir_ref *ref)
     if (ref->reg < state->hard_count) {
         sum->read[ref->reg] |= ref->lanes & ~sum->killed[ref->reg];
     } else {
-        virtual_effect *effect = effect_on(state, sum, ref->reg);
+        virtual_effect *effect = effect_on(state, sum, ref);
         effect->read |= ref->lanes & ~effect->killed;
     }
 }
@@ -155,31 +161,35 @@ static inline void add_writes(solver *state, summary *sum, const mir_item *item)
     for (const mir_ref *ref = insn->refs, *end = ref + insn->ref_count; ref < end; ref++) {
         if (ref->reg < state->hard_count)
             state->named[ref->reg] = MIR_ALL_LANES;
-        if (!ref->killed || !mir_item_has_ref(item, ref))
+        if (!(ref->flags & MIR_REF_DEF) || !mir_item_has_ref(item, ref))
             continue;
         if (ref->reg < state->hard_count)
             sum->killed[ref->reg] |= ref->killed;
         else
-            effect_on(state, sum, ref->reg)->killed |= ref->killed;
+            effect_on(state, sum, ref)->killed |= ref->killed;
     }
     if (mir_item_calls(item) && !insn->predicate)
         mir_unite_rows(sum->killed, clobbered_by(state, insn->call->convention),
                        state->hard_stride);
 }
 
-/* Most insns are a step by themselves, and name only hard registers. */
+/* Most insns are a step by themselves. */
 static inline void add_plain_insn(solver *state, summary *sum, const mir_insn *insn)
 {
-    mir_lanes *read = sum->read;
+    uint32_t hard_count = state->hard_count;
     mir_lanes *killed = sum->killed;
     mir_lanes *named = state->named;
     const mir_ref *end = insn->refs + insn->ref_count;
     for (const mir_ref *ref = insn->refs; ref < end; ref++)
         if (mir_ref_reads_old(ref))
-            read[ref->reg] |= ref->lanes & ~killed[ref->reg];
+            add_read(state, sum, ref);
     for (const mir_ref *ref = insn->refs; ref < end; ref++) {
-        named[ref->reg] = MIR_ALL_LANES;
-        killed[ref->reg] |= ref->killed;
+        if (ref->reg < hard_count) {
+            named[ref->reg] = MIR_ALL_LANES;
+            killed[ref->reg] |= ref->killed;
+        } else if (ref->flags & MIR_REF_DEF) {
+            effect_on(state, sum, ref)->killed |= ref->killed;
+        }
     }
 }
 
@@ -196,8 +206,7 @@ static bool summarize(solver *state, uint32_t index, mir_when annulled, summary 
         const mir_insn *insn = items[first].insn;
         if (end == first + 1 && !mir_insn_runs(insn))
             continue;
-        if (end == first + 1 && mir_is_plain_item(&items[first]) &&
-            !(insn->has & MIR_HAS_VIRTUAL) && !state->result->phi_uses) {
+        if (end == first + 1 && mir_is_plain_item(&items[first]) && !state->result->phi_uses) {
             add_plain_insn(state, sum, insn);
             continue;
         }
@@ -217,33 +226,6 @@ static bool summarize(solver *state, uint32_t index, mir_when annulled, summary 
     return whens != MIR_ALWAYS;
 }
 
-/* Gives a column to each virtual register that some block or exit reads before writing it. */
-static void assign_columns(solver *state)
-{
-    const mir_function *function = state->function;
-    uint32_t limit = function->register_limit;
-    uint32_t *columns = MIR_NEW(state->keep, uint32_t, limit);
-    uint32_t *registers = MIR_NEW_RAW(state->keep, uint32_t, limit);
-    for (uint32_t e = 0; e < state->effects.count; e++)
-        columns[state->effects.items[e].reg] |= state->effects.items[e].read;
-    for (uint32_t i = 0; i < function->abi.results.count; i++)
-        if ((uint64_t)function->abi.results.items[i]->number < limit)
-            columns[function->abi.results.items[i]->number] = 1;
-    uint32_t count = 0;
-    for (uint32_t reg = 0; reg < limit; reg++) {
-        if (reg < state->hard_count || columns[reg]) {
-            registers[count] = reg;
-            columns[reg] = count++;
-        } else {
-            columns[reg] = MIR_NONE;
-        }
-    }
-    state->result->columns = columns;
-    state->result->registers = registers;
-    state->result->column_count = count;
-    state->result->stride = mir_stride_for(count);
-}
-
 static const mir_lanes *find_call_row(solver *state)
 {
     const mir_machine *machine = state->function->machine;
@@ -260,18 +242,20 @@ static const mir_lanes *find_call_row(solver *state)
     return row;
 }
 
-static void add_registers(const solver *state, mir_expr_list list, mir_lanes *row)
+static void add_registers(solver *state, mir_expr_list list, mir_lanes *row)
 {
     for (uint32_t i = 0; i < list.count; i++) {
         const mir_expr *reg = list.items[i];
         uint32_t parts = reg->span ? reg->span : 1;
         uint32_t size = (reg->mode->size + parts - 1) / parts;
+        mir_lanes lanes = size ? mir_lanes_touched(0, size) : MIR_ALL_LANES;
         for (uint64_t number = (uint64_t)reg->number; parts-- > 0; number++) {
-            if (number >= state->function->register_limit)
-                break;
-            uint32_t column = state->result->columns[number];
-            if (column != MIR_NONE)
-                row[column] |= size ? mir_lanes_touched(0, size) : MIR_ALL_LANES;
+            if (number < state->hard_count) {
+                row[number] |= lanes;
+            } else if (number < state->function->register_limit) {
+                state->lanes_used[number] |= lanes;
+                mir_change_lanes(&state->builder, (uint32_t)number, 0, lanes);
+            }
         }
     }
 }
@@ -284,13 +268,16 @@ static bool may_need_preserving(const solver *state, uint32_t reg)
            (!(flags & MIR_REGISTER_FIXED) || state->named[reg] || reg == machine->frame_pointer);
 }
 
-static const mir_lanes *find_exit_row(const solver *state)
+static const mir_lanes *fill_exit(solver *state)
 {
     const mir_function *function = state->function;
-    mir_lanes *row = MIR_NEW(state->keep, mir_lanes, state->result->stride);
+    uint32_t node = mir_node_after(function, (mir_edge){.block = MIR_EXIT});
+    mir_lanes *row = state->rows + (size_t)node * state->hard_stride;
     memcpy(row, state->result->call_row, state->hard_stride);
     add_registers(state, function->abi.results, row);
     add_registers(state, function->abi.exit_uses, row);
+    if (state->virtuals)
+        mir_finish_set(state->keep, &state->builder, &state->virtuals[node]);
     mir_unite_rows(state->involved, row, state->hard_stride);
     mir_unite_rows(state->involved, state->named, state->hard_stride);
     if (function->properties & MIR_FRAME_LAID_OUT)
@@ -310,107 +297,195 @@ bool mir_list_holds(mir_expr_list registers, uint32_t number)
     return false;
 }
 
+static const mir_lanes *find_unwound_row(const solver *state)
+{
+    mir_expr_list defined = state->function->abi.exception_data;
+    mir_lanes *row = MIR_NEW_RAW(state->keep, mir_lanes, state->hard_stride);
+    memset(row, MIR_ALL_LANES, state->hard_stride);
+    for (uint32_t i = 0; i < defined.count; i++)
+        memset(row + (defined.items[i]->span ? defined.items[i]->number : 0), 0,
+               defined.items[i]->span);
+    return row;
+}
+
 void mir_add_live_on_edge(const mir_function *function, const mir_liveness *liveness, mir_edge edge,
                           mir_lanes *row)
 {
-    const mir_lanes *from =
-        edge.block == MIR_EXIT ? liveness->exit_row : mir_live_in_row(liveness, edge.block);
+    const mir_lanes *from = mir_live_in_row(liveness, mir_node_after(function, edge));
     if (edge.kind != MIR_EDGE_EXCEPTION) {
         mir_unite_rows(row, from, liveness->width);
         return;
     }
-    for (uint32_t column = 0; column < liveness->column_count; column++)
-        if (from[column] && !mir_list_holds(function->abi.exception_data, column))
-            row[column] |= from[column];
+    for (size_t i = 0; i < liveness->width; i += MIR_STRIP)
+        mir_put_strip(row + i, mir_strip_at(row + i) | (mir_strip_at(from + i) &
+                                                        mir_strip_at(liveness->unwound_row + i)));
 }
 
 /* Many machines end their file with registers that a function seldom reads. */
 static uint32_t find_width(const solver *state)
 {
-    const mir_liveness *result = state->result;
-    if (result->column_count > state->hard_count)
-        return result->stride;
+    const mir_lanes *exit_row = state->result->exit_row;
     uint32_t width = 0;
     for (uint32_t i = 0; i < state->hard_stride; i += MIR_STRIP)
-        if (mir_any_in_strip(mir_strip_at(state->named + i) | mir_strip_at(result->exit_row + i)))
+        if (mir_any_in_strip(mir_strip_at(state->named + i) | mir_strip_at(exit_row + i)))
             width = i + MIR_STRIP;
     return width;
 }
 
-/* Turns `row` from what is live after a block into what is live before it. */
-static void apply(const solver *state, const summary *sum, mir_lanes *row)
+static void add_edge(solver *state, mir_edge edge)
+{
+    mir_add_live_on_edge(state->function, state->result, edge, state->row);
+    if (state->virtuals)
+        mir_unite_set(&state->builder, &state->virtuals[mir_node_after(state->function, edge)]);
+}
+
+/* Turns what is live after a block into what is live before it. */
+static void apply(solver *state, const summary *sum)
 {
     const mir_lanes *killed = sum->killed;
     const mir_lanes *read = sum->read;
-    size_t width =
-        state->result->width < state->hard_stride ? state->result->width : state->hard_stride;
-    for (size_t i = 0; i < width; i += MIR_STRIP)
+    mir_lanes *row = state->row;
+    for (size_t i = 0, width = state->result->width; i < width; i += MIR_STRIP)
         mir_put_strip(row + i,
                       (mir_strip_at(row + i) & ~mir_strip_at(killed + i)) | mir_strip_at(read + i));
     for (uint32_t e = sum->first; state->effects.items && e < sum->end; e++) {
         virtual_effect effect = state->effects.items[e];
-        uint32_t column = state->result->columns[effect.reg];
-        if (column != MIR_NONE)
-            row[column] = (row[column] & ~effect.killed) | effect.read;
+        mir_change_lanes(&state->builder, effect.reg, effect.killed, effect.read);
     }
 }
 
-/* Adds to `live_in` what the edges that `sum` describes need. Returns whether it grew. */
-static bool update(const solver *state, uint32_t index, const summary *sum, mir_lanes *row,
-                   mir_lanes *live_in)
+/* Adds what has been gathered to a node's registers. Returns whether they grew. */
+static bool grow(solver *state, uint32_t node)
 {
-    const mir_block *block = &state->function->blocks[index];
-    const summary *taken = state->summaries[index].taken;
     uint32_t width = state->result->width;
+    bool grew = mir_grow_row(state->rows + (size_t)node * state->hard_stride, state->row, width);
+    for (size_t i = 0; i < width; i += MIR_STRIP)
+        mir_put_strip(state->row + i, (mir_strip){0});
+    return (state->virtuals &&
+            mir_finish_set(state->keep, &state->builder, &state->virtuals[node])) ||
+           grew;
+}
+
+/* Adds to a block's registers what the edges that `sum` describes need. */
+static bool update_block(solver *state, uint32_t index, const summary *sum)
+{
+    const mir_function *function = state->function;
+    const mir_block *block = &function->blocks[index];
+    const summary *taken = state->summaries[index].taken;
+    mir_edge dispatch = {mir_dispatch_node(function), MIR_EDGE_BRANCH};
+    bool dispatches = mir_dispatches(function, block);
+    const mir_edge *edges = dispatches ? &dispatch : block->successors;
     bool any_edge = false;
-    memset(row, 0, width);
-    for (uint32_t s = 0; s < block->successor_count; s++) {
-        mir_edge edge = block->successors[s];
-        if (!taken || (sum == taken) == (edge.kind != MIR_EDGE_FALLTHROUGH)) {
-            mir_add_live_on_edge(state->function, state->result, edge, row);
+    for (uint32_t s = 0, count = dispatches ? 1 : block->successor_count; s < count; s++) {
+        if (!taken || (sum == taken) == (edges[s].kind != MIR_EDGE_FALLTHROUGH)) {
+            add_edge(state, edges[s]);
             any_edge = true;
         }
     }
     if (!any_edge && block->successor_count)
         return false;
-    apply(state, sum, row);
-    return mir_grow_row(live_in, row, width);
+    apply(state, sum);
+    if (taken && state->virtuals)
+        mir_unite_set(&state->builder, &state->virtuals[index]);
+    return grow(state, index);
+}
+
+static bool update(solver *state, uint32_t node)
+{
+    const mir_function *function = state->function;
+    if (node == mir_dispatch_node(function)) {
+        const mir_block *block = &function->blocks[function->dispatcher];
+        for (uint32_t s = 0; s < block->successor_count; s++)
+            add_edge(state, block->successors[s]);
+        return grow(state, node);
+    }
+    bool grew = false;
+    for (const summary *sum = &state->summaries[node]; sum; sum = sum->taken)
+        grew |= update_block(state, node, sum);
+    return grew;
+}
+
+/* A ring that holds each node at most once. */
+typedef struct worklist {
+    uint32_t *nodes;
+    bool *queued;
+    uint32_t capacity, head, count;
+} worklist;
+
+static void enqueue(worklist *list, uint32_t node)
+{
+    if (list->queued[node])
+        return;
+    uint32_t place = list->head + list->count++;
+    list->nodes[place < list->capacity ? place : place - list->capacity] = node;
+    list->queued[node] = true;
+}
+
+static void enqueue_predecessors(const mir_function *function, worklist *list, uint32_t node)
+{
+    if (node == mir_dispatch_node(function)) {
+        for (uint32_t b = 0; b < function->block_count; b++)
+            if (mir_dispatches(function, &function->blocks[b]))
+                enqueue(list, b);
+        return;
+    }
+    const mir_block *block = &function->blocks[node];
+    for (uint32_t p = 0; p < block->predecessor_count; p++) {
+        uint32_t from = block->predecessors[p].block;
+        enqueue(list, mir_dispatches(function, &function->blocks[from])
+                          ? mir_dispatch_node(function)
+                          : from);
+    }
 }
 
 /* A queue that starts in postorder visits most blocks once, and one with many successors once
    for each round, not once for each successor. */
-static void solve(const solver *state, const mir_order *order)
+static void solve(solver *state, const mir_order *order)
 {
-    uint32_t total = state->function->block_count;
-    uint32_t stride = state->result->stride;
-    mir_lanes *rows = mir_allocate(state->keep, total, stride);
-    mir_lanes *row = MIR_NEW_RAW(state->arena, mir_lanes, stride);
-    uint32_t *queue = MIR_NEW_RAW(state->arena, uint32_t, total);
-    bool *queued = memset(MIR_NEW_RAW(state->arena, bool, total), true, total);
-    state->result->rows = rows;
-    uint32_t waiting = 0;
+    const mir_function *function = state->function;
+    worklist list = {.capacity = function->block_count + 1};
+    list.nodes = MIR_NEW_RAW(state->arena, uint32_t, list.capacity);
+    list.queued = MIR_NEW(state->arena, bool, list.capacity);
     for (uint32_t i = order->count; i-- > 0;)
-        queue[waiting++] = order->blocks[i];
-    for (uint32_t b = total; waiting < total && b-- > 0;)
-        if (order->rank[b] == MIR_NONE)
-            queue[waiting++] = b;
-
-    for (uint32_t head = 0; waiting; head = head + 1 == total ? 0 : head + 1) {
-        uint32_t index = queue[head];
-        bool grew = false;
-        waiting--;
-        queued[index] = false;
-        for (const summary *sum = &state->summaries[index]; sum; sum = sum->taken)
-            grew |= update(state, index, sum, row, rows + (size_t)index * stride);
-        const mir_block *block = &state->function->blocks[index];
-        for (uint32_t p = 0; grew && p < block->predecessor_count; p++) {
-            uint32_t from = block->predecessors[p].block;
-            if (!queued[from]) {
-                queued[from] = true;
-                queue[(head + ++waiting) % total] = from;
-            }
-        }
+        enqueue(&list, order->blocks[i]);
+    for (uint32_t b = function->block_count; list.count < function->block_count && b-- > 0;)
+        enqueue(&list, b);
+    if (function->dispatcher_count)
+        enqueue(&list, mir_dispatch_node(function));
+    while (list.count) {
+        uint32_t node = list.nodes[list.head];
+        list.head = list.head + 1 == list.capacity ? 0 : list.head + 1;
+        list.count--;
+        list.queued[node] = false;
+        if (update(state, node))
+            enqueue_predecessors(function, &list, node);
     }
+}
+
+static void open_solver(solver *state)
+{
+    const mir_function *function = state->function;
+    mir_liveness *result = state->result = MIR_NEW(state->keep, mir_liveness, 1);
+    size_t nodes = function->block_count + (size_t)2;
+    result->hard_count = state->hard_count = function->machine->register_count;
+    result->stride = state->hard_stride = mir_stride_for(state->hard_count);
+    result->rows = state->rows = mir_allocate(state->keep, nodes, result->stride);
+    result->phi_uses = mir_find_phi_uses(state->keep, function);
+    result->involved = state->involved = MIR_NEW(state->keep, mir_lanes, result->stride);
+    result->call_row = find_call_row(state);
+    result->unwound_row = find_unwound_row(state);
+    state->summaries = MIR_NEW_RAW(state->arena, summary, function->block_count);
+    state->named = MIR_NEW(state->arena, mir_lanes, result->stride);
+    state->row = MIR_NEW(state->arena, mir_lanes, result->stride);
+    if (function->register_limit == state->hard_count)
+        return;
+    result->virtuals = state->virtuals = MIR_NEW(state->keep, mir_virtual_set, nodes);
+    result->lanes_used = state->lanes_used =
+        MIR_NEW(state->keep, mir_lanes, function->register_limit);
+    state->latest_effect = MIR_NEW(state->arena, uint32_t, function->register_limit);
+    state->builder = mir_new_set_builder(state->arena, function->register_limit);
+    state->effects.capacity = function->item_count;
+    state->effects.items = MIR_NEW_RAW(state->arena, virtual_effect, function->item_count);
 }
 
 const mir_liveness *mir_liveness_of(mir_subject *subject)
@@ -421,15 +496,7 @@ const mir_liveness *mir_liveness_of(mir_subject *subject)
     mir_arena *arena = subject->work ? subject->work : subject->arena;
     mir_arena_mark mark = mir_arena_here(arena);
     solver state = {.function = function, .arena = arena, .keep = subject->arena};
-    state.result = MIR_NEW(state.keep, mir_liveness, 1);
-    state.hard_count = function->machine->register_count;
-    state.hard_stride = mir_stride_for(state.hard_count);
-    state.summaries = MIR_NEW_RAW(arena, summary, function->block_count);
-    state.latest_effect = MIR_NEW(arena, uint32_t, function->register_limit);
-    state.result->phi_uses = mir_find_phi_uses(state.keep, function);
-    state.result->involved = state.involved = MIR_NEW(state.keep, mir_lanes, state.hard_stride);
-    state.named = MIR_NEW(arena, mir_lanes, state.hard_stride);
-    state.result->call_row = find_call_row(&state);
+    open_solver(&state);
     for (uint32_t b = 0; b < function->block_count; b++) {
         summary *sum = &state.summaries[b];
         if (summarize(&state, b, MIR_IF_TAKEN, sum)) {
@@ -437,8 +504,7 @@ const mir_liveness *mir_liveness_of(mir_subject *subject)
             summarize(&state, b, MIR_IF_NOT_TAKEN, sum->taken);
         }
     }
-    assign_columns(&state);
-    state.result->exit_row = find_exit_row(&state);
+    state.result->exit_row = fill_exit(&state);
     state.result->width = find_width(&state);
     solve(&state, mir_order_of(subject));
     if (subject->work)

@@ -31,6 +31,21 @@ static inline bool mir_any_in_strip(mir_strip strip)
     return (strip[0] | strip[1]) != 0;
 }
 
+/* A bit for each register of the strip that has any lane. */
+static inline unsigned mir_members_of_strip(mir_strip strip)
+{
+    const uint64_t low_bits = 0x7f7f7f7f7f7f7f7fULL;
+    unsigned members = 0;
+    for (unsigned half = 0; half < 2; half++) {
+        uint64_t bytes = strip[half];
+        if (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
+            bytes = __builtin_bswap64(bytes);
+        uint64_t tops = (((bytes & low_bits) + low_bits) | bytes) & ~low_bits;
+        members |= (unsigned)(tops * 0x0002040810204081ULL >> 56) << 8 * half;
+    }
+    return members;
+}
+
 static inline void mir_unite_rows(mir_lanes *into, const mir_lanes *from, uint32_t stride)
 {
     for (size_t i = 0; i < stride; i += MIR_STRIP)

@@ -50,45 +50,67 @@ static bool is_given_on_entry(const mir_function *function, const mir_block *blo
     return false;
 }
 
+/* Rows with a byte for every register. */
+typedef struct live_in_audit {
+    const mir_inspection *inspection;
+    const mir_liveness *liveness;
+    mir_lanes *excused; /* It is in the present block's recorded set, or is dealt with. */
+    mir_lanes *dealt_with;
+} live_in_audit;
+
+static void report_unrecorded(const live_in_audit *audit, uint32_t index, uint32_t reg)
+{
+    const mir_inspection *inspection = audit->inspection;
+    const mir_function *function = inspection->function;
+    const mir_block *block = &function->blocks[index];
+    if (is_given_on_entry(function, block, reg))
+        return;
+    audit->excused[reg] = audit->dealt_with[reg] = MIR_ALL_LANES;
+    if (is_tracked(function, reg) && is_mentioned(function, audit->liveness, reg))
+        mir_report(inspection->findings, MIR_CHECK_LIVE_IN, index, NULL,
+                   "leaves %s out of the live-in set of bb%u, where it is live",
+                   mir_name_register(inspection, reg), block->id);
+}
+
+static void audit_live_in(const live_in_audit *audit, uint32_t index)
+{
+    const mir_function *function = audit->inspection->function;
+    const mir_block *block = &function->blocks[index];
+    const mir_lanes *row = mir_live_in_row(audit->liveness, index);
+    for (uint32_t i = 0; i < block->live_in_count; i++)
+        if (block->live_in[i] < function->register_limit)
+            audit->excused[block->live_in[i]] = MIR_ALL_LANES;
+    for (uint32_t first = 0; first < audit->liveness->width; first += MIR_STRIP) {
+        mir_strip missing = mir_strip_at(row + first) & ~mir_strip_at(audit->excused + first);
+        for (unsigned bits = mir_members_of_strip(missing); bits; bits &= bits - 1)
+            report_unrecorded(audit, index, first + (uint32_t)__builtin_ctz(bits));
+    }
+    for (mir_set_cursor live = {.set = mir_live_virtuals(audit->liveness, index)};
+         mir_next_in_set(&live);)
+        if (!audit->excused[live.reg])
+            report_unrecorded(audit, index, live.reg);
+    for (uint32_t i = 0; i < block->live_in_count; i++)
+        if (block->live_in[i] < function->register_limit)
+            audit->excused[block->live_in[i]] = audit->dealt_with[block->live_in[i]];
+}
+
 void mir_check_live_in(const mir_inspection *inspection)
 {
     const mir_function *function = inspection->function;
-    const mir_liveness *liveness = NULL;
-    mir_lanes *missing = NULL;
-    mir_lanes *open = NULL; /* Zero for the columns that are dealt with. */
+    uint32_t stride = mir_stride_for(function->register_limit);
+    live_in_audit audit = {.inspection = inspection};
     const mir_order *order = mir_order_of(inspection->now);
     /* Backwards, so that the block named is near the read. */
     for (uint32_t rank = order->count; rank-- > 0;) {
         uint32_t index = order->blocks[rank];
-        const mir_block *block = &function->blocks[index];
-        if (!(block->flags & MIR_BLOCK_HAS_LIVE_IN))
+        if (!(function->blocks[index].flags & MIR_BLOCK_HAS_LIVE_IN))
             continue;
-        if (!liveness) {
-            liveness = mir_liveness_of(inspection->now);
-            missing = MIR_NEW_RAW(inspection->scratch, mir_lanes, liveness->stride);
-            open = MIR_NEW_RAW(inspection->scratch, mir_lanes, liveness->stride);
-            memset(open, MIR_ALL_LANES, liveness->stride);
+        if (!audit.liveness) {
+            audit.liveness = mir_liveness_of(inspection->now);
+            audit.excused = MIR_NEW(inspection->scratch, mir_lanes, stride);
+            audit.dealt_with = MIR_NEW(inspection->scratch, mir_lanes, stride);
         }
-        memcpy(missing, mir_live_in_row(liveness, index), liveness->stride);
-        for (uint32_t i = 0; i < block->live_in_count; i++) {
-            uint32_t reg = block->live_in[i];
-            if (reg < function->register_limit && liveness->columns[reg] != MIR_NONE)
-                missing[liveness->columns[reg]] = 0;
-        }
-        mir_strip any = {0};
-        for (uint32_t column = 0; column < liveness->stride; column += MIR_STRIP)
-            any |= mir_strip_at(missing + column) & mir_strip_at(open + column);
-        for (uint32_t column = 0; mir_any_in_strip(any) && column < liveness->column_count;
-             column++) {
-            uint32_t reg = liveness->registers[column];
-            if (!(missing[column] & open[column]) || is_given_on_entry(function, block, reg))
-                continue;
-            open[column] = 0;
-            if (is_tracked(function, reg) && is_mentioned(function, liveness, reg))
-                mir_report(inspection->findings, MIR_CHECK_LIVE_IN, index, NULL,
-                           "leaves %s out of the live-in set of bb%u, where it is live",
-                           mir_name_register(inspection, reg), block->id);
-        }
+        audit_live_in(&audit, index);
     }
 }
 

@@ -37,15 +37,14 @@ static void survey_entry(survey *into)
     const mir_machine *machine = into->function->machine;
     const mir_lanes *row = mir_live_in_row(into->liveness, 0);
     const mir_expr *pic = mir_register_note(into->function, MIR_NOTE_PIC_PSEUDO);
-    for (uint32_t column = 0; column < into->liveness->column_count; column++) {
-        uint32_t reg = into->liveness->registers[column];
-        if (!row[column] || (pic && pic->number == reg))
-            continue;
-        if (reg >= machine->register_count)
-            suspect(into, reg);
-        else if (!(machine->registers[reg].flags & MIR_REGISTER_FIXED))
+    for (uint32_t reg = 0; reg < machine->register_count; reg++)
+        if (row[reg] && !(pic && pic->number == reg) &&
+            !(machine->registers[reg].flags & MIR_REGISTER_FIXED))
             add_note(into, MIR_NOTE_GIVEN, mir_reg(into->pool, &mir_void_mode, reg, 1));
-    }
+    for (mir_set_cursor live = {.set = mir_live_virtuals(into->liveness, 0)};
+         mir_next_in_set(&live);)
+        if (!(pic && pic->number == live.reg))
+            suspect(into, live.reg);
 }
 
 static bool is_bare_clobber(const mir_insn *insn)

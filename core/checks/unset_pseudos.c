@@ -120,11 +120,9 @@ static bool check_entry(const mir_inspection *inspection, mir_pass_facts *source
 {
     const mir_function *function = inspection->function;
     const mir_liveness *liveness = mir_liveness_of(inspection->now);
-    const mir_lanes *live = mir_live_in_row(liveness, 0);
-    for (uint32_t column = function->machine->register_count; column < liveness->column_count;
-         column++) {
-        uint32_t reg = liveness->registers[column];
-        if (!live[column] || was_live_on_entry(inspection->before, reg))
+    for (mir_set_cursor live = {.set = mir_live_virtuals(liveness, 0)}; mir_next_in_set(&live);) {
+        uint32_t reg = live.reg;
+        if (was_live_on_entry(inspection->before, reg))
             continue;
         const mir_expr *pic = mir_register_note(function, MIR_NOTE_PIC_PSEUDO);
         site reader = find_reader(inspection, inspection->now, 0, 0, reg);

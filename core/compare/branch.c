@@ -36,16 +36,21 @@ static void go(mir_walk *walk, choice way, bool truth)
     }
 }
 
+static void fork_to(mir_walk *walk, choice way, bool truth, bool is_infeasible)
+{
+    mir_progress at = walk->at;
+    const mir_fact *facts = walk->environment.path.facts;
+    go(walk, way, truth);
+    walk->at.is_infeasible |= is_infeasible;
+    mir_fork(walk);
+    walk->at = at;
+    walk->environment.path.facts = facts;
+}
+
 static void split(mir_walk *walk, choice way, mir_truth truth)
 {
-    if (truth == MIR_OPEN) {
-        mir_progress at = walk->at;
-        const mir_fact *facts = walk->environment.path.facts;
-        go(walk, way, true);
-        mir_fork(walk);
-        walk->at = at;
-        walk->environment.path.facts = facts;
-    }
+    if (truth == MIR_OPEN)
+        fork_to(walk, way, true, false);
     go(walk, way, truth == MIR_TRUE);
 }
 
@@ -83,6 +88,8 @@ static bool pair_branches(mir_walk *walk)
         if (mir_require_same(walk, mir_scalar(old), mir_scalar(oriented(walk, new, !both.reversed)),
                              MIR_CHECK_BRANCH))
             return true;
+        if (truth != MIR_OPEN && walk->plan.takes_both_ways)
+            fork_to(walk, both, truth == MIR_FALSE, true);
     } else if (truth != MIR_OPEN || mir_truth_of(path, new) != MIR_OPEN) {
         if (truth == MIR_OPEN || mir_truth_of(path, new) == MIR_OPEN ||
             !mir_at_jump(&cursors[MIR_OLD]) || !mir_at_jump(&cursors[MIR_NEW]) ||

@@ -9,6 +9,16 @@ typedef struct mir_site {
     uint32_t block, index; /* `block` is MIR_NONE if there is none. */
 } mir_site;
 
+/* An index. With the function's `dispatcher` as its block, it is the point that all its computed
+   gotos pass on the way to their labels. */
+#define MIR_AFTER_JUMP UINT32_MAX
+
+/* Where the new version is, in this block, when it meets the old one at a site. */
+static inline mir_site mir_site_beside(mir_site old, uint32_t new)
+{
+    return (mir_site){new, old.index == MIR_AFTER_JUMP ? MIR_AFTER_JUMP : 0};
+}
+
 /* To make one, zero it and set the first two members. The rest is worked out when asked for. */
 typedef struct mir_changes {
     mir_arena *arena;

@@ -142,16 +142,27 @@ void mir_add_piece(mir_partition *partition, int side, uint64_t name)
     }
 }
 
+static bool sample_is_extension(const mir_term *term, unsigned width, mir_fill fill)
+{
+    uint64_t low = term->sample.value & mir_mask(width);
+    uint64_t extended = fill == MIR_FILL_SIGN ? (uint64_t)mir_signed(low, width) : low;
+    return term->sample.undefined || (extended & mir_mask(term->width)) == term->sample.value;
+}
+
 static bool is_extension(const mir_partition *partition, const class *wide, unsigned width,
                          mir_fill fill)
 {
     mir_terms *terms = terms_of(partition);
+    mir_path *path = &partition->walk->environment.path;
     const mir_term *const *inputs = inputs_of(partition, wide);
+    for (unsigned e = 0; e < partition->path_count; e++)
+        if (!sample_is_extension(inputs[e], width, fill))
+            return false;
     for (unsigned e = 0; e < partition->path_count; e++) {
         const mir_term *extended =
             mir_resize(terms, mir_extract(terms, inputs[e], 0, width), wide->width, fill);
-        if (!mir_is_undefined(inputs[e]) && !(mir_samples_agree(extended, inputs[e]) &&
-                                              refines_on_path(partition, e, extended, inputs[e])))
+        path->facts = partition->incoming[e]->facts;
+        if (!mir_is_undefined(inputs[e]) && !mir_readily_refines(path, extended, inputs[e]))
             return false;
     }
     return true;

@@ -97,10 +97,16 @@ static bool prove_from_entry(mir_walk *walk, mir_region *region)
         walk->open.count = 0;
         mir_roll_back(environment, &region->base);
         mir_start_at_entry(walk);
+        environment->path.decider.has_fallback = !walk->is_thorough;
         if (mir_same_at_fixed_point(walk, region))
             return true;
         if (walk->loops && walk->failures.count == 0 && environment->space.knowledge != known) {
             attempt--;
+            continue;
+        }
+        if (region->has_guessed && walk->is_thorough && !region->is_exact) {
+            region->is_exact = true;
+            region->open_joins = (mir_map){0};
             continue;
         }
         if (walk->loops && attempt > 1)
@@ -112,7 +118,7 @@ static bool prove_from_entry(mir_walk *walk, mir_region *region)
             region->open_joins = (mir_map){0};
             continue;
         }
-        if (attempt == ATTEMPTS ||
+        if (attempt >= ATTEMPTS ||
             (environment->space.knowledge == known && region->open_joins.count == opened.count))
             return false;
     }
@@ -125,11 +131,14 @@ static __attribute__((noinline)) mir_reason_id prove(mir_walk *walk, mir_region 
     mir_environment *environment = &walk->environment;
     if (may_be_alike(walk) && !mir_made_by(walk->functions[MIR_NEW], MIR_RESHAPES_LOOPS)) {
         refill_budget(walk);
+        environment->path.decider.has_fallback = true;
         if (setjmp(*environment->budget.escape) == 0 && mir_same_by_identity(walk))
             return MIR_REASON_COUNT;
         mir_roll_back(environment, &region->base);
+        mir_start_walk(walk, (mir_site){0, 0}, (mir_site){0, 0}, 0);
     }
     refill_budget(walk);
+    environment->path.decider.has_fallback = false;
     environment->space.knows_frame = true;
     mir_lay_out_frame(walk);
     region->base = mir_checkpoint_here(environment);
@@ -161,6 +170,7 @@ static mir_comparison decide(mir_walk *walk, mir_findings *findings)
     mir_reason_id reason = prove(walk, &region);
     if (reason == MIR_REASON_COUNT)
         return (mir_comparison){walk->open.count ? MIR_TESTED : MIR_SAME, .reason = NULL};
+    walk->environment.path.decider.has_fallback = false;
     if (frame_may_be_lost(walk, findings))
         return undecided(MIR_REASON_STACK_POINTER_VARIABLE);
     walk->open.count = 0;
@@ -219,7 +229,7 @@ mir_comparison mir_compare(mir_pool *pool, mir_subject *before, mir_subject *aft
     walk->environment.logs_notes = mir_wanted(findings, MIR_CHECK_EQUAL_NOTE) &&
                                    !(new->properties &MIR_NO_VREGS) &&
                                    !mir_made_by(new, MIR_SPECULATES_NOTES);
-    walk->arena = scratch;
+    walk->arena = walk->packer.arena = scratch;
     walk->changes = (mir_changes){.arena = scratch, .functions = {old, new}};
     walk->subjects[MIR_OLD] = before;
     walk->subjects[MIR_NEW] = after;

@@ -145,6 +145,31 @@ static void take_lone_switch(mir_walk *walk, int side)
     walk->at.cursors[side].stop = MIR_RUNNING;
 }
 
+bool mir_both_dispatch(const mir_walk *walk, const mir_block *old, const mir_block *new)
+{
+    const mir_function *before = walk->functions[MIR_OLD];
+    const mir_function *after = walk->functions[MIR_NEW];
+    return before->dispatcher_count + after->dispatcher_count > 2 &&
+           (before->properties & after->properties & MIR_NO_PHIS) && mir_dispatches(before, old) &&
+           mir_dispatches(after, new);
+}
+
+/* An interpreter with N handlers has N computed gotos of N edges each. The versions meet once,
+   between the jumps and their labels. Returns whether that ends the path. */
+static bool meet_after_jump(mir_walk *walk)
+{
+    mir_cursor *cursors = walk->at.cursors;
+    if (walk->plan.guide || !cursors[MIR_OLD].selector || !cursors[MIR_NEW].selector ||
+        cursors[MIR_OLD].shadowed || cursors[MIR_NEW].shadowed ||
+        !mir_both_dispatch(walk, mir_cursor_block(walk, MIR_OLD), mir_cursor_block(walk, MIR_NEW)))
+        return false;
+    for (int side = MIR_OLD; side <= MIR_NEW; side++) {
+        cursors[side].block = walk->functions[side]->dispatcher;
+        cursors[side].index = MIR_AFTER_JUMP;
+    }
+    return walk->plan.arrive(walk, true);
+}
+
 void mir_take_switch(mir_walk *walk)
 {
     const mir_cursor *old = &walk->at.cursors[MIR_OLD];
@@ -159,6 +184,10 @@ void mir_take_switch(mir_walk *walk)
                                        MIR_CHECK_BRANCH),
                       "changes where this computed jump goes"))
         return;
+    if (meet_after_jump(walk)) {
+        mir_end_path(walk);
+        return;
+    }
     block_list from = destinations_of(walk, MIR_OLD);
     block_list to = destinations_of(walk, MIR_NEW);
     bool matched = from.count == to.count && !old->selector == !new->selector;

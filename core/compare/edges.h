@@ -19,4 +19,7 @@ bool mir_take_exceptions(mir_walk *walk);
 /* The label of a block, 0 if it has none, or MIR_EXIT. */
 uint32_t mir_label_of(const mir_function *function, uint32_t block);
 
+/* Whether two blocks end in computed gotos that lead through a meeting at MIR_AFTER_JUMP. */
+bool mir_both_dispatch(const mir_walk *walk, const mir_block *old, const mir_block *new);
+
 #endif

@@ -6,6 +6,7 @@
 #include "core/compare/diamonds.h"
 #include "core/compare/edges.h"
 #include "core/compare/events.h"
+#include "core/compare/hunks.h"
 #include "core/compare/loops.h"
 #include "core/compare/obligation.h"
 #include "core/compare/observe.h"
@@ -228,8 +229,11 @@ static bool either_at(const mir_walk *walk, mir_stop stop)
 static void deal_with_stops(mir_walk *walk)
 {
     const mir_cursor *cursors = walk->at.cursors;
-    if (at_new_frame_branch(walk) ||
-        (cursors[MIR_OLD].stop == MIR_AT_BOUNDARY && mir_at_loop_setup(walk))) {
+    if (either_at(walk, MIR_AT_PAUSE)) {
+        if (!either_at(walk, MIR_AT_EVENT) || !mir_run_lone_event(walk))
+            mir_take_pause(walk);
+    } else if (at_new_frame_branch(walk) ||
+               (cursors[MIR_OLD].stop == MIR_AT_BOUNDARY && mir_at_loop_setup(walk))) {
         take_branch(walk, false, true);
     } else if (walk->at.joins_passed <= JOINS_BEFORE_GIVING_UP && at_converted_branch(walk)) {
         take_branch(walk, true, false);

@@ -8,20 +8,23 @@
 
 /* A path may put off a meeting for this many joins. */
 enum { JOINS_WALKED_THROUGH = 3, MOST_PEELED_TURNS = 9 };
+/* Past this many walks for each meeting, and a few more, the fixed point is slow to come. */
+enum { USUAL_WALKS = 3, SPARE_WALKS = 64 };
 
 typedef struct meeting meeting;
 
 /* One path from a meeting to another. */
 typedef struct arc {
     meeting *to;
-    mir_snapshot state;
+    mir_kept_snapshot state;
     struct arc *next_out;
     bool stale; /* Its source has been walked again since. */
 } arc;
 
 struct meeting {
-    mir_point point;
-    mir_snapshot state;
+    mir_point point; /* Its lists of live registers are set by open_point. */
+    mir_packed live[2];
+    mir_kept_snapshot state;
     MIR_LIST(arc *) in;
     arc *out;
     uint32_t rank;
@@ -38,6 +41,7 @@ typedef struct product {
     MIR_LIST(uint64_t) queue;
     MIR_LIST(meeting *) by_id;
     MIR_LIST(const mir_snapshot *) incoming;
+    uint32_t walks;
     const uint32_t *loop_ends;
     mir_joiner joiner;
     meeting *current;
@@ -114,22 +118,38 @@ static void revisit(product *graph, meeting *node)
     enqueue(graph, node, graph->loop_ends[graph->current->rank] * 2 + 2);
 }
 
+static void open_live_list(mir_walk *walk, meeting *node, int side)
+{
+    node->point.live[side].items =
+        mir_unpack(&walk->packer, node->live[side], sizeof(mir_live_register));
+    node->point.live[side].count = node->live[side].count;
+}
+
+/* Starts work on a meeting. The points and snapshots that were open before are lost. */
+static void open_point(mir_walk *walk, meeting *node)
+{
+    mir_clear_room(&walk->packer);
+    open_live_list(walk, node, MIR_OLD);
+    open_live_list(walk, node, MIR_NEW);
+}
+
 static meeting *new_meeting(product *graph, mir_site old, uint32_t new)
 {
     mir_walk *walk = graph->walk;
     meeting *node = MIR_NEW(walk->arena, meeting, 1);
     *MIR_PUSH(walk->arena, &graph->by_id) = node;
     node->point = (mir_point){.old = old, .new = new, .id = graph->by_id.count};
-    node->rank = mir_order_of(walk->subjects[MIR_OLD])->rank[old.block];
+    node->rank =
+        old.index == MIR_AFTER_JUMP ? 0 : mir_order_of(walk->subjects[MIR_OLD])->rank[old.block];
     if (node->rank == MIR_NONE)
         mir_abandon(&walk->environment.budget, MIR_CODE_IS_MALFORMED);
     for (int side = MIR_NEW; graph->current && side >= MIR_OLD; side--) {
-        mir_list_live(walk, side, side == MIR_OLD ? old : (mir_site){new, 0}, &graph->live);
+        mir_list_live(walk, side, side == MIR_OLD ? old : mir_site_beside(old, new), &graph->live);
         if (side == MIR_OLD && walk->is_thorough && !mir_pass_gains(walk, MIR_NO_VREGS))
             mir_list_available(walk, &node->point, &graph->live);
-        node->point.live[side] = graph->live;
-        node->point.live[side].items =
-            MIR_COPY(walk->arena, mir_live_register, graph->live.items, graph->live.count);
+        node->live[side] = mir_pack(&walk->packer, graph->live.items, graph->live.count,
+                                    sizeof(mir_live_register));
+        open_live_list(walk, node, side);
     }
     return node;
 }
@@ -175,8 +195,10 @@ static bool arrive(mir_walk *walk, bool required)
         mir_map_at(walk->arena, &graph->nodes, key)->pointer = node;
     }
     node->point.is_loop_header |= node->rank <= graph->current->rank;
+    open_point(walk, node);
+    mir_snapshot state = mir_take_snapshot(walk, &node->point);
     arc *path = MIR_NEW_RAW(walk->arena, arc, 1);
-    *path = (arc){node, mir_take_snapshot(walk, &node->point), graph->current->out, false};
+    *path = (arc){node, mir_keep_snapshot(walk, &node->point, &state), graph->current->out, false};
     graph->current->out = *MIR_PUSH(walk->arena, &node->in) = path;
     revisit(graph, node);
     return true;
@@ -193,15 +215,19 @@ static void retract_arcs(product *graph, meeting *node)
 }
 
 /* Joins the states that now reach a meeting. Returns whether it has to be walked again. */
-static bool update(product *graph, meeting *node)
+static bool update(product *graph, meeting *node, mir_snapshot *state)
 {
+    mir_walk *walk = graph->walk;
+    open_point(walk, node);
+    mir_snapshot *states = mir_borrow_room(&walk->packer, node->in.count, sizeof(mir_snapshot));
     unsigned count = 0;
     graph->incoming.count = 0;
     for (unsigned i = 0; i < node->in.count; i++) {
         arc *path = node->in.items[i];
         if (!path->stale) {
+            states[count] = mir_open_snapshot(walk, &path->state);
+            *MIR_PUSH(walk->arena, &graph->incoming) = &states[count];
             node->in.items[count++] = path;
-            *MIR_PUSH(graph->walk->arena, &graph->incoming) = &path->state;
         }
     }
     node->in.count = count;
@@ -209,12 +235,28 @@ static bool update(product *graph, meeting *node)
         retract_arcs(graph, node);
         return node->walked = false;
     }
-    mir_snapshot state =
-        mir_join(graph->walk, &graph->joiner, &node->point, graph->incoming.items, count);
-    if (node->walked && mir_same_snapshot(&node->point, &state, &node->state))
-        return false;
-    node->state = state;
+    *state = mir_join(walk, &graph->joiner, &node->point, graph->incoming.items, count);
+    if (node->walked) {
+        mir_snapshot earlier = mir_open_snapshot(walk, &node->state);
+        if (mir_same_snapshot(&node->point, state, &earlier))
+            return false;
+    }
+    if (count > 1) {
+        node->state = mir_keep_snapshot(walk, &node->point, state);
+        return true;
+    }
+    node->state = node->in.items[0]->state;
+    node->state.memory = state->memory;
+    node->state.facts = state->facts;
     return true;
+}
+
+/* In its first turn a loop's counter is constant, and so may its test be. Each round then gets one
+   level further out of a nest, unless paths are also followed the way that they cannot yet go. */
+static void count_walk(product *graph)
+{
+    if (++graph->walks > USUAL_WALKS * graph->by_id.count + SPARE_WALKS && !graph->region->is_exact)
+        graph->walk->plan.takes_both_ways = graph->region->has_guessed = true;
 }
 
 static bool settle(product *graph)
@@ -224,12 +266,14 @@ static bool settle(product *graph)
     if (!mir_explore(walk))
         return false;
     for (meeting *node; (node = dequeue(graph));) {
-        if (!update(graph, node))
+        mir_snapshot state;
+        if (!update(graph, node, &state))
             continue;
         node->walked = true;
+        count_walk(graph);
         retract_arcs(graph, node);
         mir_roll_back(&walk->environment, &graph->region->base);
-        mir_start_at_snapshot(walk, &node->point, &node->state);
+        mir_start_at_snapshot(walk, &node->point, &state);
         if (!mir_explore(walk))
             return false;
     }

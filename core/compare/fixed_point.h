@@ -17,6 +17,9 @@ typedef struct mir_region {
     /* The meeting points to walk through, keeping each path apart. If there are failures, the
        points that their walks started from are added. */
     mir_map open_joins;
+    /* Following paths that cannot be taken may lose a relation. It has been done, and is not to be.
+     */
+    bool has_guessed, is_exact;
 } mir_region;
 
 /* The walk has just been started. False if an obligation failed. */

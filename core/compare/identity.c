@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/compare/identity.h"
 
+#include "core/analysis/liveness.h"
 #include "core/analysis/steps.h"
 #include "core/compare/anchors.h"
+#include "core/compare/edges.h"
 #include "core/compare/entry.h"
 #include "core/compare/explore.h"
 #include "core/compare/faults.h"
 #include "core/compare/fixed_point.h"
+#include "core/compare/hunks.h"
 #include "core/compare/live.h"
 #include "core/compare/obligation.h"
 #include "core/compare/same_code.h"
@@ -18,6 +21,8 @@
 enum { CONTEXT = 2 };
 /* Past this many joins with no meeting, a fixed point does better. */
 enum { MAX_JOINS = 3 };
+/* A pass that has relied on more than its hunks in this many blocks will do so again. */
+enum { MOST_HUNK_FAILURES = 2 };
 
 /* A point of each version at which the two are supposed to be alike. */
 typedef struct meeting {
@@ -37,6 +42,9 @@ typedef struct tier {
     mir_live_registers live[2];
     mir_value *initial_values; /* By register, once made. */
     mir_checkpoint empty;
+    mir_site start; /* Of the present walk, in the old version. */
+    mir_hunks hunks;
+    unsigned hunk_failures;
 } tier;
 
 static void expect_meeting(tier *run, mir_site old, uint32_t new)
@@ -44,7 +52,7 @@ static void expect_meeting(tier *run, mir_site old, uint32_t new)
     mir_walk *walk = run->walk;
     bool join = walk->functions[MIR_OLD]->blocks[old.block].predecessor_count > 1 ||
                 walk->functions[MIR_NEW]->blocks[new].predecessor_count > 1 ||
-                walk->at.joins_passed || !run->current;
+                walk->at.joins_passed || !run->current || old.index == MIR_AFTER_JUMP;
     mir_map_value *slot = mir_map_at(walk->arena, &run->meetings, mir_meeting_key(old, new));
     meeting *point = slot->pointer;
     if (!point) {
@@ -101,12 +109,49 @@ static bool register_alike(mir_walk *walk, mir_live_register old, mir_live_regis
     return true;
 }
 
+static bool virtual_alike(mir_walk *walk, uint32_t number, mir_lanes old, mir_lanes new)
+{
+    if (!old)
+        return may_ignore_register(walk, number);
+    return register_alike(walk, (mir_live_register){number, mir_bits_in_lanes(old)},
+                          (mir_live_register){number, mir_bits_in_lanes(new)});
+}
+
+/* One that both versions need, and that neither has touched, is as alike as it was at the start. */
+static bool virtuals_alike(mir_walk *walk, mir_site old, mir_site new)
+{
+    const mir_virtual_set *before = mir_live_virtuals(mir_liveness_of(walk->subjects[MIR_OLD]),
+                                                      mir_node_at(walk->functions[MIR_OLD], old));
+    const mir_virtual_set *after = mir_live_virtuals(mir_liveness_of(walk->subjects[MIR_NEW]),
+                                                     mir_node_at(walk->functions[MIR_NEW], new));
+    for (mir_set_cursor live = {.set = after, .except = before}; mir_next_in_set(&live);)
+        if (!virtual_alike(walk, live.reg, mir_lanes_in_set(before, live.reg), live.lanes))
+            return false;
+    const mir_environment *environment = &walk->environment;
+    uint32_t first_virtual = mir_walk_machine(walk)->register_count;
+    for (unsigned i = after->count ? environment->register_trail.count : 0; i-- > 0;) {
+        const mir_register_change *change = &environment->register_trail.items[i];
+        uint32_t number = mir_changed_register(&walk->states[MIR_OLD], change);
+        if (number == MIR_NONE)
+            number = mir_changed_register(&walk->states[MIR_NEW], change);
+        if (number < first_virtual || change->value.bits)
+            continue;
+        mir_lanes lanes = mir_lanes_in_set(after, number);
+        if (lanes && !virtual_alike(walk, number, mir_lanes_in_set(before, number), lanes))
+            return false;
+    }
+    return true;
+}
+
 /* Whether each register that the new version goes on to read holds what it does in the old one. */
-static bool registers_alike(tier *run, mir_site old, uint32_t new)
+static bool registers_alike(tier *run, mir_site old, mir_site new)
 {
     mir_walk *walk = run->walk;
-    mir_list_live(walk, MIR_OLD, old, &run->live[MIR_OLD]);
-    mir_list_live(walk, MIR_NEW, (mir_site){new, 0}, &run->live[MIR_NEW]);
+    bool at_block_start = old.index == 0 || old.index == MIR_AFTER_JUMP;
+    if (at_block_start && !virtuals_alike(walk, old, new))
+        return false;
+    (at_block_start ? mir_list_live_hard : mir_list_live)(walk, MIR_OLD, old, &run->live[MIR_OLD]);
+    (at_block_start ? mir_list_live_hard : mir_list_live)(walk, MIR_NEW, new, &run->live[MIR_NEW]);
     const mir_live_registers *others = &run->live[MIR_OLD];
     unsigned next = 0;
     for (unsigned i = 0; i < run->live[MIR_NEW].count; i++) {
@@ -132,22 +177,32 @@ static bool has_only_saves(const mir_walk *walk)
     return true;
 }
 
+static bool rest_is_alike(mir_walk *walk)
+{
+    mir_progress at = walk->at;
+    unsigned open = walk->open.count;
+    if (has_only_saves(walk) && mir_chains_are_alike(walk) && mir_observe_volatiles(walk) &&
+        mir_observe_faults(walk))
+        return true;
+    walk->at = at;
+    walk->open.count = open;
+    return walk->failed = false;
+}
+
 /* If the versions are alike here, leaves what follows to another walk. */
 static bool meet_if_alike(void *context)
 {
     tier *run = context;
     mir_walk *walk = run->walk;
+    mir_site old = mir_old_site(walk);
     uint32_t new = walk->at.cursors[MIR_NEW].block;
-    mir_progress at = walk->at;
     unsigned open = walk->open.count;
-    if (registers_alike(run, mir_old_site(walk), new) && has_only_saves(walk) &&
-        mir_chains_are_alike(walk) && mir_observe_volatiles(walk) && mir_observe_faults(walk)) {
-        expect_meeting(run, mir_old_site(walk), new);
+    if (registers_alike(run, old, mir_site_beside(old, new)) && rest_is_alike(walk)) {
+        expect_meeting(run, old, new);
         return true;
     }
-    walk->at = at;
     walk->open.count = open;
-    return walk->failed = false;
+    return false;
 }
 
 static bool arrive(mir_walk *walk, bool required)
@@ -164,17 +219,27 @@ static bool walk_region(tier *run)
     return mir_same_at_fixed_point(run->walk, &region);
 }
 
-static mir_value initial_value(tier *run, mir_live_register live)
+/* Within a block, any virtual register of the old version's may have been given a value. */
+static mir_value initial_virtual(void *context, uint32_t number)
 {
-    uint32_t number = live.number;
+    tier *run = context;
+    mir_state *old = &run->walk->states[MIR_OLD];
+    const mir_liveness *liveness = mir_liveness_of(run->walk->subjects[MIR_OLD]);
+    bool within_block = run->start.index && run->start.index != MIR_AFTER_JUMP;
+    if (number >= old->function->register_limit || !liveness->lanes_used[number] ||
+        !(within_block || mir_live_in(liveness, mir_node_at(old->function, run->start), number)))
+        return (mir_value){0};
+    mir_value *known = &run->initial_values[number];
+    if (!known->bits)
+        *known = mir_initial_pseudo(old, number, mir_bits_in_lanes(liveness->lanes_used[number]),
+                                    MIR_SOURCE_REGISTER, MIR_TRAIT_VARYING | MIR_TRAIT_FRAME);
+    return *known;
+}
+
+static mir_value initial_value(tier *run, uint32_t number)
+{
     mir_state *old = &run->walk->states[MIR_OLD];
     const mir_function *function = old->function;
-    if (number >= function->machine->register_count) {
-        if (run->initial_values[number].bits != live.bits)
-            run->initial_values[number] = mir_initial_pseudo(
-                old, number, live.bits, MIR_SOURCE_REGISTER, MIR_TRAIT_VARYING | MIR_TRAIT_FRAME);
-        return run->initial_values[number];
-    }
     if (run->initial_values[number].bits)
         return run->initial_values[number];
     bool frame = number == function->machine->stack_pointer ||
@@ -195,11 +260,16 @@ static void start_alike(tier *run, mir_site old, mir_site new)
     mir_walk *walk = run->walk;
     mir_roll_back(&walk->environment, &run->empty);
     mir_start_walk(walk, old, new, 0);
-    mir_list_live(walk, MIR_OLD, old, &run->live[MIR_OLD]);
+    run->start = old;
+    /* The pass may have known more of the values that these variables stand for. */
+    walk->environment.path.decider.is_brief = old.index && old.index != MIR_AFTER_JUMP;
+    walk->environment.initial_virtuals = (mir_initial_virtuals){run, initial_virtual};
+    mir_list_live_hard(walk, MIR_OLD, old, &run->live[MIR_OLD]);
     for (unsigned i = 0; i < run->live[MIR_OLD].count; i++) {
-        mir_live_register live = run->live[MIR_OLD].items[i];
+        uint32_t number = run->live[MIR_OLD].items[i].number;
+        mir_value value = initial_value(run, number);
         for (int side = MIR_OLD; side <= MIR_NEW; side++)
-            mir_assign_register(&walk->states[side], live.number, initial_value(run, live));
+            mir_assign_register(&walk->states[side], number, value);
     }
     bool at_entry = old.block == 0 && old.index == 0 &&
                     walk->functions[MIR_OLD]->blocks[0].predecessor_count == 0 &&
@@ -207,45 +277,80 @@ static void start_alike(tier *run, mir_site old, mir_site new)
     mir_replace_memory(walk, mir_memory_variable(&walk->environment.space, 0, 0), !at_entry);
 }
 
-static bool walk_from(tier *run, meeting *point, mir_site old, mir_site new)
+static void allow_hunk(tier *run)
 {
-    unsigned open = run->walk->open.count;
-    run->current = point;
-    start_alike(run, old, new);
-    if (mir_explore(run->walk))
-        return true;
-    run->walk->open.count = open;
-    return false;
+    if ((run->walk->functions[MIR_OLD]->properties & MIR_NO_VREGS) &&
+        run->hunk_failures < MOST_HUNK_FAILURES)
+        mir_begin_hunk(run->walk, &run->hunks);
 }
 
-static bool is_plain(const mir_item *item)
+/* Moves two sites to near the end of the insns that follow both alike. */
+static void skip_common_insns(const mir_walk *walk, mir_site *sites)
 {
-    return item->phase == MIR_WHOLE && item->bond == MIR_NEW_PACKET &&
-           item->insn->kind != MIR_INSN_JUMP;
-}
-
-/* Walks from near the end of what two blocks begin with alike. */
-static bool walk_changed_part(tier *run, meeting *point)
-{
-    const mir_block *old = &run->walk->functions[MIR_OLD]->blocks[point->old.block];
-    const mir_block *new = &run->walk->functions[MIR_NEW]->blocks[point->new];
+    const mir_block *old = &walk->functions[MIR_OLD]->blocks[sites[MIR_OLD].block];
+    const mir_block *new = &walk->functions[MIR_NEW]->blocks[sites[MIR_NEW].block];
     uint32_t starts[CONTEXT + 1][2] = {{0}};
     unsigned count = 0;
-    for (uint32_t i = 0, j = 0; !point->old.index; i++, j++) {
+    uint32_t i = sites[MIR_OLD].index;
+    uint32_t j = sites[MIR_NEW].index;
+    for (;; i++, j++) {
         i = mir_next_running(old, i);
         j = mir_next_running(new, j);
-        if (i == old->item_count || j == new->item_count ||
-            old->items[i].insn != new->items[j].insn || !is_plain(&old->items[i]) ||
-            !is_plain(&new->items[j]))
+        if (i >= old->item_count || j >= new->item_count ||
+            old->items[i].insn != new->items[j].insn || !mir_stands_alone(&old->items[i]) ||
+            !mir_stands_alone(&new->items[j]))
             break;
         starts[count % (CONTEXT + 1)][MIR_OLD] = i;
         starts[count++ % (CONTEXT + 1)][MIR_NEW] = j;
     }
-    const uint32_t *start = starts[count % (CONTEXT + 1)];
-    if (count > 2 * CONTEXT && walk_from(run, point, (mir_site){point->old.block, start[MIR_OLD]},
-                                         (mir_site){point->new, start[MIR_NEW]}))
+    if (count && i < old->item_count && j < new->item_count &&mir_stands_alone(&old->items[i]) &&
+        mir_stands_alone(&new->items[j]) && mir_is_fresh(walk, new->items[j].insn) &&
+        (walk->functions[MIR_OLD]->properties & MIR_NO_VREGS) &&
+        !mir_pass_gains(walk, MIR_FRAME_LAID_OUT)) {
+        sites[MIR_OLD].index = i;
+        sites[MIR_NEW].index = j;
+        return;
+    }
+    for (int side = MIR_OLD; count > 2 * CONTEXT && side <= MIR_NEW; side++)
+        sites[side].index = starts[count % (CONTEXT + 1)][side];
+}
+
+/* Walks the changed parts of the rest of two blocks, from sites at which the versions are alike.
+   Leaves the sites at the start of the last walk. */
+static bool walk_hunks(tier *run, mir_site *sites)
+{
+    unsigned open = run->walk->open.count;
+    for (unsigned done = 0;; done++) {
+        skip_common_insns(run->walk, sites);
+        start_alike(run, sites[MIR_OLD], sites[MIR_NEW]);
+        run->hunks.ended = false;
+        allow_hunk(run);
+        if (!mir_explore(run->walk)) {
+            run->hunk_failures += done > 0;
+            run->walk->open.count = open;
+            return false;
+        }
+        if (!run->hunks.ended)
+            return true;
+        memcpy(sites, run->hunks.ends, sizeof run->hunks.ends);
+    }
+}
+
+static bool walk_block(tier *run, meeting *point)
+{
+    mir_site start = mir_site_beside(point->old, point->new);
+    mir_site sites[] = {point->old, start};
+    run->current = point;
+    if (walk_hunks(run, sites))
         return true;
-    return walk_from(run, point, point->old, (mir_site){point->new, 0});
+    if (sites[MIR_OLD].index == point->old.index)
+        return false;
+    unsigned open = run->walk->open.count;
+    start_alike(run, point->old, start);
+    if (mir_explore(run->walk))
+        return true;
+    run->walk->open.count = open;
+    return false;
 }
 
 static bool skip_identical(tier *run, meeting *point)
@@ -254,9 +359,15 @@ static bool skip_identical(tier *run, meeting *point)
     const mir_function *after = run->walk->functions[MIR_NEW];
     const mir_block *old = &before->blocks[point->old.block];
     const mir_block *new = &after->blocks[point->new];
-    if (point->old.index || !mir_same_block(before, old, after, new))
+    bool dispatches = mir_both_dispatch(run->walk, old, new);
+    if (point->old.index ||
+        !(dispatches ? mir_same_insns(old, new) : mir_same_block(before, old, after, new)))
         return false;
     run->current = point;
+    if (dispatches) {
+        expect_meeting(run, (mir_site){before->dispatcher, MIR_AFTER_JUMP}, after->dispatcher);
+        return true;
+    }
     for (uint32_t i = 0; i < old->successor_count; i++) {
         uint32_t from = old->successors[i].block;
         uint32_t to = new->successors[i].block;
@@ -276,9 +387,19 @@ static bool walk_prologue(tier *run)
     mir_walk *walk = run->walk;
     mir_lay_out_frame(walk);
     mir_start_at_entry(walk);
+    run->hunks.ended = false;
+    allow_hunk(run);
     bool same = walk_region(run);
     walk->environment.space.arguments = NULL;
-    return same;
+    if (!same || !run->hunks.ended)
+        return same;
+    mir_site sites[] = {run->hunks.ends[MIR_OLD], run->hunks.ends[MIR_NEW]};
+    run->current = NULL;
+    if (walk_hunks(run, sites))
+        return true;
+    run->hunk_failures = MOST_HUNK_FAILURES;
+    mir_roll_back(&walk->environment, &run->empty);
+    return walk_prologue(run);
 }
 
 bool mir_same_by_identity(mir_walk *walk)
@@ -286,6 +407,7 @@ bool mir_same_by_identity(mir_walk *walk)
     if (!(walk->functions[MIR_OLD]->properties & MIR_NO_VREGS))
         mir_define_soft_registers(walk);
     tier run = {.walk = walk, .empty = mir_checkpoint_here(&walk->environment)};
+    run.hunks.rest_is_alike = rest_is_alike;
     run.initial_values = MIR_NEW(walk->arena, mir_value, walk->functions[MIR_OLD]->register_limit);
     walk->plan = (mir_plan){.arrive = arrive, .context = &run, .cuts_every_branch = true};
     mir_map_reserve(walk->arena, &run.meetings, walk->functions[MIR_NEW]->block_count);
@@ -296,10 +418,10 @@ bool mir_same_by_identity(mir_walk *walk)
     while (run.pending.count) {
         meeting *point = run.pending.items[--run.pending.count];
         meeting *head = point->head;
-        if (head->extended || skip_identical(&run, point) || walk_changed_part(&run, point))
+        if (head->extended || skip_identical(&run, point) || walk_block(&run, point))
             continue;
         head->extended = true;
-        start_alike(&run, head->old, (mir_site){head->new, 0});
+        start_alike(&run, head->old, mir_site_beside(head->old, head->new));
         if (!walk_region(&run))
             return false;
     }

@@ -39,13 +39,16 @@ static unsigned piece_width(const mir_partition *partition, uint64_t bits, uint6
     return bits - low < partition->unit ? (unsigned)(bits - low) : partition->unit;
 }
 
-static void cut_registers(mir_partition *partition, int side)
+/* Returns the varying bits of each. */
+static const uint32_t *cut_registers(mir_partition *partition, int side)
 {
     const mir_live_registers *live = &partition->point->live[side];
+    uint32_t *varying =
+        mir_borrow_room(&partition->walk->packer, (live->count + 1) / 2, 2 * sizeof *varying);
     mir_state *state = &partition->walk->states[side];
     for (unsigned i = 0; i < live->count; i++) {
         uint32_t number = live->items[i].number;
-        uint32_t bits = varying_bits(partition, side, i);
+        uint32_t bits = varying[i] = varying_bits(partition, side, i);
         bool converts = (bits == MIR_BINARY64 || bits == MIR_EXTENDED80) &&
                         (mir_register_flags(state, number) & MIR_REGISTER_FLOAT);
         for (uint32_t low = 0; low < bits; low += partition->unit) {
@@ -60,6 +63,7 @@ static void cut_registers(mir_partition *partition, int side)
             mir_add_piece(partition, side, mir_mix(number, low));
         }
     }
+    return varying;
 }
 
 /* Appends to the merged ranges, running together those that overlap. */
@@ -154,20 +158,18 @@ static void cut_cells(mir_joiner *joiner, int side)
     }
 }
 
-static mir_value *joined_registers(mir_partition *partition, int side)
+static mir_value *joined_registers(mir_partition *partition, int side, const uint32_t *varying)
 {
     mir_terms *terms = &partition->walk->environment.terms;
     unsigned count = partition->point->live[side].count;
-    mir_value *values =
-        MIR_COPY(terms->arena, mir_value, partition->incoming[0]->registers[side], count);
+    mir_value *values = mir_borrow_room(&partition->walk->packer, count, sizeof(mir_value));
     for (unsigned i = 0; i < count; i++) {
-        uint32_t bits = varying_bits(partition, side, i);
+        uint32_t bits = varying[i];
         bool is_related;
         mir_builder builder;
         for (builder.bits = 0; builder.bits < bits;)
             mir_append_term(terms, &builder, mir_next_joined_piece(partition, &is_related));
-        if (bits)
-            values[i] = mir_built(terms, &builder);
+        values[i] = bits ? mir_built(terms, &builder) : partition->incoming[0]->registers[side][i];
     }
     return values;
 }
@@ -176,11 +178,12 @@ static mir_cells joined_cells(mir_joiner *joiner, int side)
 {
     mir_partition *partition = &joiner->partition;
     mir_walk *walk = partition->walk;
-    mir_cells cells = {0};
+    size_t most = joiner->ranges[side].count + partition->pieces.count;
+    mir_cells cells = {mir_borrow_room(&walk->packer, most, sizeof(mir_cell)), 0, 0};
     for (unsigned i = 0; i < joiner->ranges[side].count; i++) {
         const range *bytes = &joiner->ranges[side].items[i];
         if (!bytes->varies)
-            *MIR_PUSH(walk->arena, &cells) = bytes->cell;
+            cells.items[cells.count++] = bytes->cell;
         for (uint64_t done = 0; bytes->varies && done < bytes->cell.extent.range.size;
              done += partition->unit / 8) {
             bool is_related;
@@ -188,7 +191,7 @@ static mir_cells joined_cells(mir_joiner *joiner, int side)
                              mir_next_joined_piece(partition, &is_related), bytes->cell.reference};
             /* A spill slot that holds nothing of the old version's is dead. */
             if (is_related || !mir_extent_covers(walk->environment.space.new_slots, cell.extent))
-                *MIR_PUSH(walk->arena, &cells) = cell;
+                cells.items[cells.count++] = cell;
         }
     }
     return cells;
@@ -239,15 +242,16 @@ mir_snapshot mir_join(mir_walk *walk, mir_joiner *joiner, const mir_point *point
     if (count == 1)
         return joined;
     mir_open_partition(partition, walk, point, incoming, count);
+    const uint32_t *varying[2];
     for (int side = MIR_OLD; side <= MIR_NEW; side++) {
-        cut_registers(partition, side);
+        varying[side] = cut_registers(partition, side);
         cut_cells(joiner, side);
         mir_spend(&walk->environment.budget,
                   (uint64_t)count * (point->live[side].count + joiner->ranges[side].count) / 16);
     }
     mir_link_classes(partition);
     for (int side = MIR_OLD; side <= MIR_NEW; side++) {
-        joined.registers[side] = joined_registers(partition, side);
+        joined.registers[side] = joined_registers(partition, side, varying[side]);
         joined.cells[side] = joined_cells(joiner, side);
     }
     return joined;

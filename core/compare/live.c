@@ -23,26 +23,58 @@ static void add(mir_arena *arena, mir_live_registers *list, uint32_t number, uin
 static uint32_t bits_of(const mir_machine *machine, uint32_t number, mir_lanes lanes)
 {
     /* The width of a floating register's value tells its format, so none is cut short. */
-    if (lanes >> 7 || (number < machine->register_count &&
-                       (machine->registers[number].flags & MIR_REGISTER_FLOAT)))
+    if (number < machine->register_count && (machine->registers[number].flags & MIR_REGISTER_FLOAT))
         return MIR_MAX_VALUE_BITS;
-    return 8U << (31 - __builtin_clz(lanes));
+    return mir_bits_in_lanes(lanes);
+}
+
+static bool gives_value(const mir_ref *ref)
+{
+    return (ref->flags & (MIR_REF_DEF | MIR_REF_CLOBBER)) == MIR_REF_DEF;
 }
 
 /* Liveness is by block, so whatever was written between its start and `site` may be live too. */
-static void add_written(mir_walk *walk, int side, mir_site site, mir_live_registers *list)
+static void add_written_virtuals(mir_walk *walk, int side, mir_site site, mir_live_registers *list)
 {
     const mir_function *function = walk->functions[side];
     const mir_block *block = &function->blocks[site.block];
     bool phis = !(function->properties & MIR_NO_PHIS);
-    for (uint32_t i = 0; i < block->item_count; i++) {
+    for (uint32_t i = 0; site.index != MIR_AFTER_JUMP && i < block->item_count; i++) {
         const mir_insn *insn = block->items[i].insn;
         if (i >= site.index && !(phis && mir_phis(function->target)->is_phi(insn)))
             break;
-        for (uint32_t r = 0; r < insn->ref_count; r++)
-            if ((insn->refs[r].flags & (MIR_REF_DEF | MIR_REF_CLOBBER)) == MIR_REF_DEF)
-                add(walk->arena, list, insn->refs[r].reg,
-                    bits_of(function->machine, insn->refs[r].reg, insn->refs[r].lanes));
+        for (const mir_ref *ref = insn->refs; ref < insn->refs + insn->ref_count; ref++)
+            if (gives_value(ref) &&
+                (i >= site.index || ref->reg >= function->machine->register_count))
+                add(walk->arena, list, ref->reg, bits_of(function->machine, ref->reg, ref->lanes));
+    }
+}
+
+/* The same for hard registers. Sites that move down one block take one pass over it in all. */
+static void add_written_hard(mir_walk *walk, int side, mir_site site, mir_live_registers *list)
+{
+    const mir_machine *machine = walk->functions[side]->machine;
+    const mir_block *block = &walk->functions[side]->blocks[site.block];
+    mir_written_row *written = &walk->written_rows[side];
+    uint32_t stride = mir_stride_for(machine->register_count);
+    if (!written->lanes)
+        written->lanes = MIR_NEW(walk->arena, mir_lanes, stride);
+    if (written->end.block != site.block || written->end.index > site.index) {
+        memset(written->lanes, 0, stride);
+        written->end = (mir_site){site.block, 0};
+    }
+    for (; written->end.index < site.index; written->end.index++) {
+        const mir_insn *insn = block->items[written->end.index].insn;
+        for (const mir_ref *ref = insn->refs; ref < insn->refs + insn->ref_count; ref++)
+            if (gives_value(ref) && ref->reg < machine->register_count)
+                written->lanes[ref->reg] |= ref->lanes;
+    }
+    for (uint32_t first = 0; first < stride; first += MIR_STRIP) {
+        unsigned members = mir_members_of_strip(mir_strip_at(written->lanes + first));
+        for (; members; members &= members - 1) {
+            uint32_t number = first + (uint32_t)__builtin_ctz(members);
+            add(walk->arena, list, number, bits_of(machine, number, written->lanes[number]));
+        }
     }
 }
 
@@ -63,33 +95,14 @@ static void find_involved(mir_walk *walk)
 static void add_live_hard(mir_walk *walk, const mir_machine *machine, const mir_lanes *row,
                           uint32_t width, mir_live_registers *list)
 {
-    for (uint32_t first = 0; first < machine->register_count && first < width; first += MIR_STRIP) {
-        if (!mir_any_in_strip(mir_strip_at(row + first) & mir_strip_at(walk->involved + first)))
+    for (uint32_t first = 0; first < width; first += MIR_STRIP) {
+        mir_strip strip = mir_strip_at(row + first) & mir_strip_at(walk->involved + first);
+        if (!mir_any_in_strip(strip))
             continue;
-        /* A branch on each register could not be predicted. */
-        unsigned live = 0;
-#pragma GCC unroll 16
-        for (unsigned i = 0; i < MIR_STRIP; i++)
-            live |= (unsigned)((row[first + i] & walk->involved[first + i]) != 0) << i;
-        for (; live; live &= live - 1) {
+        for (unsigned live = mir_members_of_strip(strip); live; live &= live - 1) {
             uint32_t number = first + (uint32_t)__builtin_ctz(live);
             *MIR_PUSH(walk->arena, list) =
                 (mir_live_register){number, bits_of(machine, number, row[number])};
-        }
-    }
-}
-
-static void add_live_virtuals(mir_arena *arena, const mir_machine *machine,
-                              const mir_liveness *liveness, const mir_lanes *row,
-                              mir_live_registers *list)
-{
-    for (uint32_t column = machine->register_count; column < liveness->column_count; column++) {
-        if (column % MIR_STRIP == 0 && !mir_any_in_strip(mir_strip_at(row + column))) {
-            column += MIR_STRIP - 1;
-        } else if (row[column]) {
-            uint32_t number = liveness->registers[column];
-            *MIR_PUSH(arena, list) =
-                (mir_live_register){number, bits_of(machine, number, row[column])};
         }
     }
 }
@@ -103,19 +116,29 @@ static bool epilogue_may_read_frame_pointer(const mir_walk *walk)
            !(walk->functions[MIR_OLD]->properties & MIR_FRAME_LAID_OUT);
 }
 
-void mir_list_live(mir_walk *walk, int side, mir_site site, mir_live_registers *list)
+uint32_t mir_node_at(const mir_function *function, mir_site site)
+{
+    return site.index == MIR_AFTER_JUMP ? mir_dispatch_node(function) : site.block;
+}
+
+uint32_t mir_bits_in_lanes(mir_lanes lanes)
+{
+    return lanes >> 7 ? MIR_MAX_VALUE_BITS : 8U << (31 - __builtin_clz(lanes));
+}
+
+void mir_list_live_hard(mir_walk *walk, int side, mir_site site, mir_live_registers *list)
 {
     mir_arena *arena = walk->arena;
     const mir_function *function = walk->functions[side];
     const mir_machine *machine = function->machine;
     const mir_liveness *liveness = mir_liveness_of(walk->subjects[side]);
-    const mir_lanes *row = mir_live_in_row(liveness, site.block);
     if (!walk->involved)
         find_involved(walk);
     list->count = 0;
-    add_live_hard(walk, machine, row, liveness->width, list);
-    add_live_virtuals(arena, machine, liveness, row, list);
-    add_written(walk, side, site, list);
+    add_live_hard(walk, machine, mir_live_in_row(liveness, mir_node_at(function, site)),
+                  liveness->width, list);
+    if (site.index && site.index != MIR_AFTER_JUMP)
+        add_written_hard(walk, side, site, list);
     if (machine->stack_pointer != MIR_NONE)
         add(arena, list, machine->stack_pointer, machine->pointer_size * 8U);
     if (epilogue_may_read_frame_pointer(walk))
@@ -126,5 +149,16 @@ void mir_list_live(mir_walk *walk, int side, mir_site site, mir_live_registers *
          number++)
         if (machine->registers[number].flags & MIR_REGISTER_STACK)
             add(arena, list, number, MIR_MAX_VALUE_BITS);
+}
+
+void mir_list_live(mir_walk *walk, int side, mir_site site, mir_live_registers *list)
+{
+    const mir_liveness *liveness = mir_liveness_of(walk->subjects[side]);
+    mir_list_live_hard(walk, side, site, list);
+    mir_set_cursor live = {
+        .set = mir_live_virtuals(liveness, mir_node_at(walk->functions[side], site))};
+    while (mir_next_in_set(&live))
+        *MIR_PUSH(walk->arena, list) = (mir_live_register){live.reg, mir_bits_in_lanes(live.lanes)};
+    add_written_virtuals(walk, side, site, list);
     mir_spend(&walk->environment.budget, list->count / 8);
 }

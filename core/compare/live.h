@@ -14,5 +14,12 @@ typedef MIR_LIST(mir_live_register) mir_live_registers;
 
 /* Replaces the contents of `list`, in ascending order. */
 void mir_list_live(mir_walk *walk, int side, mir_site site, mir_live_registers *list);
+/* The same, without the virtual registers. */
+void mir_list_live_hard(mir_walk *walk, int side, mir_site site, mir_live_registers *list);
+
+/* The node whose live registers are those at a site, or at the start of its block. */
+uint32_t mir_node_at(const mir_function *function, mir_site site);
+/* The low bits of a register that hold some lanes, of which there is at least one. */
+uint32_t mir_bits_in_lanes(mir_lanes lanes);
 
 #endif

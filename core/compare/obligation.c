@@ -47,7 +47,7 @@ static void collect(mir_walk *walk, const mir_failure *failure)
 mir_failure *mir_raise(mir_walk *walk, mir_obligation obligation)
 {
     const mir_cursor *cursors = walk->at.cursors;
-    if (mir_is_constant(obligation.violation) && !obligation.violation->number)
+    if (mir_is_zero(obligation.violation) || walk->at.is_infeasible)
         return NULL;
     if (walk->plan.guide ? !walk->plan.guide->refutes(walk, &obligation)
                          : mir_is_ruled_out(walk, obligation.violation) ||

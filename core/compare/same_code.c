@@ -28,7 +28,7 @@ static bool same_item(const mir_item *a, const mir_item *b)
     return true;
 }
 
-static bool same_items(const mir_block *old, const mir_block *new)
+bool mir_same_insns(const mir_block *old, const mir_block *new)
 {
     for (uint32_t i = 0, j = 0;; i++, j++) {
         while (i < old->item_count && j < new->item_count &&
@@ -55,7 +55,7 @@ bool mir_same_block(const mir_function *before, const mir_block *old, const mir_
                     const mir_block *new)
 {
     if (old->successor_count != new->successor_count || old->case_count != new->case_count ||
-        !same_items(old, new))
+        !mir_same_insns(old, new))
         return false;
     for (uint32_t i = 0; i < old->successor_count; i++) {
         mir_edge from = old->successors[i];

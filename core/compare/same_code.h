@@ -14,4 +14,7 @@ bool mir_keeps_pool(mir_arena *arena, const mir_function *before, const mir_func
 
 bool mir_same_code(mir_arena *arena, const mir_function *before, const mir_function *after);
 
+/* Whether two blocks run the same insns, wherever their edges lead. */
+bool mir_same_insns(const mir_block *old, const mir_block *new);
+
 #endif

@@ -75,14 +75,10 @@ static mir_cells own_cells(mir_walk *walk, int side, const mir_term **memory)
 {
     mir_space *space = &walk->environment.space;
     const mir_cells *cells = &walk->states[side].memory.cells;
-    mir_cells kept = {0};
+    mir_cells kept = {mir_borrow_room(&walk->packer, cells->count, sizeof(mir_cell)), 0, 0};
     mir_spend(&walk->environment.budget, cells->count / 8);
     for (const mir_cell *cell = cells->items; cell < cells->items + cells->count; cell++) {
         if (!is_common(walk, side, cell)) {
-            if (!kept.items) {
-                kept.capacity = (unsigned)(cells->items + cells->count - cell);
-                kept.items = MIR_NEW_RAW(walk->arena, mir_cell, kept.capacity);
-            }
             kept.items[kept.count] = *cell;
             kept.items[kept.count++].value = with_known_flag(walk, cell->value);
         } else if (side == MIR_OLD) {
@@ -102,7 +98,7 @@ mir_snapshot mir_take_snapshot(mir_walk *walk, const mir_point *point)
                              .after_setjmp = walk->at.after_setjmp};
     for (int side = MIR_OLD; side <= MIR_NEW; side++) {
         const mir_live_registers *live = &point->live[side];
-        mir_value *values = MIR_NEW_RAW(walk->arena, mir_value, live->count);
+        mir_value *values = mir_borrow_room(&walk->packer, live->count, sizeof(mir_value));
         unsigned real = live->count - (side == MIR_OLD ? point->available.count : 0);
         for (unsigned i = 0; i < live->count; i++) {
             values[i] = i < real ? mir_get_register(&walk->states[side], live->items[i].number)
@@ -118,9 +114,48 @@ mir_snapshot mir_take_snapshot(mir_walk *walk, const mir_point *point)
     return snapshot;
 }
 
+static mir_packed pack_values(mir_packer *packer, const mir_value *values, uint32_t count)
+{
+    mir_value *padded = mir_borrow_room(packer, count, sizeof(mir_value));
+    memset(padded, 0, count * sizeof(mir_value));
+    for (uint32_t i = 0; i < count; i++) {
+        padded[i].bits = values[i].bits;
+        padded[i].word = values[i].word;
+    }
+    return mir_pack(packer, padded, count, sizeof(mir_value));
+}
+
+mir_kept_snapshot mir_keep_snapshot(mir_walk *walk, const mir_point *point,
+                                    const mir_snapshot *snapshot)
+{
+    mir_kept_snapshot kept = {.memory = snapshot->memory,
+                              .facts = snapshot->facts,
+                              .after_setjmp = snapshot->after_setjmp};
+    for (int side = MIR_OLD; side <= MIR_NEW; side++) {
+        const mir_cells *cells = &snapshot->cells[side];
+        kept.registers[side] =
+            pack_values(&walk->packer, snapshot->registers[side], point->live[side].count);
+        kept.cells[side] = mir_pack(&walk->packer, cells->items, cells->count, sizeof(mir_cell));
+    }
+    return kept;
+}
+
+mir_snapshot mir_open_snapshot(mir_walk *walk, const mir_kept_snapshot *kept)
+{
+    mir_snapshot snapshot = {
+        .memory = kept->memory, .facts = kept->facts, .after_setjmp = kept->after_setjmp};
+    for (int side = MIR_OLD; side <= MIR_NEW; side++) {
+        snapshot.registers[side] =
+            mir_unpack(&walk->packer, kept->registers[side], sizeof(mir_value));
+        snapshot.cells[side].items = mir_unpack(&walk->packer, kept->cells[side], sizeof(mir_cell));
+        snapshot.cells[side].count = kept->cells[side].count;
+    }
+    return snapshot;
+}
+
 void mir_start_at_snapshot(mir_walk *walk, const mir_point *point, const mir_snapshot *snapshot)
 {
-    mir_start_walk(walk, point->old, (mir_site){point->new, 0}, point->id);
+    mir_start_walk(walk, point->old, mir_site_beside(point->old, point->new), point->id);
     walk->at.after_setjmp = snapshot->after_setjmp;
     walk->environment.path.facts = snapshot->facts;
     for (int side = MIR_OLD; side <= MIR_NEW; side++) {

@@ -43,7 +43,21 @@ typedef struct mir_point {
    memories differ. Returns whether the walk may go on. */
 bool mir_prepare_snapshot(mir_walk *walk);
 
+/* The arrays of a snapshot are in the borrowed room of the walk's packer. */
 mir_snapshot mir_take_snapshot(mir_walk *walk, const mir_point *point);
+
+/* A lasting copy. Where thousands of values pass thousands of joins, those share most of it. */
+typedef struct mir_kept_snapshot {
+    mir_packed registers[2], cells[2];
+    const mir_term *memory;
+    const mir_fact *facts;
+    bool after_setjmp;
+} mir_kept_snapshot;
+
+mir_kept_snapshot mir_keep_snapshot(mir_walk *walk, const mir_point *point,
+                                    const mir_snapshot *snapshot);
+/* The result is not to be changed. */
+mir_snapshot mir_open_snapshot(mir_walk *walk, const mir_kept_snapshot *kept);
 
 /* Sets the walk's states, in which no live register is defined yet, and starts it at the point. */
 void mir_start_at_snapshot(mir_walk *walk, const mir_point *point, const mir_snapshot *snapshot);

@@ -50,12 +50,19 @@ void mir_start_walk(mir_walk *walk, mir_site old, mir_site new, uint32_t origin)
                                               .index = sites[side].index,
                                               .next = MIR_NONE,
                                               .resumed = true};
+        if (sites[side].index == MIR_AFTER_JUMP) {
+            walk->at.cursors[side].stop = MIR_AT_SWITCH;
+            walk->at.cursors[side].jump = mir_last_running(mir_cursor_block(walk, side));
+        }
         walk->states[side].journal.count = 0;
     }
     mir_truncate_log(&environment->log, 0);
     environment->log.first = environment->log.carried.count = 0;
     environment->operations.count = environment->calls = 0;
+    environment->failed_matches = environment->skipped_matches = environment->last_match = 0;
+    environment->path.decider.is_brief = false;
     environment->path.facts = NULL;
+    environment->initial_virtuals = (mir_initial_virtuals){0};
     environment->last_event_id = walk->origin = origin;
     walk->forks.count = 0;
     drop_step(walk);

@@ -14,6 +14,7 @@
 #include "core/findings/finding.h"
 #include "core/findings/reasons.h"
 #include "core/semantics/cursor.h"
+#include "core/support/packed.h"
 
 /* The old version's blocks along a path, latest first. */
 typedef struct mir_trace {
@@ -33,6 +34,7 @@ typedef struct mir_progress {
     /* The entries of the logs before these have been compared. */
     uint32_t next_access, next_volatile, next_operation;
     bool after_setjmp;
+    bool is_infeasible; /* It has taken a branch the way that it cannot go. */
 } mir_progress;
 
 /* An obligation that does not hold, or is not proved. */
@@ -86,8 +88,15 @@ typedef struct mir_plan {
     const mir_guide *guide; /* Null for a proof. A walk with a guide has no boundaries. */
     void *context;
     bool cuts_every_branch;
+    bool takes_both_ways; /* At a paired jump, even if its condition is known. */
     bool collects; /* An obligation that fails is noted in `failures`, and the walk goes on. */
 } mir_plan;
+
+/* The lanes of the hard registers that a block writes before `end`. */
+typedef struct mir_written_row {
+    mir_lanes *lanes;
+    mir_site end;
+} mir_written_row;
 
 enum { MIR_MOST_FAILURES = 6 };
 
@@ -103,6 +112,7 @@ struct mir_walk {
     bool frame_is_checked;
     /* A row of the real registers that either version does more with than preserve, or null. */
     mir_lanes *involved;
+    mir_written_row written_rows[2];
     mir_byte_set setjmp_slots; /* What the new version keeps in private slots across a setjmp. */
 
     /* For each block of the new version, where the old one is at the same point, if either is
@@ -121,10 +131,12 @@ struct mir_walk {
     bool counted_diamonds;
 
     mir_plan plan;
+    struct mir_hunks *hunks; /* Null unless the cursors may pause. */
     mir_progress at;
     uint32_t origin;
     MIR_LIST(struct mir_fork_point) forks;
     MIR_LIST(mir_edge_pair) edges; /* Working space. */
+    mir_packer packer;             /* For snapshots. */
     mir_differences differences;   /* Working space. */
 
     bool failed;

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Decides an obligation by the cheapest means that will do: the form of its terms, a short search
    for inputs that meet it, a proof on ever more exact abstractions, and a longer search. */
+#include "core/decide/congruence.h"
 #include "core/decide/relevance.h"
 #include "core/decide/search.h"
 #include "core/terms/build.h"
@@ -13,17 +14,21 @@ enum {
     LAST_SEARCH_WORK = 20000,
     PROOF_BUDGET = 300000,
     HASTY_BUDGET = 80000,
+    SHORT_BUDGET = 16000,
     /* A run that has left this many obligations open is only tested, whatever else is proved. */
     OPEN_BEFORE_THRIFT = 3,
     THRIFTY_BUDGET = 8000,
     ADDER_LIMIT = 400,
+    DEEPEST_PART = 24,
 };
 
 struct mir_decider_memory {
     mir_map answers; /* One more than the answer, by a hash of the condition and its facts. */
     mir_map atoms;
+    mir_map results;  /* See mir_query. */
     mir_model *model; /* Between queries it is as its seed made it. */
     unsigned open_count;
+    unsigned depth; /* Of the questions about parts that are in progress. */
 };
 
 static uint64_t key_of(const mir_conditions *conditions, unsigned count)
@@ -45,6 +50,59 @@ static bool is_contradicted(const mir_conditions *conditions)
     return false;
 }
 
+static void open_query(mir_query *query, const mir_decider *decider)
+{
+    query->undefined_holds = true;
+    query->adder_limit = ADDER_LIMIT;
+    query->model = NULL;
+    query->results = &decider->memory->results;
+    query->wants_solution = true;
+}
+
+static bool is_presumed(const mir_decider *decider, const mir_term *condition)
+{
+    return decider->has_fallback && condition->op == MIR_TERM_DIFFERS && condition->sample.value;
+}
+
+static bool is_short(const mir_decider *decider, const mir_term *condition)
+{
+    return is_presumed(decider, condition) || (decider->is_hasty && decider->is_brief);
+}
+
+static int64_t proof_budget(const mir_decider *decider, const mir_term *condition)
+{
+    if (decider->memory->open_count >= OPEN_BEFORE_THRIFT)
+        return THRIFTY_BUDGET;
+    if (is_short(decider, condition))
+        return SHORT_BUDGET;
+    return decider->is_hasty ? HASTY_BUDGET : PROOF_BUDGET;
+}
+
+/* Two values that agree on a sample with many changes of bit are hardly ever different. A search
+   would only evaluate all that they are computed from. */
+static bool is_unlikely(const mir_term *difference)
+{
+    enum { FEWEST_CHANGES = 8 };
+    uint64_t sample = difference->args[0]->sample.value;
+    return !difference->args[0]->sample.undefined &&
+           __builtin_popcountll(sample ^ sample >> 1) >= FEWEST_CHANGES;
+}
+
+/* Tries to rule a difference out whatever the path, before any search. Unless it is unlikely, this
+   only asks whether one of the same shape has been. */
+static bool is_ruled_out_alone(mir_decider *decider, const mir_term *difference)
+{
+    const mir_conditions alone = {1, {difference}};
+    mir_query query;
+    open_query(&query, decider);
+    query.conditions = &alone;
+    query.shared_levels = 0;
+    query.wants_solution = false;
+    query.budget = is_unlikely(difference) ? proof_budget(decider, difference) : 0;
+    return !difference->sample.value && (query.budget || decider->memory->results.count) &&
+           mir_prove(decider, &query) == MIR_UNSATISFIABLE;
+}
+
 /* A rewrite is usually right whatever the path and whatever its operands are, so that is tried
    first. Each stage may use only part of the budget that is left, unless it is the last. */
 static mir_answer prove(mir_decider *decider, mir_search *search, const mir_conditions *conditions)
@@ -53,12 +111,8 @@ static mir_answer prove(mir_decider *decider, mir_search *search, const mir_cond
     const unsigned stages = sizeof levels / sizeof *levels;
     const mir_conditions alone = {1, {conditions->terms[0]}};
     mir_query query;
-    query.undefined_holds = true;
-    query.adder_limit = ADDER_LIMIT;
-    query.model = NULL;
-    int64_t left = decider->is_hasty ? HASTY_BUDGET : PROOF_BUDGET;
-    if (decider->memory->open_count >= OPEN_BEFORE_THRIFT)
-        left = THRIFTY_BUDGET;
+    open_query(&query, decider);
+    int64_t left = proof_budget(decider, conditions->terms[0]);
     for (unsigned stage = 0; stage < stages && left > 0; stage++) {
         bool is_alone = stage == 0 && alone.terms[0]->op == MIR_TERM_DIFFERS;
         query.conditions = is_alone ? &alone : conditions;
@@ -94,24 +148,56 @@ static bool holds_if_placed_elsewhere(mir_decider *decider, const mir_fact *path
     return false;
 }
 
+typedef struct question {
+    mir_decider *decider;
+    const mir_fact *path;
+    bool has_failed; /* On some part. */
+} question;
+
+static bool proves_parts_equal(void *context, const mir_term *a, const mir_term *b)
+{
+    question *whole = context;
+    mir_decider *decider = whole->decider;
+    bool was_hasty = decider->is_hasty;
+    decider->is_hasty = true;
+    decider->memory->depth++;
+    whole->has_failed =
+        decider->memory->depth > DEEPEST_PART ||
+        mir_decide(decider, whole->path, mir_apply(decider->terms, MIR_TERM_DIFFERS, a, b)) !=
+            MIR_IMPOSSIBLE;
+    decider->memory->depth--;
+    decider->is_hasty = was_hasty;
+    return !whole->has_failed;
+}
+
 static mir_answer work_out(mir_decider *decider, const mir_conditions *conditions)
 {
     if (is_contradicted(conditions))
         return MIR_IMPOSSIBLE;
     mir_fact facts[MIR_MAX_CONDITIONS];
     const mir_fact *path = mir_chain_facts(conditions, facts);
+    const mir_term *const *sides = conditions->terms[0]->args;
+    bool is_difference = conditions->terms[0]->op == MIR_TERM_DIFFERS;
+    question whole = {decider, path, false};
+    if (is_difference &&
+        mir_are_congruent(&(mir_congruence_prover){proves_parts_equal, &whole}, sides[0], sides[1]))
+        return MIR_IMPOSSIBLE;
+    /* If parts differ, only the whole term that was asked about is worth a proof. */
+    if (whole.has_failed && decider->memory->depth)
+        return MIR_NOT_SEEN;
+    if (is_difference && is_ruled_out_alone(decider, conditions->terms[0]))
+        return MIR_IMPOSSIBLE;
     mir_model *model = decider->memory->model;
     model->random = 0;
     mir_search search;
     mir_begin_search(&search, model, path, conditions->terms[0]);
     search.undefined_holds = true;
     mir_allow_work(&search, FIRST_SEARCH_WORK);
-    bool is_difference = conditions->terms[0]->op == MIR_TERM_DIFFERS;
     if (mir_search_by_inversion(&search, is_difference ? 1 : 2) ||
         mir_search_by_trials(&search, 0, FIRST_TRIALS))
         return MIR_POSSIBLE;
     mir_answer answer = prove(decider, &search, conditions);
-    if (answer != MIR_NOT_SEEN || decider->is_hasty)
+    if (answer != MIR_NOT_SEEN || decider->is_hasty || is_presumed(decider, conditions->terms[0]))
         return answer;
     mir_allow_work(&search, LAST_SEARCH_WORK);
     return mir_search_by_trials(&search, FIRST_TRIALS, LAST_TRIALS) ||
@@ -121,8 +207,28 @@ static mir_answer work_out(mir_decider *decider, const mir_conditions *condition
                : MIR_NOT_SEEN;
 }
 
+/* A difference between two sums is one between the summands that they do not share. */
+static const mir_term *without_common_summands(mir_terms *terms, const mir_term *condition)
+{
+    if (condition->op != MIR_TERM_DIFFERS)
+        return condition;
+    const mir_term *a = condition->args[0];
+    const mir_term *b = condition->args[1];
+    if (a->summands < 2 || b->summands < 2 || a->may_be_undefined || b->may_be_undefined ||
+        a->floating || b->floating)
+        return condition;
+    const mir_term *equal = mir_apply(terms, MIR_TERM_EQUAL, a, b);
+    if (mir_is_constant(equal))
+        return mir_not(terms, equal);
+    return equal->op == MIR_TERM_EQUAL &&
+                   equal->args[0]->summands + equal->args[1]->summands < a->summands + b->summands
+               ? mir_apply(terms, MIR_TERM_DIFFERS, equal->args[0], equal->args[1])
+               : condition;
+}
+
 mir_answer mir_decide(mir_decider *decider, const mir_fact *path, const mir_term *condition)
 {
+    condition = without_common_summands(decider->terms, condition);
     if (mir_is_constant(condition))
         return condition->number ? MIR_POSSIBLE : MIR_IMPOSSIBLE;
     mir_arena *arena = decider->terms->arena;
@@ -136,17 +242,21 @@ mir_answer mir_decide(mir_decider *decider, const mir_fact *path, const mir_term
     uint64_t key = key_of(&conditions, conditions.count);
     uint64_t known = mir_map_get(&memory->answers, key).number;
     const mir_solver *solver = decider->solver;
-    if (!known && decider->is_hasty && mir_map_get(&memory->answers, ~key).number)
-        return MIR_NOT_SEEN;
+    bool is_tentative = decider->is_hasty || is_presumed(decider, condition);
+    uint64_t tentative_key = ~key - is_short(decider, condition);
+    if (!known && is_tentative)
+        known = mir_map_get(&memory->answers, tentative_key).number;
     if (!known) {
         known = work_out(decider, &conditions) + 1U;
         mir_undo_changes(memory->model, 0);
-        bool is_final = !decider->is_hasty || known - 1 != MIR_NOT_SEEN;
-        mir_map_at(arena, &memory->answers, is_final ? key : ~key)->number = known;
+        bool is_final = !is_tentative || known - 1 != MIR_NOT_SEEN;
+        mir_map_at(arena, &memory->answers, is_final ? key : tentative_key)->number = known;
         memory->open_count += is_final && known - 1 == MIR_NOT_SEEN;
         if (known - 1 == MIR_IMPOSSIBLE && solver && solver->note_proof)
             solver->note_proof(decider, conditions.terms, conditions.count);
     }
+    if (known - 1 == MIR_NOT_SEEN && is_presumed(decider, condition))
+        return MIR_POSSIBLE;
     if (known - 1 == MIR_NOT_SEEN && !decider->is_hasty && solver && solver->decide)
         return solver->decide(decider, path, condition, false);
     return (mir_answer)(known - 1);

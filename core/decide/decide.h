@@ -19,6 +19,10 @@ typedef struct mir_decider {
     struct mir_decider_memory *memory;
     struct mir_solver *solver; /* Or null. */
     bool is_hasty;             /* The present question is only worth a quick proof. */
+    /* The caller has a more exact way to go on, if it is told that a difference is possible. So one
+       that the samples show is taken to be, unless a short proof rules it out. */
+    bool has_fallback;
+    bool is_brief; /* Quick proofs are likely to fail, so they are shorter still. */
 } mir_decider;
 
 typedef enum mir_answer {

@@ -89,6 +89,16 @@ bool mir_refines(mir_path *path, const mir_term *old, const mir_term *new)
            mir_can_hold(path, mir_apply(terms, MIR_TERM_DIFFERS, old, new)) == MIR_IMPOSSIBLE;
 }
 
+bool mir_readily_refines(mir_path *path, const mir_term *old, const mir_term *new)
+{
+    bool was_brief = path->decider.is_brief;
+    path->decider.is_hasty = path->decider.is_brief = true;
+    bool refines = mir_refines(path, old, new);
+    path->decider.is_hasty = false;
+    path->decider.is_brief = was_brief;
+    return refines;
+}
+
 bool mir_make_true(mir_path *path, const mir_term *condition)
 {
     if (mir_is_constant(condition))

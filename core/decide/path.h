@@ -38,6 +38,8 @@ mir_answer mir_can_violate(mir_path *path, const mir_term *violation);
 
 /* True if it is proved that `new` has every bit that `old` defines. They have one width. */
 bool mir_refines(mir_path *path, const mir_term *old, const mir_term *new);
+/* The same with little effort, for a guess that is seldom right. */
+bool mir_readily_refines(mir_path *path, const mir_term *old, const mir_term *new);
 /* The same, from the structure of the terms alone. */
 bool mir_plainly_refines(mir_terms *terms, const mir_term *old, const mir_term *new);
 

@@ -178,6 +178,94 @@ static void make_plan(abstraction *plan)
     }
 }
 
+/* A hash of all that the circuit is made from. Terms and places in memory are numbered in the order
+   in which they are met, so their names do not count. */
+typedef struct shape {
+    const abstraction *plan;
+    uint64_t hash;
+    uint16_t numbers[MIR_MAX_PROOF_TERMS]; /* By entry, or 0. */
+    unsigned numbered, load_count;
+    const mir_term *loads[MIR_MAX_PROOF_TERMS]; /* The first for each memory and base. */
+} shape;
+
+static unsigned entry_for(const abstraction *plan, const mir_term *term)
+{
+    unsigned low = 0;
+    for (unsigned high = plan->count; low < high;) {
+        unsigned middle = (low + high) / 2;
+        if (plan->entries[middle].term->id > term->id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static const mir_term *base_or_null(const mir_term *address)
+{
+    return mir_is_constant(address) ? NULL : mir_base_of(address);
+}
+
+static uint64_t displacement_of(const mir_term *address)
+{
+    return mir_is_constant(address) ? address->number : mir_offset_of(address);
+}
+
+/* Loads at constant distances share wires, even if they are cut. */
+static void add_place_to_shape(shape *into, const mir_term *load)
+{
+    const mir_term *address = load->args[1];
+    unsigned i = 0;
+    while (i < into->load_count && (into->loads[i]->args[0] != load->args[0] ||
+                                    base_or_null(into->loads[i]->args[1]) != base_or_null(address)))
+        i++;
+    if (i == into->load_count)
+        into->loads[into->load_count++] = load;
+    uint64_t distance = displacement_of(address) - displacement_of(into->loads[i]->args[1]);
+    into->hash = mir_mix(mir_mix(into->hash, i), distance & mir_mask(address->width));
+}
+
+static void add_to_shape(shape *into, const mir_term *term)
+{
+    unsigned index = entry_for(into->plan, term);
+    into->hash = mir_mix(into->hash, into->numbers[index]);
+    if (into->numbers[index])
+        return;
+    into->numbers[index] = (uint16_t)++into->numbered;
+    bool is_leaf = into->plan->entries[index].is_cut || term->op == MIR_TERM_VARIABLE;
+    unsigned flags = is_leaf | term->may_be_undefined << 1 | term->floating << 2 |
+                     term->placed << 3 | term->count << 4;
+    into->hash = mir_mix(into->hash, (uint64_t)flags << 16 | term->width << 8 | term->op);
+    into->hash = mir_mix(into->hash, is_leaf ? mir_known_zeros(term) : term->number);
+    if (term->op == MIR_TERM_LOAD)
+        add_place_to_shape(into, term);
+    else if (!is_leaf && term->count)
+        into->hash = mir_mix(into->hash, mir_function_name(term));
+    for (unsigned i = 0; !is_leaf && i < term->count; i++)
+        add_to_shape(into, term->args[i]);
+}
+
+static uint64_t shape_of(const abstraction *plan)
+{
+    const mir_conditions *conditions = plan->query->conditions;
+    shape all;
+    all.plan = plan;
+    all.hash = conditions->count;
+    all.numbered = all.load_count = 0;
+    memset(all.numbers, 0, plan->count * sizeof *all.numbers);
+    for (unsigned i = 0; i < conditions->count; i++)
+        add_to_shape(&all, conditions->terms[i]);
+    for (unsigned i = 0; i < plan->link_count; i++) {
+        const mir_term *ends[] = {plan->links[i].whole, plan->links[i].part};
+        for (unsigned end = 0; end < 2; end++) {
+            unsigned index = entry_for(plan, ends[end]);
+            bool is_listed = index < plan->count && plan->entries[index].term == ends[end];
+            all.hash = mir_mix(all.hash, is_listed ? all.numbers[index] : 0);
+        }
+    }
+    return all.hash;
+}
+
 static void share_low_bits(const mir_blaster *blaster, mir_blasted *blasted, const mir_term *other)
 {
     const mir_blasted *earlier = other ? mir_blasted_term(blaster, other) : NULL;
@@ -258,18 +346,39 @@ static mir_sat_result blast_and_solve(const abstraction *plan)
     return result;
 }
 
+/* A kept result is one more than the result, below the budget that it was sought with. */
+static bool recall(const mir_query *query, uint64_t key, mir_sat_result *result)
+{
+    uint64_t kept = mir_map_get(query->results, key).number;
+    *result = (mir_sat_result)((kept & 0xff) - 1);
+    if (!kept || *result == MIR_UNSATISFIABLE)
+        return kept;
+    return *result == MIR_SATISFIABLE ? !query->wants_solution
+                                      : (int64_t)(kept >> 8) >= query->budget;
+}
+
 mir_sat_result mir_prove(mir_decider *decider, mir_query *query)
 {
+    mir_arena *arena = decider->terms->arena;
     abstraction plan;
     plan.query = query;
     plan.terms = decider->terms;
     make_plan(&plan);
     query->solution_count = 0;
     int64_t budget = query->budget;
+    uint64_t key = query->results ? shape_of(&plan) : 0;
+    mir_sat_result result = MIR_OUT_OF_BUDGET;
+    bool is_known = query->results && recall(query, key, &result);
     query->budget -= 32 * plan.count;
-    mir_arena_mark mark = mir_arena_here(decider->terms->arena);
-    mir_sat_result result = blast_and_solve(&plan);
-    mir_arena_release(decider->terms->arena, mark);
+    if (!is_known && budget <= 0) {
+        result = MIR_OUT_OF_BUDGET;
+    } else if (!is_known) {
+        mir_arena_mark mark = mir_arena_here(arena);
+        result = blast_and_solve(&plan);
+        mir_arena_release(arena, mark);
+        if (query->results)
+            mir_map_at(arena, query->results, key)->number = (uint64_t)budget << 8 | (result + 1U);
+    }
     decider->work += (uint64_t)(budget - query->budget) / 4;
     return result;
 }

@@ -35,7 +35,11 @@ typedef struct mir_query {
     /* If not null, a solution stays near it. It keeps the placed variables, and a load that misses
        every store in the model still does. */
     mir_model *model;
-    int64_t budget; /* What is left of it afterwards. About four make one unit of work. */
+    /* If not null, results are kept here by the shape of their abstraction, which is the same
+       wherever a pass makes one rewrite. Then there is no `model`. */
+    mir_map *results;
+    bool wants_solution; /* Without one, a result that was kept may be MIR_SATISFIABLE too. */
+    int64_t budget;      /* What is left of it afterwards. About four make one unit of work. */
 
     /* The results. */
     bool left_out_shared; /* More levels would be more exact. */

@@ -17,6 +17,7 @@ enum {
 static mir_sat_result search_with_solver(mir_search *search)
 {
     mir_query query;
+    query.results = NULL;
     query.conditions = &search->suspects;
     query.undefined_holds = false;
     query.shared_levels = MIR_EVERY_LEVEL;

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/ir/expr.h"
 
+enum { ARGUMENTS_TRIED = 2 };
+
 const mir_mode mir_void_mode = {"VOID", MIR_MODE_VOID, 0, 0, NULL};
 
 static const struct {
@@ -130,6 +132,7 @@ static mir_expr *copy_expr(mir_arena *arena, const mir_expr *draft, uint64_t has
     mir_expr *expr = MIR_COPY(arena, mir_expr, draft, 1);
     expr->args = MIR_COPY(arena, const mir_expr *, draft->args, draft->count);
     expr->hash = hash;
+    expr->user = NULL;
     expr->has = own_contents(draft);
     expr->depth = 1;
     for (unsigned i = 0; i < draft->count; i++) {
@@ -165,9 +168,18 @@ void mir_pool_reserve(mir_pool *pool, uint32_t count)
 
 const mir_expr *mir_intern_expr(mir_pool *pool, const mir_expr *draft)
 {
+    uint64_t hash = hash_expr(draft);
+    /* An expression is kept with the first of its arguments that has room. Those were just made or
+       found, while a look into the table of a large function waits for memory. */
+    for (unsigned i = 0; i < draft->count && i < ARGUMENTS_TRIED; i++) {
+        mir_expr *arg = (mir_expr *)draft->args[i];
+        if (!arg->user)
+            return arg->user = copy_expr(&pool->arena, draft, hash);
+        if (arg->user->hash == hash && same_expr(arg->user, draft))
+            return arg->user;
+    }
     if (pool->expr_count >= pool->expr_capacity / 8 * 5)
         mir_pool_reserve(pool, pool->expr_count);
-    uint64_t hash = hash_expr(draft);
     uint32_t mask = pool->expr_capacity - 1;
     uint32_t index = (uint32_t)hash & mask;
     for (const mir_expr *known; (known = pool->exprs[index]); index = (index + 1) & mask)

@@ -97,12 +97,13 @@ typedef struct mir_expr {
         const mir_access *access; /* Interned, and never null in a MEM. */
     };
     const struct mir_expr *const *args;
+    const struct mir_expr *user; /* The pool's own: an expression that has this as an argument. */
 } mir_expr;
 
 /* A zeroed pool is empty. All captures of a function share one. */
 typedef struct mir_pool {
     mir_arena arena;
-    const mir_expr **exprs; /* An open table, by hash. */
+    const mir_expr **exprs; /* An open table, by hash, of those that are no `user`. */
     uint32_t expr_count, expr_capacity;
     mir_map names, accesses, references;
     /* The latest insns, by the hash of their first effect. One with the same body shares arrays. */
@@ -128,8 +129,8 @@ static inline uint64_t mir_name_hash(const char *name)
 
 const mir_access *mir_intern_access(mir_pool *pool, const mir_access *access);
 
-/* Interns `draft`, of which `has`, `depth` and `hash` are ignored. The caller gives it the right
-   number of arguments, and keeps within MIR_MAX_DEPTH, so that readers may recurse. */
+/* Interns `draft`, of which `has`, `depth`, `hash` and `user` are ignored. The caller gives it the
+   right number of arguments, and keeps within MIR_MAX_DEPTH, so that readers may recurse. */
 const mir_expr *mir_intern_expr(mir_pool *pool, const mir_expr *draft);
 
 const mir_expr *mir_const(mir_pool *pool, int64_t value);

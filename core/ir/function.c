@@ -76,20 +76,71 @@ static void link_predecessors(mir_arena *arena, mir_function *function)
     }
 }
 
-static uint32_t raise_limit(uint32_t limit, const mir_block *block)
+static void raise_limits(mir_function *function, const mir_block *block)
 {
+    uint32_t limit = function->register_limit;
+    uint32_t highest = function->highest_uid;
     for (uint32_t i = 0; i < block->item_count; i++) {
         const mir_insn *insn = block->items[i].insn;
+        highest = insn->uid > highest ? insn->uid : highest;
         for (uint32_t r = 0; (insn->has & (MIR_HAS_VIRTUAL | MIR_HAS_CALL)) && r < insn->ref_count;
              r++)
-            if (insn->refs[r].reg >= limit)
-                limit = insn->refs[r].reg + 1;
+            limit = insn->refs[r].reg >= limit ? insn->refs[r].reg + 1 : limit;
     }
-    return limit;
+    function->register_limit = limit;
+    function->highest_uid = highest;
+}
+
+const mir_insn *mir_last_running(const mir_block *block)
+{
+    for (uint32_t i = block->item_count; i-- > 0;)
+        if (mir_insn_runs(block->items[i].insn))
+            return block->items[i].insn;
+    return NULL;
+}
+
+static bool ends_in_wide_goto(const mir_block *block)
+{
+    enum { FEWEST_DESTINATIONS = 8 };
+    if (block->successor_count < FEWEST_DESTINATIONS || block->case_count)
+        return false;
+    const mir_insn *jump = mir_last_running(block);
+    return jump && jump->kind == MIR_INSN_JUMP && !jump->predicate && !(jump->has & MIR_HAS_LABEL);
+}
+
+static bool has_only_branch_edges(const mir_block *block)
+{
+    for (uint32_t s = 0; s < block->successor_count; s++)
+        if (block->successors[s].kind != MIR_EDGE_BRANCH)
+            return false;
+    return true;
+}
+
+static void find_dispatchers(mir_function *function)
+{
+    const mir_block *first = NULL;
+    function->dispatcher = MIR_NONE;
+    function->dispatcher_count = 0;
+    for (uint32_t b = 0; b < function->block_count; b++) {
+        mir_block *block = &function->blocks[b];
+        if (!ends_in_wide_goto(block))
+            continue;
+        if (!first && has_only_branch_edges(block)) {
+            first = block;
+            function->dispatcher = b;
+        }
+        if (first && block->successor_count == first->successor_count &&
+            mir_same_items(block->successors, first->successors, first->successor_count,
+                           sizeof(mir_edge))) {
+            block->successors = first->successors;
+            function->dispatcher_count++;
+        }
+    }
 }
 
 void mir_link_function(mir_arena *arena, mir_function *function)
 {
+    find_dispatchers(function);
     link_predecessors(arena, function);
     function->labels = function->ids = function->block_notes = (mir_map){0};
     mir_map_reserve(arena, &function->ids, function->block_count);
@@ -97,7 +148,7 @@ void mir_link_function(mir_arena *arena, mir_function *function)
     if (!(function->properties & MIR_NO_VREGS))
         mir_map_reserve(arena, &function->block_notes, function->block_count);
     function->register_limit = function->machine->register_count;
-    function->item_count = 0;
+    function->item_count = function->highest_uid = 0;
     for (uint32_t b = 0; b < function->block_count; b++) {
         const mir_block *block = &function->blocks[b];
         mir_map_at(arena, &function->ids, block->id)->number = b + 1;
@@ -106,6 +157,6 @@ void mir_link_function(mir_arena *arena, mir_function *function)
         if (block->note)
             mir_map_at(arena, &function->block_notes, block->note)->number = b + 1;
         function->item_count += block->item_count;
-        function->register_limit = raise_limit(function->register_limit, block);
+        raise_limits(function, block);
     }
 }

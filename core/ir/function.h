@@ -229,12 +229,25 @@ typedef struct mir_function {
 
     /* Derived by mir_link_function. */
     uint32_t register_limit; /* Above every register number in use, and the hard ones. */
-    uint32_t item_count;
+    uint32_t item_count, highest_uid;
     mir_map labels, ids, block_notes;
+    /* The first block that ends in a computed goto with many destinations, or MIR_NONE, and the
+       number of blocks that end in one with the same. They all share one array of successors. */
+    uint32_t dispatcher, dispatcher_count;
 } mir_function;
 
 /* Fills in what is derived. Every edge and case must lead to a block or to MIR_EXIT. */
 void mir_link_function(mir_arena *arena, mir_function *function);
+
+/* Whether a block is one of those that `dispatcher_count` counts. */
+static inline bool mir_dispatches(const mir_function *function, const mir_block *block)
+{
+    return function->dispatcher_count && block->successor_count &&
+           block->successors == function->blocks[function->dispatcher].successors;
+}
+
+/* The last insn of a block that runs, or null. */
+const mir_insn *mir_last_running(const mir_block *block);
 
 /* The index of a block, or MIR_NONE. */
 static inline uint32_t mir_block_with_label(const mir_function *function, int64_t label)

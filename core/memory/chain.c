@@ -36,6 +36,22 @@ typedef struct merge {
     mir_differences *differences; /* Null to stop at the first, and to accept only equal values. */
 } merge;
 
+static bool is_hidden_by_latest(const merge *run, int side, mir_extent bytes)
+{
+    const mir_chain *latest = run->stores[side].count ? run->stores[side].items[0] : NULL;
+    return latest && latest->kind == MIR_STORE_WORD &&
+           mir_extent_covers(latest->footprint.extent, bytes);
+}
+
+/* Once each chain has a store that covers the access, no earlier one matters to it. */
+static bool has_found_both_stores(merge *run, mir_extent bytes)
+{
+    if (!is_hidden_by_latest(run, MIR_OLD, bytes) || !is_hidden_by_latest(run, MIR_NEW, bytes))
+        return false;
+    run->stores[MIR_OLD].count = run->stores[MIR_NEW].count = 1;
+    return true;
+}
+
 /* Returns false if the chains have different bottoms. */
 static bool collect(merge *run, const mir_chain *old, const mir_chain *new,
                     const mir_footprint *access)
@@ -48,8 +64,11 @@ static bool collect(merge *run, const mir_chain *old, const mir_chain *new,
         const mir_chain *store = tops[side];
         if (!store->earlier)
             return false;
-        if (!access || !mir_may_pass(run->log, store, *access))
+        if (!access || !mir_may_pass(run->log, store, *access)) {
             *MIR_PUSH(space->terms->arena, &run->stores[side]) = store;
+            if (access && has_found_both_stores(run, access->extent))
+                break;
+        }
         tops[side] = store->earlier;
     }
     mir_spend(space->path->budget, steps / 16);

@@ -143,9 +143,19 @@ static operand operand_of(const mir_log *log, mir_footprint footprint)
                      is_push(log->space, footprint.reference)};
 }
 
+static uint32_t object_of(const mir_log *log, mir_footprint footprint)
+{
+    const mir_logged_access *premises = mir_premises_of(log, footprint.reference, footprint.extent);
+    return premises ? premises->mem->access->object : 0;
+}
+
 bool mir_bases_disjoint(const mir_log *log, mir_footprint a, mir_footprint b)
 {
     const mir_space *space = log->space;
+    /* A short cut for two global variables, since a block may store to thousands. */
+    if (mir_is_symbol(a.extent.base) && mir_is_symbol(b.extent.base) &&
+        object_of(log, a) != object_of(log, b) && !may_alias_another(space, b.extent.base))
+        return true;
     operand first = operand_of(log, a);
     operand second = operand_of(log, b);
     if (objects_differ(space, &first, &second) || objects_differ(space, &second, &first))

@@ -2,19 +2,43 @@
 #include "core/memory/log.h"
 
 /* Accesses are filed by the 64-byte line that they start in. */
-enum { LINE_BITS = 6, MOST_VISITED = 512, VISITS_IN_A_STEP = 16 };
+enum { LINE_BITS = 6, MOST_VISITED = 512, VISITS_IN_A_STEP = 16, FEWEST_BUCKETS = 64 };
 
-static unsigned bucket_of(mir_extent extent, int lines_away)
+static const mir_logged_access **list_near(const mir_log *log, mir_extent extent, int lines_away)
 {
     uint64_t line = ((uint64_t)extent.range.start >> LINE_BITS) + (uint64_t)lines_away;
-    return (unsigned)(line + (extent.base ? extent.base->id * 7 : 0)) % MIR_LOG_BUCKETS;
+    uint64_t hash = line + (extent.base ? extent.base->id * 7 : 0);
+    return &log->buckets[hash & (log->bucket_count - 1)].nearby;
+}
+
+static const mir_logged_access **list_for_uid(const mir_log *log, uint32_t uid)
+{
+    return &log->buckets[uid & (log->bucket_count - 1)].by_uid;
+}
+
+static void file_access(mir_log *log, mir_logged_access *reference)
+{
+    const mir_logged_access **nearby = list_near(log, reference->extent, 0);
+    const mir_logged_access **by_uid = list_for_uid(log, reference->insn->uid);
+    reference->earlier_nearby = *nearby;
+    reference->earlier_by_uid = *by_uid;
+    *nearby = *by_uid = reference;
+}
+
+static void add_buckets(mir_log *log)
+{
+    log->bucket_count = log->bucket_count ? 4 * log->bucket_count : FEWEST_BUCKETS;
+    log->buckets = MIR_NEW(log->space->terms->arena, mir_log_bucket, log->bucket_count);
+    for (unsigned i = 0; i < log->references.count; i++)
+        file_access(log, log->references.items[i]);
 }
 
 const mir_logged_access *mir_access_by(const mir_log *log, const mir_logged_access *after, int side,
                                        uint32_t uid, bool writes)
 {
-    const mir_logged_access *other =
-        after ? after->earlier_by_uid : log->by_uid[uid % MIR_LOG_BUCKETS];
+    if (log->references.count == 0)
+        return NULL;
+    const mir_logged_access *other = after ? after->earlier_by_uid : *list_for_uid(log, uid);
     for (unsigned visited = 0; other && other->index >= log->first && visited < MOST_VISITED;
          other = other->earlier_by_uid, visited++)
         if (other->insn->uid == uid && other->side == side && other->writes == writes)
@@ -25,7 +49,7 @@ const mir_logged_access *mir_access_by(const mir_log *log, const mir_logged_acce
 const mir_logged_access *mir_next_overlap(const mir_log *log, mir_overlap_search *search)
 {
     static const int lines[] = {0, -1, 1};
-    while (search->visited++ < MOST_VISITED) {
+    while (log->references.count && search->visited++ < MOST_VISITED) {
         const mir_logged_access *other = search->next;
         if (search->visited % VISITS_IN_A_STEP == 0)
             mir_spend(log->space->path->budget, 1);
@@ -34,7 +58,7 @@ const mir_logged_access *mir_next_overlap(const mir_log *log, mir_overlap_search
             if (mir_extents_overlap(other->extent, search->extent))
                 return other;
         } else if (search->buckets_done < sizeof lines / sizeof *lines) {
-            search->next = log->nearby[bucket_of(search->extent, lines[search->buckets_done++])];
+            search->next = *list_near(log, search->extent, lines[search->buckets_done++]);
         } else {
             break;
         }
@@ -98,12 +122,11 @@ mir_logged_access *mir_log_access(mir_log *log, const mir_logged_access *draft)
     if (reference->twin && !(reference->insn->flags & (MIR_INSN_PROLOGUE | MIR_INSN_EPILOGUE)) &&
         (reference->is_volatile || reference->twin->insn->uid != reference->insn->uid))
         reference->is_volatile = reference->twin->is_volatile || is_padded_volatile(reference);
-    const mir_logged_access **nearby = &log->nearby[bucket_of(reference->extent, 0)];
-    const mir_logged_access **by_uid = &log->by_uid[reference->insn->uid % MIR_LOG_BUCKETS];
+    if (log->references.count >= log->bucket_count)
+        add_buckets(log);
     reference->index = log->references.count;
-    reference->earlier_nearby = *nearby;
-    reference->earlier_by_uid = *by_uid;
-    *nearby = *by_uid = *MIR_PUSH(arena, &log->references) = reference;
+    file_access(log, reference);
+    *MIR_PUSH(arena, &log->references) = reference;
     log->volatiles += reference->is_volatile;
     reference->earlier_volatile = log->latest_volatile[reference->side];
     if (reference->is_volatile)
@@ -115,8 +138,8 @@ void mir_truncate_log(mir_log *log, uint32_t count)
 {
     while (log->references.count > count) {
         const mir_logged_access *last = log->references.items[--log->references.count];
-        log->nearby[bucket_of(last->extent, 0)] = last->earlier_nearby;
-        log->by_uid[last->insn->uid % MIR_LOG_BUCKETS] = last->earlier_by_uid;
+        *list_near(log, last->extent, 0) = last->earlier_nearby;
+        *list_for_uid(log, last->insn->uid) = last->earlier_by_uid;
         log->latest_volatile[last->side] = last->earlier_volatile;
     }
 }

@@ -38,13 +38,17 @@ typedef struct mir_carried_load {
     mir_value value;
 } mir_carried_load;
 
-enum { MIR_LOG_BUCKETS = 256 };
+/* The latest accesses with one hash of their address, and with one of their insn's UID. */
+typedef struct mir_log_bucket {
+    const mir_logged_access *nearby, *by_uid;
+} mir_log_bucket;
 
 typedef struct mir_log {
     mir_space *space;
     MIR_LIST(mir_logged_access *) references;
     MIR_LIST(mir_carried_load) carried;
-    const mir_logged_access *nearby[MIR_LOG_BUCKETS], *by_uid[MIR_LOG_BUCKETS];
+    mir_log_bucket *buckets;
+    uint32_t bucket_count; /* A power of two, or 0. */
     const mir_logged_access *latest_volatile[2];
     uint32_t first;     /* Those before it were made before the latest call or fence. */
     uint32_t volatiles; /* How many have ever been logged. */

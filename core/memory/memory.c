@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/memory/memory.h"
 
-enum { EARLIER_LOADS_TRIED = 6, STORES_PASSED = 4096 };
+enum { EARLIER_LOADS_TRIED = 6, STORES_PASSED = 4096, STORES_PASSED_BLINDLY = 64 };
 
 bool mir_reads_constant(const mir_log *log, mir_footprint load)
 {
@@ -39,9 +39,13 @@ static bool serves(const mir_log *log, const mir_logged_access *earlier, const m
 {
     if (earlier->writes || !earlier->memory || earlier->is_volatile)
         return false;
-    if (!mir_premises_of(log, load.reference, load.extent))
-        load.reference = earlier;
-    return constant || mir_chains_agree(log, earlier->memory, chain, load);
+    const mir_logged_access *own = mir_premises_of(log, load.reference, load.extent);
+    if (constant || (own && mir_chains_agree(log, earlier->memory, chain, load)))
+        return true;
+    /* The earlier load's premises are about the same bytes. */
+    load.reference = earlier;
+    return (!own || own->mem->access != earlier->mem->access) &&
+           mir_chains_agree(log, earlier->memory, chain, load);
 }
 
 /* An earlier load that starts with the same bytes, or null. */
@@ -85,16 +89,51 @@ static const mir_carried_load *find_carried_load(const mir_log *log, const mir_c
     return NULL;
 }
 
-/* The first store, from the top, that a load may not pass. */
+static bool has_been_stored_to(const mir_log *log, mir_extent bytes)
+{
+    mir_overlap_search search = {.extent = bytes};
+    for (const mir_logged_access *other; (other = mir_next_overlap(log, &search));)
+        if (other->writes)
+            return true;
+    return false;
+}
+
+/* The first store, from the top, that a load does not pass. A proof looks far only for a store that
+   it knows to be there: the other version's load will take this one's value wherever it stops. */
 static const mir_chain *first_obstacle(const mir_log *log, const mir_chain *chain,
                                        mir_footprint load)
 {
     unsigned passed = 0;
-    for (; chain->earlier && passed < STORES_PASSED && mir_may_pass(log, chain, load); passed++)
+    for (; chain->earlier && passed < STORES_PASSED && mir_may_pass(log, chain, load); passed++) {
+        if (passed == STORES_PASSED_BLINDLY && !log->space->path->model &&
+            !has_been_stored_to(log, load.extent))
+            break;
         chain = chain->earlier;
+    }
     /* In a witness, addresses grow with each turn of a loop, and take longer to tell apart. */
     mir_spend(log->space->path->budget, passed / (log->space->path->model ? 6 : 32));
     return chain;
+}
+
+/* What keeps a store apart from an earlier one keeps it apart from a load of the earlier one's
+   bytes, whatever the load's own premises say. Returns such a store behind `obstacle`, or else
+   that. */
+static const mir_chain *store_behind(const mir_log *log, const mir_chain *obstacle,
+                                     mir_footprint load)
+{
+    enum { MOST_BETWEEN = 24 };
+    const mir_chain *store = obstacle;
+    for (unsigned passed = 0; passed < MOST_BETWEEN && store->earlier &&
+                              !mir_extents_overlap(store->footprint.extent, load.extent);
+         passed++)
+        store = store->earlier;
+    if (store == obstacle || store->kind != MIR_STORE_WORD || !store->footprint.reference ||
+        !mir_extent_covers(store->footprint.extent, load.extent))
+        return obstacle;
+    for (const mir_chain *later = obstacle; later != store; later = later->earlier)
+        if (!mir_may_pass(log, later, store->footprint) && !mir_may_pass(log, later, load))
+            return obstacle;
+    return store;
 }
 
 /* As many of the first bytes of a load as come from one place. */
@@ -113,7 +152,8 @@ static const mir_term *read_chain(const mir_log *log, const mir_chain *chain, mi
         return mir_bytes_of(terms, earlier->value,
                             (uint64_t)mir_distance(earlier->extent, load.extent),
                             mir_intersection(earlier->extent, load.extent).range.size);
-    const mir_chain *store = constant ? NULL : first_obstacle(log, chain, load);
+    const mir_chain *store =
+        constant ? NULL : store_behind(log, first_obstacle(log, chain, load), load);
     if (store && mir_extents_overlap(store->footprint.extent, load.extent)) {
         mir_extent shared = mir_intersection(store->footprint.extent, load.extent);
         uint64_t size = shared.range.size;

@@ -138,6 +138,68 @@ static void move_stack_pointer(mir_state *state, const mir_term *from)
         mir_release(&state->memory, allocated);
 }
 
+/* Carries, sign words and counts often have one sample. So `written` also leads from each term that
+   has shared its key to the one that it displaced, or else to itself. */
+static const mir_term *displaced_by(const mir_environment *environment, uint64_t key,
+                                    const mir_term *term)
+{
+    return mir_map_get(&environment->written, mir_mix(key, term->id)).constant;
+}
+
+static void note_old_term(mir_environment *environment, uint64_t key, const mir_term *word)
+{
+    mir_map *written = &environment->written;
+    mir_map_value *latest = mir_map_at(environment->arena, written, key);
+    const mir_term *displaced = latest->constant;
+    latest->constant = word;
+    if (!displaced || displaced == word)
+        return;
+    mir_map_at(environment->arena, written, mir_mix(key, word->id))->constant = displaced;
+    if (!displaced_by(environment, key, displaced))
+        mir_map_at(environment->arena, written, mir_mix(key, displaced->id))->constant = displaced;
+}
+
+/* The versions mostly write in one order, so this is the earliest term after the last match. */
+static const mir_term *next_in_turn(const mir_environment *environment, uint64_t key,
+                                    const mir_term *term)
+{
+    enum { MOST_SEARCHED = 16 };
+    for (unsigned searched = 0; searched < MOST_SEARCHED; searched++) {
+        const mir_term *earlier = displaced_by(environment, key, term);
+        if (!earlier || earlier->id >= term->id || earlier->id <= environment->last_match)
+            break;
+        term = earlier;
+    }
+    return term;
+}
+
+/* A term of the old version's with this key that is proved to equal `new`, or null. Once the
+   versions have drifted apart each later value fails too, so ever fewer are tried. */
+static const mir_term *find_old_term(mir_environment *environment, uint64_t key,
+                                     const mir_term *new)
+{
+    enum { FREE_FAILURES = 2, MOST_FAILURES = 10 };
+    const mir_term *latest = mir_map_get(&environment->written, key).constant;
+    if (!latest || latest == new || latest->width != new->width ||
+        displaced_by(environment, key, new))
+        return NULL;
+    if (environment->skipped_matches) {
+        environment->skipped_matches--;
+        return NULL;
+    }
+    const mir_term *old = next_in_turn(environment, key, latest);
+    if (mir_quickly_proves_equal(&environment->path, old, new) ||
+        (old != latest && mir_quickly_proves_equal(&environment->path, old = latest, new))) {
+        environment->failed_matches = 0;
+        environment->last_match = old->id;
+        return old;
+    }
+    environment->failed_matches += environment->failed_matches < MOST_FAILURES;
+    if (environment->failed_matches > FREE_FAILURES)
+        environment->skipped_matches = 1U << environment->failed_matches;
+    return NULL;
+}
+
 /* Where the new version writes to a place what the old one has, it is given the old term. Then all
    that follows from it is the same term too, and no proof has to look through two rewrites. */
 static mir_value with_old_terms(mir_state *state, const mir_insn *insn, uint64_t place,
@@ -156,12 +218,11 @@ static mir_value with_old_terms(mir_state *state, const mir_insn *insn, uint64_t
             continue;
         uint64_t key = mir_mix((place * 128 + w) * 128 + word->width, word->sample.value);
         if (state->side == MIR_OLD) {
-            mir_map_at(environment->arena, &environment->written, key)->constant = word;
+            note_old_term(environment, key, word);
             continue;
         }
-        const mir_term *old = mir_map_get(&environment->written, key).constant;
-        if (old && old != word && old->width == word->width &&
-            mir_quickly_proves_equal(&environment->path, old, word))
+        const mir_term *old = find_old_term(environment, key, word);
+        if (old)
             value = mir_insert(state->terms, value, w * 64, mir_scalar(old));
     }
     return value;

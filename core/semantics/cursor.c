@@ -280,6 +280,10 @@ void mir_run_block(mir_state *state, mir_cursor *cursor, uint32_t boundaries)
         cursor->resumed = true;
         if (cursor->index >= block->item_count)
             break;
+        if (cursor->index == cursor->pause && cursor->pause) {
+            cursor->stop = MIR_AT_PAUSE;
+            break;
+        }
         const mir_item *item = &block->items[cursor->index];
         if (!mir_insn_runs(item->insn))
             continue;
@@ -298,7 +302,7 @@ static void move_to(mir_cursor *cursor, uint32_t index, const mir_block *block, 
 {
     const mir_shadowed *pending = fell_through ? cursor->shadowed : NULL;
     cursor->block = index;
-    cursor->index = 0;
+    cursor->index = cursor->pause = 0;
     cursor->next = MIR_NONE;
     cursor->stop = MIR_RUNNING;
     cursor->unwinding = false;

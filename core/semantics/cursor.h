@@ -9,6 +9,7 @@
 typedef enum mir_stop {
     MIR_RUNNING,
     MIR_AT_BOUNDARY, /* Where its caller asked it to stop. */
+    MIR_AT_PAUSE,    /* Before item `pause`. */
     MIR_AT_BRANCH,   /* It needs the answer to `question`. */
     MIR_AT_SWITCH,   /* At the end of a block whose jump has several places to go. */
     MIR_AT_EVENT,    /* Before the insn `last`. */
@@ -27,6 +28,7 @@ typedef struct mir_shadowed {
 typedef struct mir_cursor {
     uint32_t block, index; /* The next item. */
     uint32_t next;         /* The block that it is about to enter, or MIR_NONE. */
+    uint32_t pause;        /* If not 0, the index in this block at which it is to stop. */
     mir_stop stop;
     bool resumed;         /* It has stopped at this boundary already. */
     bool unwinding;       /* It enters `next` by an exception edge. */

@@ -15,8 +15,9 @@ void mir_open_environment(mir_environment *environment, mir_arena *arena, mir_po
     environment->log.space = &environment->space;
 }
 
-mir_checkpoint mir_checkpoint_here(const mir_environment *environment)
+mir_checkpoint mir_checkpoint_here(mir_environment *environment)
 {
+    environment->trail_floor = environment->register_trail.count;
     return (mir_checkpoint){.facts = environment->path.facts,
                             .last_event_id = environment->last_event_id,
                             .calls = environment->calls,
@@ -37,6 +38,7 @@ void mir_roll_back(mir_environment *environment, const mir_checkpoint *checkpoin
             &environment->register_trail.items[--environment->register_trail.count];
         *change->place = change->value;
     }
+    environment->trail_floor = checkpoint->registers;
     mir_undo_cells(environment->arena, &environment->cell_trail, checkpoint->cells);
     mir_truncate_log(&environment->log, checkpoint->references);
     environment->log.first = checkpoint->first_reference;

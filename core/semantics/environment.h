@@ -41,6 +41,13 @@ typedef struct mir_approximations {
     bool (*of_insn)(void *context, const mir_insn *insn);
 } mir_approximations;
 
+/* Where a walk starts among many live virtual registers, each gets its value when it is first read.
+   If `value` is null, or gives no bits, the register is undefined. */
+typedef struct mir_initial_virtuals {
+    void *context;
+    mir_value (*value)(void *context, uint32_t number);
+} mir_initial_virtuals;
+
 enum { MIR_RECENT_WRITERS = 64 };
 
 typedef struct mir_environment {
@@ -53,12 +60,17 @@ typedef struct mir_environment {
     mir_log log;
     MIR_LIST(mir_logged_operation) operations;
     mir_approximations approximations;
+    mir_initial_virtuals initial_virtuals;
 
     uint64_t last_event_id; /* Names the values that the latest event gave. */
     uint32_t calls;         /* Made on this path. */
 
     const mir_insn *old_writers[MIR_RECENT_WRITERS]; /* The latest, by UID. */
-    mir_map written;          /* By place and sample: the latest term that the old version wrote. */
+    mir_map written; /* By place and sample: the latest term that the old version wrote. */
+    /* How many proofs that a term equals one of those have failed in a row on this walk, and how
+       many more are not to be tried. */
+    uint32_t failed_matches, skipped_matches;
+    uint32_t last_match;      /* The id of the latest that one was proved for. */
     mir_map makers;           /* By id: a bit for each version that has made an approximation. */
     mir_map old_applications; /* The unknown functions of defined operands in the old version. */
     mir_map meanings;         /* By address: what the target says of an unspec. */
@@ -71,6 +83,7 @@ typedef struct mir_environment {
     bool renames_registers; /* The pass allocates, so it moves values and computes few anew. */
 
     MIR_LIST(mir_register_change) register_trail;
+    uint32_t trail_floor; /* The length of that trail at the latest checkpoint. */
     mir_cell_trail cell_trail;
 } mir_environment;
 
@@ -85,7 +98,7 @@ typedef struct mir_checkpoint {
     uint32_t calls, registers, cells, references, first_reference, operations;
 } mir_checkpoint;
 
-mir_checkpoint mir_checkpoint_here(const mir_environment *environment);
+mir_checkpoint mir_checkpoint_here(mir_environment *environment);
 void mir_roll_back(mir_environment *environment, const mir_checkpoint *checkpoint);
 
 /* A value that the latest event, or the insn with this UID, gave. */

@@ -330,11 +330,19 @@ static void read_and_queue(mir_state *state, const mir_insn *insn, const mir_ter
     state->guard = NULL;
 }
 
+/* Allocation leaves the soft frame pointer in a bare CLOBBER of a slot, where it names nothing. */
+static bool names_eliminated_register(const mir_state *state, const mir_insn *insn)
+{
+    return (state->function->properties & MIR_NO_VREGS) && insn->ref_count &&
+           (mir_register_flags(state, insn->refs[0].reg) & MIR_REGISTER_SOFT);
+}
+
 void mir_issue(mir_state *state, const mir_insn *insn, const mir_term *guard)
 {
     /* A CLOBBER alone emits nothing. It frees the old version of a value, but the new one's
        register still holds it. */
-    if (state->side == MIR_NEW && insn->effect_count == 1 && insn->effects[0]->code == MIR_CLOBBER)
+    if (insn->effect_count == 1 && insn->effects[0]->code == MIR_CLOBBER &&
+        (state->side == MIR_NEW || names_eliminated_register(state, insn)))
         return;
     read_and_queue(state, insn, guard);
     if (state->function->properties & MIR_REGISTER_STACKED)

@@ -15,7 +15,7 @@ void mir_start_state(mir_state *state, mir_environment *environment, int side)
                          .side = side,
                          .memory = {.log = &environment->log, .trail = &environment->cell_trail}};
     state->registers = MIR_NEW(environment->arena, mir_value, function->register_limit);
-    state->is_used = MIR_NEW(environment->arena, bool, function->machine->register_count);
+    state->trailed_at = MIR_NEW(environment->arena, uint32_t, function->machine->register_count);
 }
 
 static mir_value variables_for(mir_state *state, mir_term draft, uint32_t bits)
@@ -90,19 +90,32 @@ static const mir_term *without_settled_choices(const mir_state *state, const mir
     return term;
 }
 
+/* Whether a hard register has been changed since the latest checkpoint, so that a roll-back will
+   restore it already. */
+static bool is_trailed(const mir_state *state, uint32_t number)
+{
+    const mir_environment *environment = state->environment;
+    uint32_t at = state->trailed_at[number];
+    return at > environment->trail_floor && at <= environment->register_trail.count &&
+           environment->register_trail.items[at - 1].place == &state->registers[number];
+}
+
 void mir_assign_register(mir_state *state, uint32_t number, mir_value value)
 {
     mir_environment *environment = state->environment;
+    bool is_hard = number < state->function->machine->register_count;
     if (number >= state->function->register_limit ||
         (mir_register_flags(state, number) & MIR_REGISTER_ZERO))
         return;
-    *MIR_PUSH(environment->arena, &environment->register_trail) =
-        (mir_register_change){&state->registers[number], state->registers[number]};
-    state->registers[number] = value;
-    if (number < state->function->machine->register_count && !state->is_used[number]) {
-        state->is_used[number] = true;
-        *MIR_PUSH(environment->arena, &state->used) = number;
+    if (!is_hard || !is_trailed(state, number)) {
+        *MIR_PUSH(environment->arena, &environment->register_trail) =
+            (mir_register_change){&state->registers[number], state->registers[number]};
+        if (is_hard && !state->trailed_at[number])
+            *MIR_PUSH(environment->arena, &state->used) = number;
+        if (is_hard)
+            state->trailed_at[number] = environment->register_trail.count;
     }
+    state->registers[number] = value;
 }
 
 mir_value mir_get_register(mir_state *state, uint32_t number)
@@ -110,7 +123,11 @@ mir_value mir_get_register(mir_state *state, uint32_t number)
     if (number >= state->function->register_limit)
         return (mir_value){0};
     mir_value value = state->registers[number];
-    if (value.bits == 0) {
+    const mir_initial_virtuals *initial = &state->environment->initial_virtuals;
+    if (value.bits == 0 && initial->value && number >= state->function->machine->register_count) {
+        value = initial->value(initial->context, number);
+        mir_assign_register(state, number, value);
+    } else if (value.bits == 0) {
         /* A fixed register has a value from the start, which is made when it is first read. */
         unsigned flags = mir_register_flags(state, number);
         if ((flags & (MIR_REGISTER_FIXED | MIR_REGISTER_GLOBAL | MIR_REGISTER_ZERO)) &&

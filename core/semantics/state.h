@@ -31,7 +31,7 @@ typedef struct mir_state {
 
     mir_value *registers;
     MIR_LIST(uint32_t) used; /* The hard registers that have ever been given a value. */
-    bool *is_used;
+    uint32_t *trailed_at; /* For each of those, 1 plus the index of its last entry in the trail. */
     mir_memory memory;
     mir_map pool; /* By the id of a base: the entries of the constant pool, once `has_pool`. */
     bool has_pool;
@@ -71,6 +71,14 @@ void mir_assign_register(mir_state *state, uint32_t number, mir_value value);
 /* What a register holds once it is given a value of this mode, and the reverse. */
 mir_value mir_as_in_register(mir_state *state, const mir_mode *mode, mir_value value);
 mir_value mir_from_register(mir_state *state, const mir_mode *mode, mir_value contents);
+
+/* The register that an entry of the trail is about, or MIR_NONE if it is the other version's. */
+static inline uint32_t mir_changed_register(const mir_state *state,
+                                            const mir_register_change *change)
+{
+    size_t index = ((uintptr_t)change->place - (uintptr_t)state->registers) / sizeof(mir_value);
+    return index < state->function->register_limit ? (uint32_t)index : MIR_NONE;
+}
 
 /* A REG, in its mode. */
 mir_value mir_read_reg(mir_state *state, const mir_expr *reg);

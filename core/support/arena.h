@@ -84,8 +84,7 @@ static inline bool mir_same_items(const void *left, const void *right, size_t co
             ((list)->items = (__typeof__((list)->items))mir_grow(                                  \
                  arena, (list)->items, &(list)->capacity, sizeof *(list)->items))),                \
      &(list)->items[(list)->count++])
-void *mir_grow(mir_arena *arena, const void *items, unsigned *capacity, size_t size)
-    __attribute__((cold));
+void *mir_grow(mir_arena *arena, const void *items, unsigned *capacity, size_t size);
 
 /* Says that nothing refers to a table any more. If it is large, its memory is freed at once. */
 void mir_discard(mir_arena *arena, const void *table, size_t size);

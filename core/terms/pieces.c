@@ -45,8 +45,12 @@ static const mir_term *narrow(mir_terms *terms, const mir_term *term, unsigned w
     const mir_term *result = mir_known_low_part(terms, term, width);
     if (result)
         return result;
-    result = ++terms->depth < MIR_MAX_REWRITE_DEPTH ? narrow_operation(terms, term, width)
-                                                    : plain_extract(terms, term, 0, width);
+    /* A double word may be in two registers in one version only, so both go by its low word. */
+    const mir_term *word = term->width > 32 && width < 32 ? narrow(terms, term, 32) : NULL;
+    if (++terms->depth >= MIR_MAX_REWRITE_DEPTH)
+        result = plain_extract(terms, term, 0, width);
+    else
+        result = word ? mir_extract(terms, word, 0, width) : narrow_operation(terms, term, width);
     terms->depth--;
     mir_map_at(terms->arena, &terms->narrowed, narrowing_key(term, width))->constant = result;
     return result;

@@ -52,17 +52,34 @@ unsigned occurrences(const_rtx wanted, const rtx_insn *insn)
     return count;
 }
 
-/* The table of owners is only a hint, since an address may have been reused: the insn that it
-   names is searched before anything is reported. */
-void claim(const_rtx x, const rtx_insn *insn, uint64_t visit)
+/* An insn's RTL lies close together, so the table of owners has a page for each stretch of GCC's
+   memory. No unshareable rtx is smaller than a granule. */
+uint32_t &owner_of(const_rtx x)
 {
-    mir_map_value *entry =
-        mir_map_at(&importer.pool->arena, &importer.owners, reinterpret_cast<uintptr_t>(x));
-    uint64_t last = entry->number;
-    entry->number = visit;
-    const rtx_insn *owner = last ? import_find_insn(static_cast<uint32_t>(last)) : nullptr;
+    const uintptr_t GRANULE = 2 * sizeof(rtx), PAGE_GRANULES = 64;
+    uintptr_t granule = reinterpret_cast<uintptr_t>(x) / GRANULE;
+    mir_map_value *page =
+        mir_map_at(&importer.pool->arena, &importer.owners, granule / PAGE_GRANULES);
+    if (!page->pointer)
+        page->pointer = MIR_NEW(&importer.pool->arena, uint32_t, PAGE_GRANULES);
+    return static_cast<uint32_t *>(page->pointer)[granule % PAGE_GRANULES];
+}
+
+/* An entry is a UID and the low bits of a survey. It is only a hint, since an address may have been
+   reused: the insn that it names is searched before anything is reported. */
+void claim(const_rtx x, const rtx_insn *insn)
+{
+    const unsigned SURVEY_BITS = 6;
+    uint32_t visit = static_cast<uint32_t>(INSN_UID(insn)) << SURVEY_BITS |
+                     importer.survey % (1U << SURVEY_BITS);
+    uint32_t &entry = owner_of(x);
+    uint32_t last = entry;
+    entry = visit;
+    if (!last)
+        return;
+    const rtx_insn *owner = import_find_insn(last >> SURVEY_BITS);
     const char *code = GET_RTX_NAME(GET_CODE(x));
-    if (last == visit)
+    if (last == visit && occurrences(x, insn) > 1)
         record_fault(MIR_CHECK_RTL_SHARING, insn, "uses one '%s' rtx twice in insn %d", code,
                      INSN_UID(insn));
     else if (owner && owner != insn && occurrences(x, owner))
@@ -405,8 +422,7 @@ void audit_sharing(const rtx_insn *insn)
 {
     if (!check_enabled(MIR_CHECK_RTL_SHARING))
         return;
-    uint64_t visit = static_cast<uint64_t>(importer.survey) << 32 | INSN_UID(insn);
-    for_each_unshareable(PATTERN(insn), [&](const_rtx x) { claim(x, insn, visit); });
+    for_each_unshareable(PATTERN(insn), [&](const_rtx x) { claim(x, insn); });
 }
 
 void audit_structures(const mir_function *function)

@@ -343,6 +343,10 @@ struct linker {
     uint32_t from;
     uint32_t *reached_from; /* For each block, the last one with a branch to it, plus one. */
     MIR_LIST(mir_edge) edges;
+    /* A block whose only edges are those of a computed goto, and whether the present one is such.
+     */
+    const mir_block *dispatcher;
+    bool dispatches;
 };
 
 uint32_t block_of_label(const_rtx label)
@@ -398,6 +402,9 @@ void link_table(linker &link, const rtx_jump_table_data *table)
 
 void link_forced_labels(linker &link)
 {
+    link.dispatches = link.edges.count == 0;
+    if (link.dispatches && link.dispatcher)
+        return;
     for (unsigned i = 0; i < vec_safe_length(forced_labels); i++)
         add_edge(link, block_of_label((*forced_labels)[i]), MIR_EDGE_BRANCH);
 }
@@ -454,20 +461,35 @@ void link_branch(linker &link, const mir_insn *insn)
             add_edge(link, block_of_label(XEXP(list, 0)), MIR_EDGE_ABNORMAL);
 }
 
+void set_successors(linker &link, mir_block &block)
+{
+    if (link.dispatches && link.dispatcher) {
+        block.successors = link.dispatcher->successors;
+        block.successor_count = link.dispatcher->successor_count;
+        return;
+    }
+    block.successors = MIR_COPY(importer.arena, mir_edge, link.edges.items, link.edges.count);
+    block.successor_count = link.edges.count;
+    if (link.dispatches)
+        link.dispatcher = &block;
+}
+
 void link_blocks(mir_function *function, const block_end *ends)
 {
-    linker link = {function, 0, MIR_NEW(importer.scratch, uint32_t, function->block_count), {}};
+    linker link = {};
+    link.function = function;
+    link.reached_from = MIR_NEW(importer.scratch, uint32_t, function->block_count);
     uint32_t fresh_id = last_basic_block_for_fn(cfun);
     for (; link.from < function->block_count; link.from++) {
         mir_block &block = function->blocks[link.from];
         const block_end &end = ends[link.from];
         link.edges.count = 0;
+        link.dispatches = false;
         if (end.next != function->block_count)
             add_edge(link, end.next, MIR_EDGE_FALLTHROUGH);
         if (end.branch)
             link_branch(link, end.branch);
-        block.successors = MIR_COPY(importer.arena, mir_edge, link.edges.items, link.edges.count);
-        block.successor_count = link.edges.count;
+        set_successors(link, block);
         if (block.id == MIR_NONE)
             block.id = link.from ? fresh_id++ : ENTRY_BLOCK;
     }

@@ -27,8 +27,8 @@ uint32_t vector_property_after(const char *pass)
     return vectors && strcmp(pass, vectors->configuring_pass) == 0 ? MIR_VECTORS_CONFIGURED : 0;
 }
 
-/* Roughly what an insn adds to the pool by the end of allocation. */
-const uint32_t EXPRS_FOR_EACH_INSN = 3;
+/* Roughly what an insn adds to the pool's table by the end of allocation. */
+const uint32_t EXPRS_FOR_EACH_INSN = 1;
 
 /* The passes that read REG_DEAD or REG_UNUSED notes without computing them first. */
 bool trusts_kill_notes(const char *pass)
@@ -125,14 +125,27 @@ mir_function *capture_changes(const survey_result &survey, uint32_t properties)
     return function;
 }
 
+bool has_unnamed_access(const mir_expr *expr)
+{
+    if (expr->code == MIR_MEM && !expr->access->object)
+        return true;
+    for (unsigned i = 0; i < expr->count; i++)
+        if ((expr->args[i]->has & MIR_HAS_MEM) && has_unnamed_access(expr->args[i]))
+            return true;
+    return false;
+}
+
 /* Whether an access overruns the frame can depend on other insns, and on dataflow that the first
    passes lack. Allocation puts its slots just beyond the frame, so that is asked again before it.
  */
 void expire_accesses()
 {
-    for (insn_slot *slot = importer.slots; slot != importer.slots + importer.slot_count; slot++)
-        if (slot->insn && (slot->insn->has & MIR_HAS_MEM))
-            slot->fingerprint = 0;
+    for (insn_slot *slot = importer.slots; slot != importer.slots + importer.slot_count; slot++) {
+        const mir_insn *insn = slot->insn;
+        for (unsigned e = 0; insn && (insn->has & MIR_HAS_MEM) && e < insn->effect_count; e++)
+            if (has_unnamed_access(insn->effects[e]))
+                slot->fingerprint = 0;
+    }
 }
 
 mir_function *capture(uint32_t properties)

@@ -76,11 +76,11 @@ struct importer_state {
     uint32_t survey;
     mir_map exemplars;       /* For each insn code, an insn that matched it. */
     mir_map transient_codes; /* The insn codes that could match only during allocation. */
-    mir_map owners;   /* For the address of each unshareable rtx, the UID that last had it. */
-    mir_map verdicts; /* Of the machine description on each filled delay slot. */
-    mir_map joined;   /* For each pair of a real insn and its shadow, the whole. */
-    mir_map named;    /* The hard REGs that no allocator chose, by hash. */
-    mir_map pooled;   /* The pool entries that `data` has. */
+    mir_map owners;          /* Pages that say which insn last had each unshareable rtx. */
+    mir_map verdicts;        /* Of the machine description on each filled delay slot. */
+    mir_map joined;          /* For each pair of a real insn and its shadow, the whole. */
+    mir_map named;           /* The hard REGs that no allocator chose, by hash. */
+    mir_map pooled;          /* The pool entries that `data` has. */
     mir_map overruns; /* The UIDs and MEM_EXPRs of what the source accesses outside the frame. */
     mir_map accesses; /* What each mem_attrs says, by its address, until GCC collects garbage. */
     mir_map *symbols, *alias_subsets; /* As in mir_function. All captures share them. */
