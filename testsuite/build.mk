@@ -45,6 +45,7 @@ check:
 	@$(MAKE) $(IN_PARALLEL) plugin injector \
 		$(if $(filter yes,$(DG_ONLY)),,all unit-tests $(if $(SANITIZED_BUILD),sanitized))
 	@TOP='$(CURDIR)' BUILD='$(abspath $(BUILD))' GCC='$(GCC)' COMPILERS='$(COMPILERS)' \
+		TARGET_COMPILERS='$(TARGET_COMPILERS)' \
 		SANITIZED='$(abspath $(SANITIZED_BUILD))' COMMON='$(COMMON)' DG_ONLY='$(DG_ONLY)' JOBS=$(JOBS) \
 		testsuite/lib/run-suite.sh $(foreach flag,$(RUNTESTFLAGS),'$(flag)')
 

@@ -1,10 +1,13 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The compilers that the project is tested on, and the plugins built for each.
 
-As a command, `describe` tells the DejaGnu harness about one of them.
+As a command, `describe` tells the DejaGnu harness about one of them, and `prepare` gets several
+ready for that at once.
 """
 
 import argparse
+import contextlib
+import os
 import platform
 import shlex
 import shutil
@@ -17,7 +20,7 @@ from pathlib import Path
 import outside
 import unpacked
 from outside import CACHE, BuildFailed, Unavailable
-from processes import run
+from processes import in_parallel, run
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,7 @@ CONDA_RELEASES = [f"conda-{v}" for v in ("10.3.0", "11.1.0", "13.1.0", "14", "15
 CONDA_AARCH64 = "conda-aarch64-15.2.0"
 # The uninstalled build of the C6X compiler, which has GCC's internal checks on.
 C6X_TREE = CACHE / "c6x-obj"
+SUITE_GOALS = ("plugin", "injector")
 NAMES = [
     *DEBIAN_TARGETS,
     *UNPACKED,
@@ -183,6 +187,20 @@ def is_installed(name: str) -> bool:
     return Path(folder, "include/gcc-plugin.h").exists()
 
 
+def system_packages(name: str) -> list[str]:
+    """The system's packages of a compiler and its plugin headers. None for one from elsewhere."""
+    if name == "debian-11":
+        return ["gcc-11", "g++-11", "gcc-11-plugin-dev"]
+    if name not in DEBIAN_TARGETS:
+        return []
+    target = DEBIAN_TARGETS[name]
+    if target.triple.startswith(platform.machine()):
+        return ["gcc-12", "gcc-12-plugin-dev"]
+    suffix = target.triple.replace("_", "-")
+    libc = f"libc6-dev-{target.architecture}-cross"
+    return [f"gcc-12-{suffix}", f"gcc-12-plugin-dev-{suffix}", libc]
+
+
 def fetch(name: str) -> None:
     """Tries to install a compiler, with its plugin headers."""
     if name.startswith("conda-"):
@@ -194,15 +212,8 @@ def fetch(name: str) -> None:
         subprocess.run([*create, *packages], stdout=sys.stderr, check=False)
     elif name.startswith("c6x"):
         outside.make("toolchain-c6x")
-    elif name == "debian-11":
-        outside.install("gcc-11", "g++-11", "gcc-11-plugin-dev")
-    elif DEBIAN_TARGETS[name].triple.startswith(platform.machine()):
-        outside.install("gcc-12", "gcc-12-plugin-dev")
     else:
-        target = DEBIAN_TARGETS[name]
-        suffix = target.triple.replace("_", "-")
-        libc = f"libc6-dev-{target.architecture}-cross"
-        outside.install(f"gcc-12-{suffix}", f"gcc-12-plugin-dev-{suffix}", libc)
+        outside.install(*system_packages(name))
 
 
 def make_settings(name: str, common: Path) -> list[str]:
@@ -248,13 +259,28 @@ def chosen(
     )
 
 
+def prepare_together(names: list[str], common: Path) -> None:
+    """Only saves time: `describe` reports what goes wrong."""
+
+    def work(name: str) -> None:
+        with contextlib.suppress(Unavailable, BuildFailed):
+            prepare(name, common, SUITE_GOALS, all_languages=False)
+
+    outside.install(*(package for name in names for package in system_packages(name)))
+    list(in_parallel(work, names, int(os.environ.get("JOBS", "1"))))
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("action", choices=["describe"])
+    parser.add_argument("action", choices=["describe", "prepare"])
+    parser.add_argument("--names", default="", help="the compilers to prepare")
     add_arguments(parser)
     options = parser.parse_args()
+    if options.action == "prepare":
+        prepare_together(options.names.split(), options.common)
+        return 0
     try:
-        compiler = chosen(options, ("plugin", "injector"), all_languages=False)
+        compiler = chosen(options, SUITE_GOALS, all_languages=False)
     except Unavailable as error:
         print(error)
         return 0

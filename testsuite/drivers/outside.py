@@ -29,7 +29,9 @@ class BuildFailed(Exception):
 
 def make(*arguments: str, output: TextIO = sys.stderr) -> bool:
     """Runs the project's make afresh, with the caller's compiler flags but not its other settings."""
-    inherited = ("MAKEFLAGS", "MAKELEVEL", "GCC", "GCC_BUILD", "BUILD", "COMMON", "COMPILERS", "ON")
+    inherited = (
+        "MAKEFLAGS MAKELEVEL GCC GCC_BUILD BUILD COMMON COMPILERS TARGET_COMPILERS ON".split()
+    )
     environment = {name: value for name, value in os.environ.items() if name not in inherited}
     command = ["make", "-s", "-j" + os.environ.get("JOBS", "1"), "-C", str(TOP), *arguments]
     return (

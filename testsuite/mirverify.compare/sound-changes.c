@@ -2,7 +2,7 @@
 /* { dg-options "-O2 -fstack-protector-all -fschedule-insns" } */
 /* { dg-options "-O2 -fschedule-insns" { target alpha*-*-* hppa*-*-* } } */
 /* { dg-undecided "no input was found that shows the difference" aarch64 aarch64-16 alpha conda-aarch64-15.2.0 hppa m68k mipsel powerpc ppc64le riscv64 sh4 sparc64 } */
-/* { dg-undecided "the step budget ran out" aarch64-16 conda-16.2.0 } */
+/* { dg-undecided "the step budget ran out" aarch64-16 conda-16.2.0 x86-64-16 } */
 /* { dg-undecided "a join loses a relation" conda-10.3.0 conda-11.1.0 debian-11 m68k } */
 /* { dg-verdict only-tested arm i686 powerpc s390x sh4 } */
 

@@ -1,7 +1,6 @@
 /* A predicate of all ones for bytes is replaced by one for doubles. */
 /* { dg-do compile { target aarch64-*-* } } */
 /* { dg-options "-O2 -ftree-vectorize -fno-trapping-math -march=armv8.2-a+sve" } */
-/* { dg-undecided "the pass rewrites an opaque operation" } */
 
 void convert_chosen(double *restrict out, const long *restrict in, const long *restrict chosen,
                     int count)

@@ -2,7 +2,6 @@
 /* { dg-do compile { target aarch64-*-* } } */
 /* { dg-require-compiler aarch64-16 } */
 /* { dg-options "-O1 -fstack-clash-protection" } */
-/* { dg-undecided "no input was found" } */
 
 void fill(void *);
 

@@ -1,6 +1,6 @@
 /* A conversion that is out of range is folded to the nearest integer. */
 /* { dg-do compile { target x86_64-*-* } } */
-/* { dg-require-compiler conda-16.2.0 } */
+/* { dg-require-compiler conda-16.2.0 x86-64-16 } */
 /* { dg-options "-O2 -w" } */
 /* { dg-undecided "no input was found" } */
 

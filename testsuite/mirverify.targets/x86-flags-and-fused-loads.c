@@ -1,7 +1,7 @@
 /* Flags that are pushed whatever they hold, and two volatile loads that become one insn's operands. */
 /* { dg-do compile { target x86_64-*-* } } */
 /* { dg-options "-O2 -mavx512f" } */
-/* { dg-undecided "the pass rewrites a volatile operation" conda-16.2.0 } */
+/* { dg-undecided "the pass rewrites a volatile operation" conda-16.2.0 x86-64-16 } */
 
 #include <immintrin.h>
 
