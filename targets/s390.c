@@ -45,6 +45,35 @@ static const mir_expr *comparison_result(mir_pool *pool, const mir_expr *unspec)
                        unequal);
 }
 
+/* A condition code as a number. The patterns that test it without one agree on when it is 0. */
+static const mir_expr *condition_number(mir_pool *pool, const mir_expr *unspec)
+{
+    const mir_expr *codes = unspec->args[0];
+    bool is_raw = strcmp(codes->mode->name, "CCRAW") == 0;
+    if (!is_raw && strcmp(codes->mode->name, "CCZ") != 0)
+        return NULL;
+    const mir_expr *bits = mir_part_of(pool, mir_mode_of_size(4), codes, 0);
+    const mir_expr *other =
+        mir_binary(pool, MIR_UMAX, unspec->mode,
+                   mir_unspec(pool, unspec->mode, unspec->name, &bits, 1), mir_const(pool, 1));
+    return mir_ternary(
+        pool, MIR_IF_THEN_ELSE, unspec->mode,
+        mir_binary(pool, MIR_EQ, &mir_void_mode, codes, mir_const(pool, is_raw ? 8 : 0)),
+        mir_const(pool, 0), other);
+}
+
+/* A shift of a whole vector by the bytes that bits 3 to 6 of the count's eighth byte give. */
+static const mir_expr *byte_shift(mir_pool *pool, const mir_expr *unspec, mir_code code)
+{
+    const mir_mode *byte = mir_mode_of_size(1);
+    const mir_mode *wide = mir_wide_mode(16);
+    const mir_expr *count = mir_binary(
+        pool, MIR_AND, byte, mir_part_of(pool, byte, unspec->args[1], 8), mir_const(pool, 120));
+    return mir_part_of(
+        pool, unspec->mode,
+        mir_binary(pool, code, wide, mir_part_of(pool, wide, unspec->args[0], 0), count), 0);
+}
+
 static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *function,
                                       const mir_expr *unspec)
 {
@@ -63,6 +92,12 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
             table |= (unsigned)(unspec->args[3]->number >> (7 - row) & 1) << row;
         return mir_truth_table(pool, unspec, table);
     }
+    if (mir_is_unspec(unspec, "UNSPEC_CC_TO_INT", 1))
+        return condition_number(pool, unspec);
+    if (mir_is_unspec(unspec, "UNSPEC_VEC_SRLB", 2))
+        return byte_shift(pool, unspec, MIR_LSHIFTRT);
+    if (mir_is_unspec(unspec, "UNSPEC_VEC_SLB", 2))
+        return byte_shift(pool, unspec, MIR_ASHIFT);
     if (mir_is_unspec(unspec, "UNSPEC_STRCMPCC_TO_INT", 1))
         return comparison_result(pool, unspec);
     if (mir_is_unspec(unspec, "UNSPEC_POOL_OFFSET", 2))
@@ -102,10 +137,25 @@ static const mir_expr *variable_block(mir_pool *pool, const mir_insn *insn, unsi
     return mir_finish_effects(&effects);
 }
 
+/* The stack protector reads the thread pointer from the first access registers. */
+static const mir_expr *thread_pointer_meaning(mir_pool *pool, const mir_machine *machine,
+                                              const mir_expr *place)
+{
+    enum { A0 = 36 };
+    if (machine->register_count <= A0 + 1)
+        return NULL;
+    const mir_expr *first = mir_reg(pool, mir_mode_of_size(4), A0, 1);
+    const mir_expr *second = mir_reg(pool, first->mode, A0 + 1, 1);
+    return mir_only_set(
+        pool, place,
+        place->mode->size == 4 ? first : mir_binary(pool, MIR_MERGE, place->mode, second, first));
+}
+
 static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function,
                                     const mir_insn *insn)
 {
-    (void)function;
+    if (mir_unspec_source(insn, "UNSPECV_SP_GET_TP", 1))
+        return thread_pointer_meaning(pool, function->machine, insn->effects[0]->args[0]);
     if (insn->effect_count > 2 && mir_is_unspec(insn->effects[0], "UNSPEC_EXECUTE", 3) &&
         insn->effects[0]->args[0]->code == MIR_REG && insn->effects[1]->code == MIR_SET &&
         insn->effects[2]->code == MIR_USE)

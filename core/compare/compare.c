@@ -191,7 +191,10 @@ static mir_comparison decide(mir_walk *walk, mir_findings *findings)
 
 static bool frame_is_checked(const mir_findings *findings)
 {
-    return findings->doubts.count == 0 && mir_wanted(findings, MIR_CHECK_SP_BALANCE) &&
+    for (unsigned i = 0; i < findings->doubts.count; i++)
+        if (findings->doubts.items[i].reason != MIR_REASON_UNDEFINED_IN_SOURCE)
+            return false;
+    return mir_wanted(findings, MIR_CHECK_SP_BALANCE) &&
            mir_wanted(findings, MIR_CHECK_CALLEE_SAVED);
 }
 
@@ -234,6 +237,7 @@ mir_comparison mir_compare(mir_pool *pool, mir_subject *before, mir_subject *aft
     walk->subjects[MIR_OLD] = before;
     walk->subjects[MIR_NEW] = after;
     walk->frame_is_checked = frame_is_checked(findings);
+    walk->takes_frame_address = MIR_OPEN;
     for (int side = MIR_OLD; side <= MIR_NEW; side++) {
         walk->functions[side] = walk->subjects[side]->function;
         mir_start_state(&walk->states[side], &walk->environment, side);

@@ -230,6 +230,14 @@ static bool is_argument(const mir_abi *abi, uint32_t number)
     return false;
 }
 
+mir_value mir_value_on_entry(mir_walk *walk, uint32_t number)
+{
+    mir_state *state = &walk->states[MIR_NEW];
+    return is_argument(&walk->functions[MIR_OLD]->abi, number)
+               ? mir_initial_value(state, number, MIR_SOURCE_ARGUMENT, MIR_TRAIT_VARYING)
+               : mir_initial_value(state, number, MIR_SOURCE_REGISTER, 0);
+}
+
 /* Whether a branch in the prologue jumps over this block. */
 static bool is_bypassed(const mir_function *function, uint32_t index)
 {

@@ -14,4 +14,7 @@ void mir_lay_out_frame(mir_walk *walk);
 /* Sets the other registers, and memory, as they are on entry, and starts the walk there. */
 void mir_start_at_entry(mir_walk *walk);
 
+/* What the caller has left in a hard register that it expects back. That may be an argument. */
+mir_value mir_value_on_entry(mir_walk *walk, uint32_t number);
+
 #endif

@@ -11,6 +11,7 @@
 #include "core/semantics/access.h"
 #include "core/semantics/execute.h"
 #include "core/semantics/opaque.h"
+#include "core/semantics/evaluate.h"
 
 enum { ACCESSES_SEARCHED = 256 };
 
@@ -217,11 +218,33 @@ static mir_event without_needless_fence(mir_walk *walk, const mir_insn *old, mir
     return event == MIR_EVENT_FENCE && !has_moved_access(walk) ? MIR_EVENT_VOLATILE_ASM : event;
 }
 
+/* An asm that may read any memory still does not read a local that is only its output. */
+static void forget_outputs(mir_walk *walk, const mir_insn *old)
+{
+    mir_state *state = &walk->states[MIR_OLD];
+    for (unsigned i = 0; i < old->effect_count; i++) {
+        const mir_expr *set = old->effects[i];
+        const mir_expr *place = set->code == MIR_SET ? set->args[0] : set;
+        if (place->code != MIR_MEM || !place->mode->size ||
+            (place->has & (MIR_HAS_AUTO_MODIFY | MIR_HAS_VOLATILE)) ||
+            (set->args[1]->code != MIR_ASM && set->args[1]->code != MIR_ASM_VOLATILE))
+            continue;
+        bool is_input = false;
+        for (unsigned a = 0; a < set->args[1]->count; a++)
+            is_input |= (set->args[1]->args[a]->has & MIR_HAS_MEM) != 0;
+        mir_extent bytes = mir_extent_at(mir_evaluate_address(state, place), place->mode->size);
+        if (!is_input && mir_in_frame(&walk->environment.space, bytes))
+            mir_release(&state->memory, bytes);
+    }
+}
+
 /* The inputs of a volatile operation are known only once it is run. */
 static void run_operations(mir_walk *walk, const mir_insn *old, const mir_insn *new,
                            mir_event event)
 {
     mir_state *states = walk->states;
+    if (event == MIR_EVENT_FENCE)
+        forget_outputs(walk, old);
     if (!mir_observe_effects(walk, event, MIR_CALLEE) ||
         ((old->flags & MIR_INSN_MAY_THROW) && !mir_take_exceptions(walk)))
         return;
@@ -388,8 +411,7 @@ static bool are_partners(mir_walk *walk, const mir_insn *old, const mir_insn *ne
     return event_at(walk, MIR_OLD) == event_at(walk, MIR_NEW);
 }
 
-/* True if a version is at a volatile unspec that the pass may have expressed in other insns. */
-static bool at_rewritten_operation(mir_walk *walk, int side)
+bool mir_at_rewritten_operation(mir_walk *walk, int side)
 {
     const mir_approximations *unknown = &walk->environment.approximations;
     const mir_insn *insn = event_insn(walk, side);
@@ -425,7 +447,7 @@ static const char *describe_stop(mir_walk *walk, int side)
 
 static mir_reason_id excuse_for_mismatch(mir_walk *walk, const mir_insn *old, const mir_insn *new)
 {
-    if (at_rewritten_operation(walk, MIR_OLD) || at_rewritten_operation(walk, MIR_NEW))
+    if (mir_at_rewritten_operation(walk, MIR_OLD) || mir_at_rewritten_operation(walk, MIR_NEW))
         return MIR_REASON_VOLATILE_REWRITTEN;
     if (old && new && old->call &&new->call &&
         walk->at.cursors[MIR_OLD].callee == walk->at.cursors[MIR_NEW].callee)

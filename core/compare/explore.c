@@ -93,7 +93,11 @@ static void enter(mir_walk *walk, int side)
     walk->at.joins_passed += is_join;
     if (side == MIR_NEW) {
         if (is_join && is_going_round(walk, index))
-            mir_holds_or(walk, mir_mismatch(walk, MIR_CHECK_EFFECT_ORDER, MIR_REASON_COUNT),
+            mir_holds_or(walk,
+                         mir_mismatch(walk, MIR_CHECK_EFFECT_ORDER,
+                                      mir_at_rewritten_operation(walk, MIR_OLD)
+                                          ? MIR_REASON_VOLATILE_REWRITTEN
+                                          : MIR_REASON_COUNT),
                          "makes a path loop for ever");
         return;
     }

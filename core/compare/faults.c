@@ -163,7 +163,31 @@ static bool judge_store(mir_walk *walk, const mir_logged_access *store)
     return report(walk, mir_raise(walk, obligation), store, "adds a store to", "");
 }
 
-static bool may_reach_frame(const mir_walk *walk, const mir_logged_access *old)
+/* Whether the body computes with a pointer into the frame, or only addresses memory by one. */
+static bool takes_frame_address(mir_walk *walk)
+{
+    const mir_function *old = walk->functions[MIR_OLD];
+    const mir_machine *machine = old->machine;
+    uint32_t frame =
+        old->abi.flags & MIR_FUNCTION_FRAME_POINTER ? machine->frame_pointer : MIR_NONE;
+    if (walk->takes_frame_address != MIR_OPEN)
+        return walk->takes_frame_address == MIR_TRUE;
+    walk->takes_frame_address = MIR_TRUE;
+    for (const mir_block *block = old->blocks; block < old->blocks + old->block_count; block++) {
+        for (const mir_item *item = block->items; item < block->items + block->item_count; item++) {
+            const mir_insn *insn = item->insn;
+            for (uint32_t r = 0;
+                 mir_insn_runs(insn) && !mir_is_frame_code(insn) && r < insn->ref_count; r++)
+                if ((insn->refs[r].reg == machine->stack_pointer || insn->refs[r].reg == frame) &&
+                    !(insn->refs[r].flags & (MIR_REF_ADDRESS | MIR_REF_MARKER)))
+                    return true;
+        }
+    }
+    walk->takes_frame_address = MIR_FALSE;
+    return false;
+}
+
+static bool may_reach_frame(mir_walk *walk, const mir_logged_access *old)
 {
     const mir_space *space = &walk->environment.space;
     const mir_function *function = walk->functions[MIR_OLD];
@@ -172,7 +196,10 @@ static bool may_reach_frame(const mir_walk *walk, const mir_logged_access *old)
         return root && mir_in_frame(space, (mir_extent){root, {0, 0}});
     if (mir_premises_exclude_frame(function, old->mem) || !old->extent.base->traits)
         return false;
-    return mir_is_slot_access(old) || mir_function_note(function, MIR_NOTE_FRAME_SIZE) ||
+    return mir_is_slot_access(old) ||
+           (mir_function_note(function, MIR_NOTE_FRAME_SIZE) &&
+            (old->mem->access->object || (function->abi.flags & MIR_FUNCTION_REALIGNS) ||
+             takes_frame_address(walk))) ||
            (function->abi.flags & MIR_FUNCTION_ALLOCA) ||
            (space->knows_frame && (old->address->traits & MIR_TRAIT_FRAME));
 }

@@ -18,6 +18,7 @@ typedef struct arc {
     meeting *to;
     mir_kept_snapshot state;
     struct arc *next_out;
+    bool is_back;
     bool stale; /* Its source has been walked again since. */
 } arc;
 
@@ -86,14 +87,20 @@ static meeting *dequeue(product *graph)
     return NULL;
 }
 
+/* The version whose blocks give the order. An unrolled loop has one for each copy. */
+static int leading_side(const mir_walk *walk)
+{
+    return walk->loops ? MIR_NEW : MIR_OLD;
+}
+
 /* For each rank, the last one in the outermost loop round it. */
 static const uint32_t *find_loop_ends(mir_walk *walk)
 {
-    const mir_order *order = mir_order_of(walk->subjects[MIR_OLD]);
+    const mir_order *order = mir_order_of(walk->subjects[leading_side(walk)]);
     uint32_t *ends = MIR_NEW_RAW(walk->arena, uint32_t, order->count);
     uint32_t end = 0;
     for (uint32_t rank = 0, start = 0; rank < order->count; rank++) {
-        const mir_block *block = &walk->functions[MIR_OLD]->blocks[order->blocks[rank]];
+        const mir_block *block = &walk->functions[leading_side(walk)]->blocks[order->blocks[rank]];
         for (uint32_t p = 0; p < block->predecessor_count; p++) {
             uint32_t other = order->rank[block->predecessors[p].block];
             if (other != MIR_NONE && other > end)
@@ -105,7 +112,7 @@ static const uint32_t *find_loop_ends(mir_walk *walk)
     return ends;
 }
 
-/* Nodes go in the old version's reverse postorder. A loop header waits for the end of the whole
+/* Nodes go in reverse postorder. A loop header waits for the end of the whole
    nest, or each case of a switch and each inner loop would send it round again. */
 static void revisit(product *graph, meeting *node)
 {
@@ -139,8 +146,8 @@ static meeting *new_meeting(product *graph, mir_site old, uint32_t new)
     meeting *node = MIR_NEW(walk->arena, meeting, 1);
     *MIR_PUSH(walk->arena, &graph->by_id) = node;
     node->point = (mir_point){.old = old, .new = new, .id = graph->by_id.count};
-    node->rank =
-        old.index == MIR_AFTER_JUMP ? 0 : mir_order_of(walk->subjects[MIR_OLD])->rank[old.block];
+    const mir_order *order = mir_order_of(walk->subjects[leading_side(walk)]);
+    node->rank = old.index == MIR_AFTER_JUMP ? 0 : order->rank[walk->loops ? new : old.block];
     if (node->rank == MIR_NONE)
         mir_abandon(&walk->environment.budget, MIR_CODE_IS_MALFORMED);
     for (int side = MIR_NEW; graph->current && side >= MIR_OLD; side--) {
@@ -198,7 +205,12 @@ static bool arrive(mir_walk *walk, bool required)
     open_point(walk, node);
     mir_snapshot state = mir_take_snapshot(walk, &node->point);
     arc *path = MIR_NEW_RAW(walk->arena, arc, 1);
-    *path = (arc){node, mir_keep_snapshot(walk, &node->point, &state), graph->current->out, false};
+    *path = (arc){node, mir_keep_snapshot(walk, &node->point, &state), graph->current->out,
+                  node->rank <= graph->current->rank, false};
+    /* An inner loop starts afresh, so that it keeps what the outer one's counters have in common.
+     */
+    for (unsigned i = 0; walk->loops && !path->is_back && i < node->in.count; i++)
+        node->in.items[i]->stale |= node->in.items[i]->is_back;
     graph->current->out = *MIR_PUSH(walk->arena, &node->in) = path;
     revisit(graph, node);
     return true;

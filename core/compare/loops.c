@@ -8,7 +8,7 @@
 #include "core/ir/meaning.h"
 #include "core/ir/notes.h"
 
-enum { DEFINITIONS_FOLLOWED = 24, MOST_TURNS_IN_A_WITNESS = 40 };
+enum { DEFINITIONS_FOLLOWED = 24, MOST_TURNS_IN_A_WITNESS = 40, MOST_COPIES = 64 };
 
 /* The blocks of one loop, and its insns in reverse postorder. */
 typedef struct body {
@@ -386,13 +386,13 @@ bool mir_may_be_endless(const mir_walk *walk)
    again once it knows that factor. */
 static void learn_phase(mir_walk *walk, mir_counted_loop *counted, uint64_t turns)
 {
-    uint32_t copies = 0;
-    for (const mir_trace *step = walk->at.trace->earlier; step; step = step->earlier)
-        copies += step->block == walk->at.trace->block;
-    if (copies < 2 || (!(copies & (copies - 1)) && !counted->copies) || counted->copies > 1 ||
-        counted->turns->mode->size < 4)
+    if (!counted->first_turns)
+        counted->first_turns = turns;
+    uint64_t copies = counted->first_turns - turns;
+    if (copies < 2 || copies > MOST_COPIES || (!(copies & (copies - 1)) && !counted->copies) ||
+        counted->copies > 1 || counted->turns->mode->size < 4)
         return;
-    counted->copies = copies;
+    counted->copies = (uint32_t)copies;
     counted->phase = (uint32_t)(turns % copies);
     walk->environment.space.knowledge++;
     walk->failed = true;

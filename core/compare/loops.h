@@ -17,6 +17,7 @@ typedef struct mir_counted_loop {
        each round after this one. `copies` is 0 where low bits say all: where it and the step are
        powers of two. */
     uint32_t copies, phase;
+    uint64_t first_turns; /* Where a walk first found them constant, or 0. */
     /* If it runs until `counter` equals its bound: how far that is, and what a turn adds. */
     const mir_expr *counter, *distance;
     int64_t step;

@@ -8,6 +8,7 @@
 #include "core/ir/notes.h"
 #include "core/semantics/evaluate.h"
 #include "core/semantics/symbol.h"
+#include "core/compare/entry.h"
 
 /* The words on either side of a register's name in a message. */
 typedef struct wording {
@@ -106,9 +107,8 @@ static bool observe_new_epilogue(mir_walk *walk)
         return false;
     uint32_t number;
     for (unsigned i = 0; (number = next_callee_saved(state, &i)) != MIR_NONE;)
-        if (!observe_register_against(
-                walk, mir_initial_value(state, number, MIR_SOURCE_REGISTER, 0), number,
-                function->abi.convention->preserved[number], saved_at_exit))
+        if (!observe_register_against(walk, mir_value_on_entry(walk, number), number,
+                                      function->abi.convention->preserved[number], saved_at_exit))
             return false;
     return true;
 }

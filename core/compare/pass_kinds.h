@@ -12,7 +12,7 @@ enum {
     MIR_PERMUTES_LANES = 1 << 1,
     /* It first writes the slots that insns name for a mode, such as the x87's control words. */
     MIR_FILLS_MODE_SLOTS = 1 << 2,
-    /* It moves insns above branches with their notes, which hold only where the result is used. */
+    /* It leaves notes that hold only where, or in the bits in which, the result is used. */
     MIR_SPECULATES_NOTES = 1 << 3,
     /* It deletes and forwards stores across an atomic store, as C allows. */
     MIR_ELIMINATES_STORES = 1 << 4,

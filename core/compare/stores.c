@@ -309,6 +309,10 @@ void mir_forget_stack_arguments(mir_walk *walk, const mir_insn *call)
     for (uint32_t i = 0; (listed = next_listed_argument(walk, call, &i)).range.size;)
         if (mir_in_frame(&walk->environment.space, listed))
             release_in_both(walk, listed);
+    /* A function owns its arguments, listed or not. A library routine is taken at its list. */
+    const mir_expr *callee = mir_call_in(call) ? mir_call_in(call)->args[0] : NULL;
+    if (callee && callee->code == MIR_MEM && callee->access->object)
+        release_in_both(walk, argument_area(walk, call, false));
     const mir_term *limit = stack_limit(walk, true);
     if (limit)
         release_in_both(walk, mir_extent_at(limit, walk->functions[MIR_OLD]->abi.red_zone));

@@ -15,6 +15,7 @@
 #include "core/compare/steer.h"
 #include "core/compare/volatile.h"
 #include "core/ir/notes.h"
+#include "core/compare/events.h"
 
 enum {
     RUNS = 72,
@@ -243,7 +244,8 @@ static bool is_stuck(mir_walk *walk)
     for (int side = MIR_OLD; side <= MIR_NEW; side++)
         waits[side] = cursors[side].stop == MIR_AT_EVENT || cursors[side].stop == MIR_AT_EXIT;
     return !walk->loops && has_diverged(walk) && mir_search_of(walk)->divergence.in_step &&
-           waits[MIR_OLD] != waits[MIR_NEW] && mir_judge_scenario(walk) == MIR_REASON_COUNT;
+           waits[MIR_OLD] != waits[MIR_NEW] && !mir_at_rewritten_operation(walk, MIR_OLD) &&
+           mir_judge_scenario(walk) == MIR_REASON_COUNT;
 }
 
 static outcome run_once(mir_walk *walk, const mir_checkpoint *base, unsigned run, uint64_t steps)

@@ -102,6 +102,28 @@ static void set_in_parts(mir_pending_step *now, const mir_expr *reg, const mir_e
     }
 }
 
+/* The end of a variable-length array's scope brings back a stack pointer from the function's body,
+   which is no less deep than the one that the first such array was taken from. */
+static mir_tracked released_stack_pointer(mir_pending_step *now)
+{
+    enum { BASES_FOLLOWED = 64 };
+    const mir_abi *abi = &now->function->abi;
+    mir_tracked first = now->state->stack_pointer;
+    if (!(abi->flags & MIR_FUNCTION_ALLOCA) || (abi->flags & MIR_FUNCTION_NONLOCAL) ||
+        mir_builds_frame(now->insn))
+        return unknown;
+    for (int hops = 0; hops < BASES_FOLLOWED &&
+                       (first.origin == MIR_BASE_GROWN || first.origin == MIR_BASE_JOINED);
+         hops++)
+        first = mir_limit_of(now->track, first);
+    if (first.kind != MIR_TRACKED_STACK || first.origin > MIR_BASE_ALIGNED)
+        return unknown;
+
+    return mir_deeper_base(now->track, first, MIR_BASE_GROWN,
+                           mir_new_base(now, MIR_BASE_GROWN).base,
+                           abi->call_alignment ? abi->call_alignment : 1);
+}
+
 /* The stack pointer is set from something that has no known value. */
 static mir_tracked moved_stack_pointer(mir_pending_step *now, const mir_expr *source)
 {
@@ -109,6 +131,8 @@ static mir_tracked moved_stack_pointer(mir_pending_step *now, const mir_expr *so
     /* An asm may name it as an output to keep its place among calls, but may not change it. */
     if (source->code == MIR_ASM || source->code == MIR_ASM_VOLATILE)
         return old;
+    if (source->code == MIR_REG || source->code == MIR_MEM)
+        return released_stack_pointer(now);
     if (source->count == 0 || source->args[0]->code != MIR_REG ||
         source->args[0]->number != now->machine->stack_pointer)
         return unknown;

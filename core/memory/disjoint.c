@@ -120,6 +120,11 @@ bool mir_separated(const mir_space *space, const mir_logged_access *a, const mir
         return mir_separated(space, b, a);
     if (mir_map_get(&space->apart, (uint64_t)a->insn->uid << 32 | b->insn->uid).number)
         return true;
+    /* A block is not copied onto part of itself, unless the insn's addresses say so. */
+    if (a->insn == b->insn && b->index == a->index + 1 && !a->writes && b->writes &&
+        b->mem->mode->kind == MIR_MODE_BLOCK && a->mem->mode == b->mem->mode &&
+        a->extent.base != b->extent.base)
+        return true;
     mir_access_pair pair = {a->mem, b->mem, a->writes, b->writes};
     return mir_premises_separate(space->functions[MIR_OLD], pair);
 }

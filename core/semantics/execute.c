@@ -290,7 +290,7 @@ static mir_value used_value(mir_state *state, const mir_expr *operand)
     if (!bits || bits > 64 || operand->code != MIR_MEM ||
         (operand->has & (MIR_HAS_AUTO_MODIFY | MIR_HAS_VOLATILE)))
         return (mir_value){0};
-    return mir_read_memory(state, operand, mir_evaluate_address(state, operand));
+    return mir_evaluate(state, operand, bits);
 }
 
 static void log_uses(mir_state *state, const mir_insn *insn, mir_expr_list effects)

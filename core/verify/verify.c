@@ -240,6 +240,17 @@ static bool is_malformed(const mir_findings *seen)
     return false;
 }
 
+/* A pass that keeps the function's meaning has added no read of an undefined value that
+   matters, whichever reads are the source's own. */
+static void settle_undefined_reads(mir_findings *seen)
+{
+    unsigned kept = 0;
+    for (unsigned i = 0; i < seen->doubts.count; i++)
+        if (seen->doubts.items[i].reason != MIR_REASON_UNDEFINED_IN_SOURCE)
+            seen->doubts.items[kept++] = seen->doubts.items[i];
+    seen->doubts.count = kept;
+}
+
 static void compare(verification *run, bool malformed)
 {
     const mir_request *request = run->request;
@@ -254,6 +265,9 @@ static void compare(verification *run, bool malformed)
         (mir_comparison){MIR_UNDECIDED, .reason = mir_reasons[MIR_REASON_OUT_OF_MEMORY].text};
     run->outcome->comparison = mir_compare(request->pool, request->before, request->now,
                                            request->solver, request->scratch, &run->seen);
+    mir_verdict verdict = run->outcome->comparison.verdict;
+    if (verdict == MIR_SAME || verdict == MIR_UNCHANGED || verdict == MIR_TESTED)
+        settle_undefined_reads(&run->seen);
 }
 
 static const char *opt_out_reason(const mir_function *function)
