@@ -25,6 +25,7 @@ cat >host-compiler <<END
 echo noise >&2
 pwd >>$PWD/builds
 [ ! -f $PWD/broken ] || { echo 'x.cc:1:1: error: broken on purpose'; exit 1; }
+[ ! -f $PWD/interrupted ] || kill 0
 for last; do :; done
 [ ! -f $PWD/real.so ] || exec cp $PWD/real.so "\$last"
 exec g++ "\$@" -O0
@@ -49,7 +50,11 @@ check "and is tried once" built 1
 expect "the report gives its cause" 2 '4 unchecked compiles: .*does not build: .*broken on purpose' report log
 check "and its output is kept" grep -q 'broken on purpose' "$(sed -n 's/.*What to do: see \(.*\), and try.*/\1/p' output)"
 expect "prepare gives it too" 2 'has no part: .*broken on purpose' tool prepare "$CC"
-rm broken builds
+mv broken interrupted
+setsid -w "$MIRVERIFY_TOOL" run --log=log -- "$CC" -S two.c 2>output
+flock "$cache"/*.lock ls "$cache" >left
+check "an interrupted build leaves no folder, part or failure" lacks '\.(work\..*|so|failed)$' left
+rm interrupted builds
 
 expect "the next run builds the part" 0 '^mirverify: 1 bug in 1 finding; 4 compiles;' \
     run sh -c 'CXXFLAGS=-Dof-the-build make -j4 FLAG=of-the-build 7>of-the-build'
