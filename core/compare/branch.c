@@ -3,6 +3,7 @@
 
 #include "core/compare/anchors.h"
 #include "core/compare/edges.h"
+#include "core/compare/hunks.h"
 #include "core/compare/loops.h"
 #include "core/compare/obligation.h"
 
@@ -191,21 +192,28 @@ void mir_take_branch(mir_walk *walk, const bool *involved)
         split(walk, alone, truth);
 }
 
-/* Whether the new version plainly has the same jump just ahead. */
-static bool jump_lies_ahead(const mir_walk *walk, const mir_insn *jump)
+/* Whether the new version plainly has the old one's jump just ahead, or one that was split from it.
+ */
+static bool jump_lies_ahead(const mir_walk *walk, const mir_cursor *old)
 {
+    const mir_function *new = walk->functions[MIR_NEW];
     const mir_cursor *cursor = &walk->at.cursors[MIR_NEW];
     uint32_t index = cursor->next == MIR_NONE ? cursor->block : cursor->next;
     if (index == MIR_EXIT)
         return false;
-    const mir_block *block = &walk->functions[MIR_NEW]->blocks[index];
-    return block->item_count && block->items[block->item_count - 1].insn->uid == jump->uid;
+    const mir_block *block = &new->blocks[index];
+    const mir_insn *last = block->item_count ? block->items[block->item_count - 1].insn : NULL;
+    if (!mir_is_fresh(walk, last))
+        return last && last->uid == old->jump->uid;
+    uint32_t label = mir_label_of(walk->functions[MIR_OLD], old->taken);
+    return label && block->successor_count == 2 &&
+           label == mir_label_of(new, mir_successor(block, MIR_EDGE_BRANCH));
 }
 
 bool mir_at_removed_branch(mir_walk *walk)
 {
     const mir_cursor *old = &walk->at.cursors[MIR_OLD];
-    if (!mir_at_jump(old) || jump_lies_ahead(walk, old->jump))
+    if (!mir_at_jump(old) || jump_lies_ahead(walk, old))
         return false;
     const mir_function *before = walk->functions[MIR_OLD];
     bool idle = old->taken < MIR_EXIT && mir_skip_forwarders(before, old->taken) ==

@@ -10,6 +10,8 @@
 enum { JOINS_WALKED_THROUGH = 3, MOST_PEELED_TURNS = 9 };
 /* Past this many walks for each meeting, and a few more, the fixed point is slow to come. */
 enum { USUAL_WALKS = 3, SPARE_WALKS = 64 };
+/* The budget grows with what has to be carried across the joins. */
+enum { STEPS_FOR_A_LIVE_VALUE = 2 };
 
 typedef struct meeting meeting;
 
@@ -31,6 +33,7 @@ struct meeting {
     uint32_t rank;
     uint32_t priority; /* While it is queued. */
     bool walked;
+    bool has_new_entry; /* An arc that does not go back has come since it was last joined. */
 };
 
 /* The graph of the points at which the versions meet. */
@@ -157,6 +160,8 @@ static meeting *new_meeting(product *graph, mir_site old, uint32_t new)
         node->live[side] = mir_pack(&walk->packer, graph->live.items, graph->live.count,
                                     sizeof(mir_live_register));
         open_live_list(walk, node, side);
+        if (graph->by_id.count <= walk->functions[MIR_OLD]->block_count)
+            walk->environment.budget.limit += (uint64_t)STEPS_FOR_A_LIVE_VALUE * graph->live.count;
     }
     return node;
 }
@@ -201,16 +206,14 @@ static bool arrive(mir_walk *walk, bool required)
         node = new_meeting(graph, mir_old_site(walk), new);
         mir_map_at(walk->arena, &graph->nodes, key)->pointer = node;
     }
-    node->point.is_loop_header |= node->rank <= graph->current->rank;
+    bool is_back = node->rank <= graph->current->rank;
+    node->point.is_loop_header |= is_back;
+    node->has_new_entry |= !is_back;
     open_point(walk, node);
     mir_snapshot state = mir_take_snapshot(walk, &node->point);
     arc *path = MIR_NEW_RAW(walk->arena, arc, 1);
-    *path = (arc){node, mir_keep_snapshot(walk, &node->point, &state), graph->current->out,
-                  node->rank <= graph->current->rank, false};
-    /* An inner loop starts afresh, so that it keeps what the outer one's counters have in common.
-     */
-    for (unsigned i = 0; walk->loops && !path->is_back && i < node->in.count; i++)
-        node->in.items[i]->stale |= node->in.items[i]->is_back;
+    *path = (arc){node, mir_keep_snapshot(walk, &node->point, &state), graph->current->out, is_back,
+                  false};
     graph->current->out = *MIR_PUSH(walk->arena, &node->in) = path;
     revisit(graph, node);
     return true;
@@ -224,6 +227,39 @@ static void retract_arcs(product *graph, meeting *node)
         revisit(graph, path->to);
     }
     node->out = NULL;
+}
+
+/* An inner loop's back edges still bring what it was last entered with, which would make all that
+   it leaves alone look as if it varied. So they are first supposed to bring what it is now entered
+   with. A reshaped loop starts afresh, so that it keeps what the outer one's counters have in
+   common. Returns whether the incoming states have been changed, and then their join is only a
+   guess. */
+static bool renew_back_edges(product *graph, meeting *node, mir_snapshot *states)
+{
+    mir_walk *walk = graph->walk;
+    bool has_new_entry = node->has_new_entry;
+    node->has_new_entry = false;
+    if (!has_new_entry || !node->walked || !node->point.is_loop_header || !walk->is_thorough ||
+        (walk->plan.takes_both_ways && !walk->loops))
+        return false;
+    const mir_snapshot *entry = NULL;
+    for (unsigned i = 0; i < node->in.count; i++)
+        if (!node->in.items[i]->is_back)
+            entry = &states[i];
+    if (!entry)
+        return false;
+    mir_snapshot earlier = mir_open_snapshot(walk, &node->state);
+    bool has_changed = false;
+    graph->incoming.count = 0;
+    for (unsigned i = 0; i < node->in.count; i++) {
+        bool is_back = node->in.items[i]->is_back;
+        if (is_back)
+            has_changed |= walk->loops ||
+                           mir_replace_unchanged(walk, &node->point, &states[i], &earlier, entry);
+        if (!is_back || !walk->loops)
+            graph->incoming.items[graph->incoming.count++] = &states[i];
+    }
+    return has_changed;
 }
 
 /* Joins the states that now reach a meeting. Returns whether it has to be walked again. */
@@ -247,7 +283,12 @@ static bool update(product *graph, meeting *node, mir_snapshot *state)
         retract_arcs(graph, node);
         return node->walked = false;
     }
-    *state = mir_join(walk, &graph->joiner, &node->point, graph->incoming.items, count);
+    if (renew_back_edges(graph, node, states)) {
+        graph->current = node;
+        revisit(graph, node);
+    }
+    *state =
+        mir_join(walk, &graph->joiner, &node->point, graph->incoming.items, graph->incoming.count);
     if (node->walked) {
         mir_snapshot earlier = mir_open_snapshot(walk, &node->state);
         if (mir_same_snapshot(&node->point, state, &earlier))

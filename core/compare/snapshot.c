@@ -71,6 +71,55 @@ static const mir_term *with_known_flag(mir_walk *walk, const mir_term *term)
                              : mir_concat(terms, mir_constant(terms, 1, truth), term->args[1]);
 }
 
+/* The constant that a recent branch has found a term to be, or null. */
+static const mir_term *tested_constant(mir_walk *walk, const mir_term *term)
+{
+    enum { FACTS_TRIED = 4 };
+    mir_terms *terms = &walk->environment.terms;
+    mir_path *path = &walk->environment.path;
+    const mir_term *constant = mir_constant(terms, term->width, 0);
+    const mir_fact *fact = path->facts;
+    for (int age = 0; fact && age < FACTS_TRIED; age++, fact = fact->earlier) {
+        const mir_term *const *sides = fact->condition->args;
+        if (fact->condition->op == MIR_TERM_EQUAL && sides[0] == mir_base_of(term) &&
+            mir_is_constant(sides[1]))
+            constant = mir_offset(terms, sides[1], mir_offset_of(term));
+    }
+    return mir_truth_of(path, mir_apply(terms, MIR_TERM_EQUAL, term, constant)) == MIR_TRUE &&
+                   mir_refines(path, term, constant)
+               ? constant
+               : NULL;
+}
+
+static void replace_value(const mir_point *point, mir_snapshot *snapshot, mir_value old,
+                          mir_value new)
+{
+    for (int side = MIR_OLD; side <= MIR_NEW; side++)
+        for (unsigned i = 0; i < point->live[side].count; i++)
+            if (mir_identical(snapshot->registers[side][i], old))
+                snapshot->registers[side][i] = new;
+}
+
+/* Constant propagation may replace a register that a branch has tested, however far away it is
+   read. The path would have forgotten the test by then. */
+static void keep_tested_constants(mir_walk *walk, const mir_point *point, mir_snapshot *snapshot)
+{
+    const mir_live_registers *others = &point->live[MIR_NEW];
+    unsigned next = 0;
+    for (unsigned i = 0; i < point->live[MIR_OLD].count - point->available.count; i++) {
+        uint32_t number = point->live[MIR_OLD].items[i].number;
+        mir_value value = snapshot->registers[MIR_OLD][i];
+        while (next < others->count && others->items[next].number < number)
+            next++;
+        if ((next < others->count && others->items[next].number == number) || !value.bits ||
+            value.bits > 64 || mir_is_constant(value.word))
+            continue;
+        const mir_term *constant = tested_constant(walk, value.word);
+        if (constant)
+            replace_value(point, snapshot, value, mir_scalar(constant));
+    }
+}
+
 static mir_cells own_cells(mir_walk *walk, int side, const mir_term **memory)
 {
     mir_space *space = &walk->environment.space;
@@ -111,6 +160,8 @@ mir_snapshot mir_take_snapshot(mir_walk *walk, const mir_point *point)
         mir_spend(&walk->environment.budget, live->count / 16);
     }
     unify_registers(walk, point, &snapshot);
+    if (walk->is_thorough && !walk->loops && !(walk->functions[MIR_NEW]->properties & MIR_NO_VREGS))
+        keep_tested_constants(walk, point, &snapshot);
     return snapshot;
 }
 
@@ -180,6 +231,41 @@ static bool same_facts(const mir_fact *a, const mir_fact *b)
     for (; a && b && a->condition == b->condition; a = a->earlier)
         b = b->earlier;
     return !a && !b;
+}
+
+static const mir_term *value_in_cell(const mir_cells *cells, mir_extent bytes)
+{
+    const mir_cell *cell = mir_cell_in(cells, bytes);
+    return cell && mir_extent_covers(cell->extent, bytes) && mir_extent_covers(bytes, cell->extent)
+               ? cell->value
+               : NULL;
+}
+
+bool mir_replace_unchanged(mir_walk *walk, const mir_point *point, mir_snapshot *snapshot,
+                           const mir_snapshot *earlier, const mir_snapshot *later)
+{
+    bool has_changed = false;
+    for (int side = MIR_OLD; side <= MIR_NEW; side++) {
+        mir_value *values = mir_borrow_room(&walk->packer, point->live[side].count, sizeof *values);
+        for (unsigned i = 0; i < point->live[side].count; i++) {
+            mir_value own = snapshot->registers[side][i];
+            values[i] =
+                mir_identical(own, earlier->registers[side][i]) ? later->registers[side][i] : own;
+            has_changed |= !mir_identical(values[i], own);
+        }
+        snapshot->registers[side] = values;
+        mir_cell *cells =
+            mir_borrow_room(&walk->packer, snapshot->cells[side].count, sizeof *cells);
+        for (unsigned i = 0; i < snapshot->cells[side].count; i++) {
+            mir_cell own = cells[i] = snapshot->cells[side].items[i];
+            const mir_term *value = value_in_cell(&later->cells[side], own.extent);
+            if (value && own.value == value_in_cell(&earlier->cells[side], own.extent))
+                cells[i].value = value;
+            has_changed |= cells[i].value != own.value;
+        }
+        snapshot->cells[side].items = cells;
+    }
+    return has_changed;
 }
 
 bool mir_same_snapshot(const mir_point *point, const mir_snapshot *a, const mir_snapshot *b)

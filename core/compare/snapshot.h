@@ -62,6 +62,11 @@ mir_snapshot mir_open_snapshot(mir_walk *walk, const mir_kept_snapshot *kept);
 /* Sets the walk's states, in which no live register is defined yet, and starts it at the point. */
 void mir_start_at_snapshot(mir_walk *walk, const mir_point *point, const mir_snapshot *snapshot);
 
+/* Wherever `snapshot` has the value that `earlier` has, gives it that of `later`. Returns whether
+   that changes it. */
+bool mir_replace_unchanged(mir_walk *walk, const mir_point *point, mir_snapshot *snapshot,
+                           const mir_snapshot *earlier, const mir_snapshot *later);
+
 bool mir_same_snapshot(const mir_point *point, const mir_snapshot *a, const mir_snapshot *b);
 
 #endif
