@@ -65,6 +65,28 @@ static const mir_expr *shift_meaning(mir_pool *pool, const mir_function *functio
                         mir_unary(pool, MIR_SIGN_EXTEND, word, shift));
 }
 
+/* th.ipush saves two control registers and then these, and th.ipop restores them and returns. */
+static const mir_expr *interrupt_frame_meaning(mir_pool *pool, const mir_machine *machine,
+                                               bool saves)
+{
+    static const uint8_t registers[] = {1, 5, 6, 7, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29, 30, 31};
+    enum { FIRST_DEPTH = 12, SIZE = 72 };
+    const mir_mode *word = mir_mode_of_size(4);
+    const mir_expr *sp = mir_address_register(pool, machine, STACK_POINTER);
+    mir_effects effects = {.pool = pool};
+    for (int i = 0; i < (int)sizeof registers; i++) {
+        const mir_expr *reg = mir_reg(pool, word, registers[i], 1);
+        const mir_expr *slot =
+            mir_save_slot(pool, word, sp, (saves ? 0 : SIZE) - FIRST_DEPTH - 4 * i);
+        mir_add_set(&effects, saves ? slot : reg, saves ? reg : slot);
+    }
+    mir_add_set(&effects, sp, mir_plus_constant(pool, sp, saves ? -SIZE : SIZE));
+    if (!saves)
+        mir_add_effect(&effects, mir_intern_expr(pool, &(mir_expr){.code = MIR_RETURN,
+                                                                   .mode = &mir_void_mode}));
+    return mir_finish_effects(&effects);
+}
+
 /* cm.pop and its kin spell their loads from the stack pointer that they leave. */
 static const mir_expr *pop_meaning(mir_pool *pool, const mir_insn *insn)
 {
@@ -98,8 +120,13 @@ static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function
     const mir_expr *first = mir_first_effect(insn);
     if (!first)
         return NULL;
-    if (first->code == MIR_UNSPEC_VOLATILE)
+    if (first->code == MIR_UNSPEC_VOLATILE) {
+        bool saves = mir_is_unspec(first, "UNSPECV_XTHEADINT_PUSH", 1);
+        if ((saves || mir_is_unspec(first, "UNSPECV_XTHEADINT_POP", 1)) &&
+            function->machine->register_count >= REGISTER_COUNT)
+            return interrupt_frame_meaning(pool, function->machine, saves);
         return routine_meaning(pool, function, first);
+    }
     if (first->code != MIR_SET)
         return NULL;
     const mir_expr *place = first->args[0];
@@ -147,6 +174,9 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
                                       const mir_expr *unspec)
 {
     (void)function;
+    /* XTheadVector moves whole registers under a configuration. */
+    if (mir_is_unspec(unspec, "UNSPEC_TH_VWLDST", 5))
+        return unspec->args[0];
     const mir_expr *transfer = transfer_meaning(pool, unspec);
     return transfer ? transfer : auipc_meaning(pool, unspec);
 }
@@ -195,6 +225,7 @@ static const mir_vector_hooks vectors = {
     .configuring_pass = "vsetvl",
     .reads_configuration = rvv_reads_configuration,
     .check = rvv_check_configuration,
+    .has_unfixed_shares = rvv_has_unfixed_shares,
     .evaluate = rvv_evaluate,
     .assign = rvv_assign,
 };

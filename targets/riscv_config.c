@@ -93,16 +93,6 @@ typedef struct demand {
     bool keeps_tail, keeps_masked;
 } demand;
 
-static bool names_elements(const mir_expr *expr)
-{
-    if (expr->mode->kind == MIR_MODE_VECTOR && !rvv_is_mask_mode(expr->mode))
-        return true;
-    for (unsigned i = 0; i < expr->count; i++)
-        if (names_elements(expr->args[i]))
-            return true;
-    return false;
-}
-
 static bool names_unspec(const mir_expr *expr, const char *name)
 {
     for (unsigned i = 0; (expr->has & MIR_HAS_OPAQUE) && i < expr->count; i++)
@@ -116,13 +106,13 @@ static bool reads_width(const mir_expr *effect)
 {
     if (effect->has & MIR_HAS_MEM)
         return names_unspec(effect, "UNSPEC_ORDERED") || names_unspec(effect, "UNSPEC_UNORDERED");
-    return names_elements(effect);
+    return rvv_names_elements(effect);
 }
 
-static void demand_of_predicate(const mir_expr *effect, const rvv_predicate *predicate,
+static void demand_of_predicate(const mir_insn *insn, const rvv_predicate *predicate,
                                 demand *wanted)
 {
-    const mir_expr *unspec = rvv_reader_of(effect, RVV_VTYPE);
+    const mir_expr *effect = insn->effects[0];
     bool merges = effect->code == MIR_SET && effect->args[0]->code != MIR_MEM &&
                   !names_unspec(effect, "UNSPEC_VUNDEF");
     bool is_scalar_move = predicate->sets_first_only && !(effect->has & MIR_HAS_MEM);
@@ -132,15 +122,13 @@ static void demand_of_predicate(const mir_expr *effect, const rvv_predicate *pre
     wanted->keeps_tail = merges && has_tail && predicate->keeps_tail;
     wanted->keeps_masked = merges && predicate->mask && predicate->keeps_masked;
     wanted->width = reads_width(effect) ? SAME_WIDTH : ANY_WIDTH;
-    if (is_scalar_move) {
-        /* A wider first element has the same low bits, and overwrites only the tail. */
+    /* A wider first element has the same low bits, and overwrites only the tail. */
+    if (is_scalar_move)
         wanted->width = wanted->keeps_tail ? SAME_WIDTH : AT_LEAST_WIDTH;
-        return;
-    }
-    /* The pattern says how many elements there are, and the notes only repeat it. */
-    wanted->ratio = rvv_mask_ratio(unspec->mode);
-    if (wanted->ratio < 0)
-        wanted->ratio = rvv_ratio(wanted->type);
+    else
+        wanted->ratio = rvv_ratio_of(insn);
+    if (wanted->ratio >= 0)
+        wanted->type.lmul += rvv_ratio(wanted->type) - wanted->ratio;
 }
 
 /* False if the insn lacks the notes that say what it needs. */
@@ -154,7 +142,7 @@ static bool find_demand(const mir_insn *insn, demand *wanted)
     if (!rvv_noted_type(insn, &wanted->type))
         return false;
     if (rvv_predicate_of(insn, &predicate))
-        demand_of_predicate(insn->effects[0], &predicate, wanted);
+        demand_of_predicate(insn, &predicate, wanted);
     else
         wanted->width = SAME_WIDTH;
     return true;

@@ -170,6 +170,16 @@ static const mir_term *apply(const operation *how, const mir_term *const *args)
     }
 }
 
+/* An element beyond the length is undefined, but an operation on it may define some of its bits. */
+static const mir_term *case_of(mir_terms *terms, const mir_term *term)
+{
+    const mir_term *condition = rvv_defined_if(terms, term);
+    if (condition || term->op != MIR_TERM_SELECT ||
+        term->args[1]->may_be_undefined == term->args[2]->may_be_undefined)
+        return condition;
+    return term->args[0];
+}
+
 static const mir_term *apply_in_each_case(const operation *how, const mir_term *const *args,
                                           unsigned choices_left)
 {
@@ -180,7 +190,7 @@ static const mir_term *apply_in_each_case(const operation *how, const mir_term *
     for (unsigned i = 0; i < expr->count; i++) {
         if (args[i]->op == MIR_TERM_UNDEFINED && !may_ignore_operand)
             return mir_undefined(terms, how->bits);
-        condition = condition ? condition : rvv_defined_if(terms, args[i]);
+        condition = condition ? condition : case_of(terms, args[i]);
     }
     if (!condition || choices_left == 0)
         return apply(how, args);

@@ -356,7 +356,7 @@ static const mir_term *scalar_unspec(mir_state *state, const mir_expr *expr, uns
         return setting.length ? granted_length(state, &setting, bits) : NULL;
     int ratio = rvv_reserved_ratio(expr);
     if (ratio >= 0)
-        return state->function->properties & MIR_VECTORS_CONFIGURED
+        return state->environment->space.functions[MIR_NEW]->properties & MIR_VECTORS_CONFIGURED
                    ? mir_undefined(state->terms, bits)
                    : mir_constant(state->terms, bits,
                                   rvv_register_bits(state->function->machine) >> ratio);
@@ -407,7 +407,7 @@ static bool evaluate_unknown(mir_state *state, const mir_expr *expr, mir_value *
 
 bool rvv_evaluate(mir_state *state, const mir_expr *expr, mir_value *value)
 {
-    if (!rvv_register_bits(state->function->machine))
+    if (!rvv_register_bits(state->function->machine) || rvv_is_named(expr, "UNSPEC_TH_VWLDST"))
         return false;
     if (expr->mode->kind < MIR_MODE_VECTOR) {
         const mir_term *term =
@@ -421,8 +421,6 @@ bool rvv_evaluate(mir_state *state, const mir_expr *expr, mir_value *value)
         rvv_mask_bytes(state, expr) != expr)
         *value = mir_evaluate(state, rvv_mask_bytes(state, expr),
                               rvv_mask_bytes(state, expr)->mode->size * 8);
-    else if (mir_is_unspec(expr, "UNSPEC_TH_VWLDST", 5))
-        *value = mir_evaluate(state, expr->args[0], mir_mode_bits(state, expr->mode));
     else if (compute(state, expr, &lanes))
         *value = rvv_pack(state, lanes);
     else

@@ -3,13 +3,21 @@
    insns that configure, and splits edges, so each old block can be run beside its new one.
 
    State: a row of numbers for vl and for each integer register of each version. A row numbers the
-   value, whether it is zero, and the vl that it would be granted as an AVL at each ratio. Entries
-   with one number are equal. At a join, entries stay equal if they are on every path. */
+   value, what it was before fault-only-first loads trimmed it, whether it is zero, and the vl that
+   it would be granted as an AVL at each ratio. Entries with one number are equal. At a join,
+   entries stay equal if they are on every path. */
 #include "targets/riscv_lengths.h"
 
 #include "targets/riscv_vector.h"
 
-enum { VALUE, IS_ZERO, FIRST_RATIO, RATIO_COUNT = 7, COLUMNS = FIRST_RATIO + RATIO_COUNT };
+enum {
+    VALUE,
+    UNTRIMMED,
+    IS_ZERO,
+    FIRST_RATIO,
+    RATIO_COUNT = 7,
+    COLUMNS = FIRST_RATIO + RATIO_COUNT
+};
 enum { LENGTH = RVV_INTEGER_REGISTERS, ROWS, OLD = 0, NEW = 1, MOST_SWEEPS = 64 };
 
 /* The low bit of a number says that the value may be undefined, or comes from an insn that only one
@@ -56,7 +64,7 @@ static number derived(number from, uint64_t how)
 
 static row unknown_row(number value)
 {
-    row result = {{value}};
+    row result = {{value, value}};
     for (unsigned column = IS_ZERO; column < COLUMNS; column++)
         result.columns[column] = derived(value, column);
     return result;
@@ -131,16 +139,6 @@ static bool is_kept(const flow *run, const mir_insn *insn)
     return known && known->insns[OLD] && known->insns[NEW] && !only_configures(insn);
 }
 
-/* The ratio at which an insn's AVL is granted. The notes give that of a fixed-length mode. */
-static int ratio_of(const mir_insn *insn)
-{
-    rvv_type type;
-    int ratio = rvv_mask_ratio(rvv_reader_of(insn->effects[0], RVV_VTYPE)->mode);
-    if (ratio < 0 && rvv_noted_type(insn, &type))
-        ratio = rvv_ratio(type);
-    return ratio < 0 ? 0 : ratio;
-}
-
 /* What an insn that the pass has made by a split asks for, as far as its pattern still says. */
 static row request_of_new_insn(const flow *run, const mir_insn *insn,
                                const rvv_predicate *predicate)
@@ -164,14 +162,31 @@ static row request_of(const flow *run, int side, const row *rows, const mir_insn
                        : request_of_new_insn(run, insn, predicate);
 }
 
+static bool trims_length(const mir_insn *insn)
+{
+    const mir_expr *set = insn->effect_count > 1 ? insn->effects[1] : NULL;
+    return set && set->code == MIR_SET && rvv_is_named(set->args[1], "UNSPEC_MODIFY_VL");
+}
+
+/* A fault-only-first load leaves a length that its own ratio allows. */
+static row trimmed_row(const mir_insn *insn, number inputs, row request)
+{
+    int ratio = rvv_ratio_of(insn);
+    number untrimmed = granted_row(request, ratio).columns[VALUE];
+    row result = granted_row(unknown_row(derived(inputs, untrimmed)), ratio);
+    result.columns[UNTRIMMED] = untrimmed;
+    return result;
+}
+
 static void judge_length(flow *run, const mir_insn *insn, const rvv_predicate *predicate,
                          row request, row held)
 {
     const mir_inspection *inspection = run->inspection;
     /* A scalar move writes its element for any length but 0. */
     unsigned column = predicate->sets_first_only && !(insn->has & MIR_HAS_MEM) ? IS_ZERO : VALUE;
-    number wanted = granted_row(request, ratio_of(insn)).columns[column];
-    if (wanted == held.columns[column])
+    number wanted = granted_row(request, rvv_ratio_of(insn)).columns[column];
+    /* A fault-only-first load may stop early for any reason, such as that another has. */
+    if (wanted == held.columns[column] || (trims_length(insn) && wanted == held.columns[UNTRIMMED]))
         return;
     if ((wanted | held.columns[column]) & UNSURE) {
         mir_skip_check(inspection->findings, MIR_CHECK_VECTOR_CONFIG,
@@ -195,6 +210,16 @@ static bool reads_data(const mir_ref *ref, const rvv_predicate *predicate)
     return !predicate || (ref->reg != RVV_VL && ref->expr != predicate->length);
 }
 
+/* The allocator copies and spills a register that is only reserved for VLMAX, and is never set. */
+static bool only_passes_on(const mir_insn *insn, const mir_ref *read)
+{
+    const mir_expr *set = insn->effects[0];
+    if (read->flags & MIR_REF_MARKER)
+        return !insn->call;
+    return set->code == MIR_SET && set->args[1] == read->expr &&
+           (set->args[0]->code != MIR_MEM || (set->args[0]->access->flags & MIR_ACCESS_SPILL));
+}
+
 /* Returns a number for all that the insn reads. */
 static number read_inputs(flow *run, int side, const row *rows, const mir_insn *insn,
                           const rvv_predicate *predicate)
@@ -216,8 +241,7 @@ static number read_inputs(flow *run, int side, const row *rows, const mir_insn *
         if (side == OLD)
             known->inputs[index] = value;
         if (!run->judges || run->has_failed || value == known->inputs[index] ||
-            ((value | known->inputs[index]) & UNSURE) ||
-            (ref->flags & MIR_REF_MARKER && !new->call))
+            ((value | known->inputs[index]) & UNSURE) || only_passes_on(new, ref))
             continue;
         run->has_failed = true;
         mir_report(run->inspection->findings, MIR_CHECK_VECTOR_CONFIG, run->block, new,
@@ -259,7 +283,8 @@ static void clobber_for_call(row *rows, const mir_insn *call)
     rows[LENGTH] = unknown_row(sure(call->uid, LENGTH));
 }
 
-static void write_outputs(row *rows, int side, const mir_insn *insn, number inputs)
+static void write_outputs(row *rows, int side, const mir_insn *insn, number inputs,
+                          const row *trimmed)
 {
     enum { MOST_KNOWN = 4 };
     struct {
@@ -267,17 +292,14 @@ static void write_outputs(row *rows, int side, const mir_insn *insn, number inpu
         row value;
     } known[MOST_KNOWN];
     unsigned count = 0;
-    bool trims_length = false;
     for (unsigned i = 0; i < insn->effect_count && count < MOST_KNOWN; i++) {
         const mir_expr *set = insn->effects[i];
         if (set->code != MIR_SET || set->args[0]->code != MIR_REG || set->args[0]->span != 1 ||
             (known[count].index = row_index((uint32_t)set->args[0]->number)) == ROWS)
             continue;
-        /* A fault-only-first load leaves a length that its own ratio allows, and may also give it
-           to a register. */
-        trims_length |= rvv_is_named(set->args[1], "UNSPEC_MODIFY_VL");
-        if (trims_length && rvv_reader_of(insn->effects[0], RVV_VTYPE))
-            known[count++].value = granted_row(unknown_row(inputs), ratio_of(insn));
+        /* Such a load sets vl, and may also give it to a register. */
+        if (trimmed)
+            known[count++].value = *trimmed;
         else
             count += find_row(rows, side, set->args[1], &known[count].value);
     }
@@ -302,14 +324,18 @@ static void run_block(flow *run, int side, uint32_t index, row *rows)
         rvv_predicate predicate;
         bool is_vector = rvv_predicate_of(insn, &predicate);
         number inputs = read_inputs(run, side, rows, insn, is_vector ? &predicate : NULL);
+        bool trims = is_vector && trims_length(insn);
+        row trimmed;
         if (is_vector) {
             row request = request_of(run, side, rows, insn, &predicate);
+            if (trims)
+                trimmed = trimmed_row(insn, inputs, request);
             if (side == OLD)
                 record_of(run, insn)->request = request;
             else if (run->judges && !run->has_failed)
                 judge_length(run, insn, &predicate, request, rows[LENGTH]);
         }
-        write_outputs(rows, side, insn, inputs);
+        write_outputs(rows, side, insn, inputs, trims ? &trimmed : NULL);
     }
 }
 

@@ -48,7 +48,7 @@ static stretch stretch_of(mir_state *state, const mir_expr *mem, const rvv_activ
 
 static uint32_t lane_at(const stretch *run, uint32_t offset)
 {
-    return offset / run->element_size * run->step;
+    return (offset >> __builtin_ctz(run->element_size)) * run->step;
 }
 
 /* Whether any element of these bytes is active, or with `all`, each. */
@@ -206,10 +206,10 @@ static const mir_term *address_of(const scatter *run, uint32_t lane, uint32_t fi
     mir_terms *terms = run->state->terms;
     unsigned width = run->start->width;
     const mir_term *offset =
-        run->stride
-            ? mir_apply(terms, MIR_TERM_MULTIPLY, run->stride, mir_constant(terms, width, lane))
-            : mir_resize(terms, rvv_if_active(run->activity, lane, run->indexes.items[lane]), width,
-                         MIR_FILL_ZERO);
+        run->indexes.items
+            ? mir_resize(terms, rvv_if_active(run->activity, lane, run->indexes.items[lane]), width,
+                         MIR_FILL_ZERO)
+            : mir_apply(terms, MIR_TERM_MULTIPLY, run->stride, mir_constant(terms, width, lane));
     return mir_offset(terms, mir_apply(terms, MIR_TERM_ADD, run->start, offset),
                       (int64_t)field * run->mode->element->size);
 }

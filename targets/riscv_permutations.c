@@ -194,8 +194,9 @@ bool rvv_permute(mir_state *state, const mir_expr *unspec, const mir_expr *const
             continue;
         how.source = rvv_lanes_of(state, operands[0]);
         how.other = operands[1];
-        how.beyond = mode->name[0] == 'V' ? mir_undefined(state->terms, rvv_lane_bits(*result))
-                                          : mir_constant(state->terms, rvv_lane_bits(*result), 0);
+        how.beyond = rvv_has_fixed_length(mode)
+                         ? mir_undefined(state->terms, rvv_lane_bits(*result))
+                         : mir_constant(state->terms, rvv_lane_bits(*result), 0);
         table[i].run(&how);
         return true;
     }

@@ -110,6 +110,28 @@ bool rvv_predicate_of(const mir_insn *insn, rvv_predicate *predicate)
                unspec, effect->code == MIR_SET ? effect->args[0]->mode : &mir_void_mode, predicate);
 }
 
+bool rvv_names_elements(const mir_expr *expr)
+{
+    if (expr->mode->kind == MIR_MODE_VECTOR && !rvv_is_mask_mode(expr->mode))
+        return true;
+    for (unsigned i = 0; i < expr->count; i++)
+        if (rvv_names_elements(expr->args[i]))
+            return true;
+    return false;
+}
+
+/* The mode of a predicate is the better witness, since the notes come from a table by type of insn.
+   But XTheadVector works on any mask with at least one whole register. */
+int rvv_ratio_of(const mir_insn *insn)
+{
+    const mir_expr *predicate = rvv_reader_of(insn->effects[0], RVV_VTYPE);
+    int ratio = predicate ? rvv_mask_ratio(predicate->mode) : -1;
+    rvv_type type;
+    if ((ratio < 0 || !rvv_names_elements(insn->effects[0])) && rvv_noted_type(insn, &type))
+        return rvv_ratio(type);
+    return ratio < 0 ? 0 : ratio;
+}
+
 bool rvv_reads_configuration(mir_expr_list effects)
 {
     for (uint32_t i = 0; i < effects.count; i++) {
@@ -159,6 +181,15 @@ uint32_t rvv_field_count(const mir_mode *mode)
 {
     const char *times = strchr(mode->name, 'x');
     return times && times[1] >= '2' && times[1] <= '8' ? (uint32_t)(times[1] - '0') : 1;
+}
+
+/* GCC gives a fixed-length vector the registers that it needs at the least VLEN. At a greater one,
+   it fills only the first of them. */
+bool rvv_has_unfixed_shares(const mir_machine *machine, const mir_expr *reg)
+{
+    return reg->number >= RVV_V0 && rvv_has_fixed_length(reg->mode) &&
+           reg->mode->size * 8 < reg->span * rvv_register_bits(machine) &&
+           reg->mode->size / reg->span % 16 == 0;
 }
 
 bool rvv_is_scattered_access(const mir_expr *expr)

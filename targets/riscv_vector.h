@@ -68,12 +68,22 @@ const mir_expr *rvv_reader_of(const mir_expr *expr, uint32_t number);
 /* The predicate of an insn that runs under vl, or false. */
 bool rvv_predicate_of(const mir_insn *insn, rvv_predicate *predicate);
 
+/* The ratio at which such an insn's AVL is to be granted. */
+int rvv_ratio_of(const mir_insn *insn);
+/* Whether `expr` holds a vector that is no mask. */
+bool rvv_names_elements(const mir_expr *expr);
+
 /* VLEN, as the capture has evaluated it. 0 if the machine has no vector registers. */
 uint32_t rvv_register_bits(const mir_machine *machine);
 
 bool rvv_is_mask_mode(const mir_mode *mode);
 /* The elements of a vector or a mask, with those of all the fields of a tuple. Otherwise 0. */
 uint32_t rvv_lane_count(const mir_machine *machine, const mir_mode *mode);
+/* A vector of GNU C, as opposed to one that scales with VLEN. */
+static inline bool rvv_has_fixed_length(const mir_mode *mode)
+{
+    return mode->kind == MIR_MODE_VECTOR && mode->name[0] == 'V';
+}
 /* The vectors in a tuple, or 1. */
 uint32_t rvv_field_count(const mir_mode *mode);
 /* The ratio of the vectors that a mask mode serves, or -1 if it has a fixed length. */
@@ -95,6 +105,7 @@ bool rvv_is_scattered_access(const mir_expr *expr);
 /* The members of mir_vector_hooks. */
 bool rvv_reads_configuration(mir_expr_list effects);
 void rvv_check_configuration(const struct mir_inspection *inspection);
+bool rvv_has_unfixed_shares(const mir_machine *machine, const mir_expr *reg);
 bool rvv_evaluate(struct mir_state *state, const mir_expr *expr, struct mir_value *value);
 bool rvv_assign(struct mir_state *state, const mir_expr *set);
 

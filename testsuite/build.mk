@@ -82,7 +82,7 @@ check-packages:
 check-faults:
 	$(call drive,faults,all injector) $(SAMPLING) $(call option,sources,$(SOURCES)) \
 		$(call option,passes,$(PASSES)) $(call option,kinds,$(KINDS)) \
-		$(call option,stage,$(STAGE)) $(call option,rare,$(RARE)) \
+		$(call option,stage,$(STAGE)) $(call option,rare,$(RARE)) $(call option,flags,$(FLAGS)) \
 		$(call option,long,$(LONG)) $(if $(filter no,$(FCHECKING)),--no-fchecking)
 
 check-matrix:

@@ -223,6 +223,11 @@ static bool is_excused(const definedness *flow, const mir_insn *insn, const mir_
         return true;
     if ((read->flags & MIR_REF_ADDRESS) && mir_may_lack_high_part(insn))
         return true;
+    /* A register that was reserved for a vector length is set only where that is needed, but its
+       copies stay. */
+    if ((flow->function->properties & MIR_VECTORS_CONFIGURED) && is_copy(insn) &&
+        read->expr->mode->kind == MIR_MODE_INT)
+        return true;
     /* The allocator copies all of a wide value in order to replace a word of it, and later passes
      * split the copy. */
     bool may_be_part = !source->just_allocated || source->excused.count ||

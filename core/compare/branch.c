@@ -55,6 +55,16 @@ static void split(mir_walk *walk, choice way, mir_truth truth)
     go(walk, way, truth == MIR_TRUE);
 }
 
+/* A witness looks past blocks that only lead on, which the pass may have added or removed. */
+static uint32_t label_reached(const mir_walk *walk, int side, uint32_t block)
+{
+    const mir_function *function = walk->functions[side];
+    uint32_t end =
+        walk->plan.guide && block < MIR_EXIT ? mir_skip_forwarders(function, block) : block;
+    uint32_t label = mir_label_of(function, end);
+    return label ? label : mir_label_of(function, block);
+}
+
 mir_truth mir_jump_is_reversed(const mir_walk *walk)
 {
     const mir_cursor *old = &walk->at.cursors[MIR_OLD];
@@ -64,12 +74,12 @@ mir_truth mir_jump_is_reversed(const mir_walk *walk)
     /* A jump over one insn may be reversed, with that insn in a slot that it annuls. */
     if (new->index < mir_cursor_block(walk, MIR_NEW)->item_count)
         return MIR_OPEN;
-    uint32_t taken = mir_label_of(walk->functions[MIR_OLD], old->taken);
-    uint32_t not_taken = mir_label_of(walk->functions[MIR_OLD], old->not_taken);
-    uint32_t new_taken = mir_label_of(walk->functions[MIR_NEW], new->taken);
+    uint32_t taken = label_reached(walk, MIR_OLD, old->taken);
+    uint32_t not_taken = label_reached(walk, MIR_OLD, old->not_taken);
+    uint32_t new_taken = label_reached(walk, MIR_NEW, new->taken);
     bool same = taken && taken == new_taken;
     bool reversed = (not_taken && not_taken == new_taken) ||
-                    (taken && taken == mir_label_of(walk->functions[MIR_NEW], new->not_taken));
+                    (taken && taken == label_reached(walk, MIR_NEW, new->not_taken));
     if (same == reversed)
         return MIR_OPEN;
     return reversed ? MIR_TRUE : MIR_FALSE;

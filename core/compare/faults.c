@@ -45,6 +45,15 @@ static bool has_unsure_address(const mir_logged_access *access)
            access->mem->args[0]->code == MIR_AND;
 }
 
+/* A witness knows whether it is, and whether the access is made at all. */
+static bool has_undefined_address(mir_walk *walk, const mir_logged_access *access)
+{
+    mir_model *model = walk->environment.path.model;
+    return access->address->may_be_undefined &&
+           (!walk->plan.guide || (mir_value_in(model, access->address).undefined &&
+                                  mir_value_in(model, mir_is_made(walk, access)).value));
+}
+
 static bool judge_load(mir_walk *walk, const mir_logged_access *load)
 {
     /* A new prologue may read the limit of the stack, or probe it. */
@@ -54,7 +63,7 @@ static bool judge_load(mir_walk *walk, const mir_logged_access *load)
     mir_obligation obligation = {MIR_CHECK_LOAD_ADDRESS, NULL, {0}, MIR_REASON_COUNT};
     const mir_logged_access *old =
         mir_old_access_like(&walk->environment.log, load->insn->uid, false, load->address);
-    if (old && (load->address->may_be_undefined || old->address->may_be_undefined))
+    if (old && (has_undefined_address(walk, load) || has_undefined_address(walk, old)))
         return report(walk,
                       mir_require_same(walk, mir_scalar(old->address), mir_scalar(load->address),
                                        MIR_CHECK_LOAD_ADDRESS),
@@ -155,11 +164,9 @@ static bool judge_store(mir_walk *walk, const mir_logged_access *store)
         obligation.approximation = MIR_REASON_MISSING_PREMISE;
     else if (has_unsure_address(store))
         obligation.approximation = MIR_REASON_OPAQUE_REWRITTEN;
-    bool is_wild =
-        store->address->may_be_undefined &&
-        (!walk->plan.guide || mir_value_in(walk->environment.path.model, store->address).undefined);
-    obligation.violation =
-        is_wild ? mir_is_made(walk, store) : mir_is_new_access(walk, store, bytes);
+    obligation.violation = has_undefined_address(walk, store)
+                               ? mir_is_made(walk, store)
+                               : mir_is_new_access(walk, store, bytes);
     return report(walk, mir_raise(walk, obligation), store, "adds a store to", "");
 }
 

@@ -3,6 +3,7 @@
 
 #include "core/ir/frame_rules.h"
 #include "core/ir/meaning.h"
+#include "core/ir/vector_rules.h"
 
 static const mir_tracked unknown;
 
@@ -28,6 +29,11 @@ static bool may_reach_saves(const mir_pending_step *now, const mir_expr *mem)
         return false;
     if (mir_builds_frame(now->insn) || (facts->flags & (MIR_ACCESS_SPILL | MIR_ACCESS_SAVE)))
         return true;
+    /* A vector length may stop a store well short of its mode. */
+    const mir_vector_hooks *vectors = now->function->target->vectors;
+    if (vectors &&
+        vectors->reads_configuration((mir_expr_list){now->insn->effects, now->insn->effect_count}))
+        return false;
     /* An index is the source's, even where its value is known, as on the first turn of a loop. */
     const mir_expr *base = mem->args[0];
     for (; base->count; base = base->args[0])

@@ -22,6 +22,9 @@ struct mir_vector_hooks {
     /* The check `vector-config`. For the pass that gives MIR_VECTORS_CONFIGURED, the comparison
        takes from it that each insn has kept its length. */
     void (*check)(const struct mir_inspection *inspection);
+    /* Whether it depends on the length of the registers which of those in a REG holds which
+       elements. Only the first can then be taken for a part of the value. */
+    bool (*has_unfixed_shares)(const mir_machine *machine, const mir_expr *reg);
     /* Evaluates an unspec, or an expression in a mode that is not scalar. Each of these two returns
        false to leave the expression to the core. */
     bool (*evaluate)(struct mir_state *state, const mir_expr *expr, struct mir_value *value);

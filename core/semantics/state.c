@@ -2,6 +2,7 @@
 #include "core/semantics/state.h"
 
 #include "core/ir/meaning.h"
+#include "core/ir/vector_rules.h"
 #include "core/terms/float.h"
 
 enum { STACK_ALIGNMENT_BITS = 2, MOST_ALIGNMENT_BITS = 12 };
@@ -186,6 +187,18 @@ static mir_value in_format(mir_state *state, uint32_t number, mir_value value, u
     return value;
 }
 
+/* The i-th register of a REG holds its share with the halves exchanged, if it need not hold that
+   share at all. So the share is found only through a REG that starts at the same register. */
+static mir_value as_held(mir_state *state, const mir_expr *reg, uint32_t i, mir_value share)
+{
+    const mir_vector_hooks *vectors = state->function->target->vectors;
+    if (i == 0 || !vectors || !vectors->has_unfixed_shares(state->function->machine, reg))
+        return share;
+    uint32_t half = share_bits(reg) / 2;
+    return mir_insert(state->terms, mir_slice(state->terms, share, half, half), half,
+                      mir_slice(state->terms, share, 0, half));
+}
+
 static mir_value read_several(mir_state *state, const mir_expr *reg, uint32_t bits)
 {
     uint32_t share = share_bits(reg);
@@ -193,7 +206,7 @@ static mir_value read_several(mir_state *state, const mir_expr *reg, uint32_t bi
     builder.bits = 0;
     for (uint32_t i = 0; i < reg->span && builder.bits < bits; i++) {
         uint32_t holder = (uint32_t)reg->number + share_index(state, reg, i);
-        mir_value part = mir_get_register(state, holder);
+        mir_value part = as_held(state, reg, i, mir_get_register(state, holder));
         bool stacked = mir_register_flags(state, holder) & MIR_REGISTER_STACK;
         uint32_t format = stacked && share > 80 ? 80 : share;
         if (reg->mode->kind != MIR_MODE_INT && part.bits < format && format < 128)
@@ -266,8 +279,8 @@ void mir_write_reg(mir_state *state, const mir_expr *reg, mir_value value)
     for (uint32_t i = 0; i < reg->span; i++) {
         uint32_t low = share_index(state, reg, i) * share;
         uint32_t left = value.bits > low ? value.bits - low : 0;
-        mir_assign_register(state, number + i,
-                            mir_slice(state->terms, value, low, left < share ? left : share));
+        mir_value part = mir_slice(state->terms, value, low, left < share ? left : share);
+        mir_assign_register(state, number + i, as_held(state, reg, i, part));
     }
 }
 

@@ -57,6 +57,11 @@ UNPACKED = {
     for release in unpacked.SUITES
     for name, target in NEW_TARGETS.items()
 }
+# Where it is not "max". On RISC-V, agnostic vector elements are overwritten, so that a fault shows.
+EMULATED_PROCESSORS = {
+    "powerpc64le": "power11",
+    "riscv64": "max,rvv_ta_all_1s=true,rvv_ma_all_1s=true",
+}
 NEWEST = [f"{name}-{max(unpacked.SUITES)}" for name in NEW_TARGETS]
 CONDA_RELEASES = [f"conda-{v}" for v in ("10.3.0", "11.1.0", "13.1.0", "14", "15.1.0", "16.2.0")]
 # A release for AArch64 that has a bug which neither of Debian's has.
@@ -173,7 +178,7 @@ class Compiler:
             emulators = {target.triple: target.emulator for target in NEW_TARGETS.values()}
             wanted = emulators[UNPACKED[self.name].triple]
             program = unpacked.emulator(wanted, list(emulators.values()))
-            return [str(program), "-cpu", "power11" if self.cpu == "powerpc64le" else "max"]
+            return [str(program), "-cpu", EMULATED_PROCESSORS.get(self.cpu, "max")]
         for target in DEBIAN_TARGETS.values():
             if target.triple.split("-")[0] == self.cpu:
                 return [outside.program(target.emulator, "qemu-user")]

@@ -21,6 +21,7 @@ import corpus
 import outside
 import sources
 from compilers import Compiler
+from flags import expand
 from observation import SECONDS, findings_in
 from planting import LONG_FUNCTION_INSNS, PROGRAMS, RARE_KINDS, RARE_PROGRAM, Fault, Score, Subject
 from processes import Progress, in_parallel, run, spelled
@@ -93,7 +94,7 @@ class Selection:
             sites, kinds = rare, SCARCE_TRIES * list(rare)
         elif subject.is_zlib:
             kinds = chance.sample(list(sites), min(len(sites), ZLIB_KINDS_TRIED))
-        elif PROGRAMS in subject.source.path.parents:
+        elif PROGRAMS / "self-checking" in subject.source.path.parents:
             kinds = SCARCE_TRIES * [kind for kind in sites if kind in SELF_CHECKED_KINDS]
         else:
             common = [kind for kind in sites if kind not in SCARCE_KINDS]
@@ -131,11 +132,12 @@ class Campaign:
     selection: Selection
     with_gcc: bool  # Whether -fchecking=2 is scored too.
     jobs: int
+    more_flags: Sequence[str]
 
     def try_program(self, source: Source, seed: int, is_zlib: bool) -> Tally:
         chance = random.Random(seed)
         flags = chance.choice(ZLIB_FLAG_SETS if is_zlib else FLAG_SETS).split()
-        source = Source(source.path, (*source.flags, *flags))
+        source = Source(source.path, (*source.flags, *flags, *self.more_flags))
         with tempfile.TemporaryDirectory() as scratch:
             subject = Subject(self.compiler, source, is_zlib, Path(scratch))
             sound = subject.baseline
@@ -260,13 +262,15 @@ def main() -> int:
     parser.add_argument("--passes", default="", help="plant only in these")
     parser.add_argument("--stage", choices=STAGES, default="all", help="early is before allocation")
     parser.add_argument("--kinds", default="", help="plant only these")
+    parser.add_argument("--flags", default="", help="compiler flags to add to each set")
     parser.add_argument("--long", type=int, help="how many more faults to score in zlib")
     parser.add_argument("--rare", type=int, help="how many more that are wrong for rare inputs")
     parser.add_argument("--no-fchecking", action="store_true", help="do not score -fchecking=2")
     options = parser.parse_args()
     compiler = compilers.chosen(options, ("all", "injector"))
     selection = Selection(options.passes.split(), options.kinds.split(), options.stage)
-    campaign = Campaign(compiler, selection, not options.no_fchecking, options.jobs)
+    more_flags = expand(compiler, options.flags.split())
+    campaign = Campaign(compiler, selection, not options.no_fchecking, options.jobs, more_flags)
     is_narrowed = options.sources or options.passes or options.kinds
     if options.long is None:
         options.long = 0 if is_narrowed else options.sample // 10

@@ -72,7 +72,7 @@ extern const fault_table control_faults, operand_faults, liveness_faults, frame_
 extern const fault_table mangling_faults;
 /* These leave well-formed code that may compute something else. */
 extern const fault_table expression_faults, flow_faults, memory_faults, float_faults,
-    speculation_faults;
+    speculation_faults, vector_faults;
 /* These need pseudos, and show for a few values in 2^32. */
 extern const fault_table rare_faults;
 

@@ -41,6 +41,7 @@ static const family families[] = {
     {memory_faults, "Well-formed, in memory", true},
     {float_faults, "Well-formed, in floating point", true},
     {speculation_faults, "Well-formed, by speculation", true},
+    {vector_faults, "Well-formed, in the configuration of a vector unit", true},
     {rare_faults, "Well-formed, in a value that is loaded or passed in", true},
 };
 
