@@ -19,6 +19,8 @@
 
 /* The identical insns before a change that are run with it, for what the pass knew of them. */
 enum { CONTEXT = 2 };
+/* Before allocation, a walk starts within a block only if no more insns than this are left. */
+enum { LONGEST_REST = 128 };
 /* Past this many joins with no meeting, a fixed point does better. */
 enum { MAX_JOINS = 3 };
 /* A pass that has relied on more than its hunks in this many blocks will do so again. */
@@ -311,6 +313,11 @@ static void skip_common_insns(const mir_walk *walk, mir_site *sites)
         sites[MIR_NEW].index = j;
         return;
     }
+    /* Before allocation a change often rests on an insn far above it, and a long walk that lacks
+       that insn is slow to fail. */
+    if (!(walk->functions[MIR_OLD]->properties & MIR_NO_VREGS) &&
+        old->item_count - i > LONGEST_REST)
+        return;
     for (int side = MIR_OLD; count > 2 * CONTEXT && side <= MIR_NEW; side++)
         sites[side].index = starts[count % (CONTEXT + 1)][side];
 }

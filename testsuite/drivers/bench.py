@@ -38,19 +38,19 @@ START_UPS = 100
 # A short compile is repeated until the plain ones have taken this long.
 LEAST_SECONDS, MOST_REPEATS = 0.5, 5
 
-# The sizes of a shape, where they are not 400 and 4,000. GCC itself takes about a minute or more
-# on `table`, `loops`, `goto`, `fsm` and `live` at 4,000.
+# The sizes of a shape that are measured by default, if not only 400. GCC is slow on most shapes at
+# 4,000, so the other rows of that size have to be asked for.
 SIZES = {
     "nest": (10, 100),
-    "table": (400, 1200),
-    "loops": (400, 1200),
+    "switch": (400, 4000),
+    "calls": (400, 4000),
+    "block": (400, 4000),
+    "checks": (400, 4000),
     "goto": (400, 1200),
-    "fsm": (400, 1200),
-    "live": (400, 1200),
-    "ehlive": (400, 2000, 4000),
+    "ehlive": (400, 2000),
+    "sha": (),
+    "limbs": (),
 }
-# The largest size of any other shape takes GCC so long that its row has to be asked for.
-QUICK_SHAPES = ("nest", "switch", "calls", "block", "checks", "goto")
 
 Pair = tuple[list[str], list[str]]  # A command without something, and with it.
 
@@ -115,9 +115,10 @@ def shapes(scratch: Path) -> Iterator[Workload]:
         return Workload(name, f"-O2 {flags}", files, is_default=is_default)
 
     for shape in huge.SHAPES:
-        sizes = () if shape in ("sha", "limbs") else SIZES.get(shape, (400, 4000))
-        for size in sizes:
-            yield of(shape, size, is_default=size != sizes[-1] or shape in QUICK_SHAPES)
+        sizes = SIZES.get(shape, (400,))
+        yield from (of(shape, size) for size in sizes)
+        if 400 in sizes and 4000 not in sizes:
+            yield of(shape, 4000, is_default=False)
     for shape in ("calls", "locals", "localsif"):
         yield of(shape, 10000, "-O0")
     yield of("sha", 80, "-m32")
