@@ -347,6 +347,10 @@ void mir_assume_available(mir_walk *walk, const mir_point *point, const mir_snap
 {
     const mir_value *values =
         snapshot->registers[MIR_OLD] + point->live[MIR_OLD].count - point->available.count;
+    const mir_counted_loop *loop = loop_at(walk, point);
+    if (loop && point->available.count &&
+        point->available.items[point->available.count - 1].kind < MIR_AVAILABLE_ROUNDS)
+        mir_name_distance(walk, point, loop);
     mir_assume_loop_ends(walk, point);
     for (unsigned i = 0; i < point->available.count; i++) {
         const mir_available *available = &point->available.items[i];

@@ -53,12 +53,19 @@ typedef struct product {
 
 /* The queue is a heap of priorities, each over a node's id. The lowest goes first. */
 
+/* Of the headers that wait for one block, an inner one goes first if it will start afresh. */
+static uint32_t order_among_equals(const product *graph, uint32_t priority, uint32_t index)
+{
+    return graph->walk->loops && priority % 2 == 0 ? ~index : index;
+}
+
 static void enqueue(product *graph, meeting *node, uint32_t priority)
 {
     if (node->priority && node->priority <= priority)
         return;
     node->priority = priority;
-    uint64_t key = (uint64_t)priority << 32 | (node->point.id - 1);
+    uint64_t key =
+        (uint64_t)priority << 32 | order_among_equals(graph, priority, node->point.id - 1);
     (void)MIR_PUSH(graph->walk->arena, &graph->queue);
     uint64_t *heap = graph->queue.items;
     unsigned at = graph->queue.count - 1;
@@ -81,7 +88,7 @@ static meeting *dequeue(product *graph)
             heap[at] = heap[child];
         }
         heap[at] = heap[count];
-        meeting *node = graph->by_id.items[(uint32_t)key];
+        meeting *node = graph->by_id.items[order_among_equals(graph, key >> 32, (uint32_t)key)];
         if (node->priority == key >> 32) {
             node->priority = 0;
             return node;
@@ -96,6 +103,29 @@ static int leading_side(const mir_walk *walk)
     return walk->loops ? MIR_NEW : MIR_OLD;
 }
 
+/* The last rank from which an edge leads to the block of this rank, or that rank itself. */
+static uint32_t last_predecessor(mir_walk *walk, uint32_t rank)
+{
+    const mir_order *order = mir_order_of(walk->subjects[leading_side(walk)]);
+    const mir_block *block = &walk->functions[leading_side(walk)]->blocks[order->blocks[rank]];
+    for (uint32_t p = 0; p < block->predecessor_count; p++) {
+        uint32_t other = order->rank[block->predecessors[p].block];
+        if (other != MIR_NONE && other > rank)
+            rank = other;
+    }
+    return rank;
+}
+
+/* The last rank in a header's own loop. */
+static uint32_t end_of_loop(mir_walk *walk, uint32_t header, uint32_t latch)
+{
+    for (uint32_t rank = header; rank <= latch; rank++) {
+        uint32_t last = last_predecessor(walk, rank);
+        latch = last > latch ? last : latch;
+    }
+    return latch;
+}
+
 /* For each rank, the last one in the outermost loop round it. */
 static const uint32_t *find_loop_ends(mir_walk *walk)
 {
@@ -103,12 +133,9 @@ static const uint32_t *find_loop_ends(mir_walk *walk)
     uint32_t *ends = MIR_NEW_RAW(walk->arena, uint32_t, order->count);
     uint32_t end = 0;
     for (uint32_t rank = 0, start = 0; rank < order->count; rank++) {
-        const mir_block *block = &walk->functions[leading_side(walk)]->blocks[order->blocks[rank]];
-        for (uint32_t p = 0; p < block->predecessor_count; p++) {
-            uint32_t other = order->rank[block->predecessors[p].block];
-            if (other != MIR_NONE && other > end)
-                end = other;
-        }
+        uint32_t last = last_predecessor(walk, rank);
+        end = last > end ? last : end;
+
         while (end <= rank && start <= rank)
             ends[start++] = rank;
     }
@@ -116,14 +143,20 @@ static const uint32_t *find_loop_ends(mir_walk *walk)
 }
 
 /* Nodes go in reverse postorder. A loop header waits for the end of the whole
-   nest, or each case of a switch and each inner loop would send it round again. */
+   nest, or each case of a switch and each inner loop would send it round again. Where inner loops
+   start afresh, each has to settle before the one round it. */
 static void revisit(product *graph, meeting *node)
 {
     if (node->rank > graph->current->rank || !node->walked) {
         enqueue(graph, node, node->rank * 2 + 1);
         return;
     }
+    if (graph->walk->loops) {
+        enqueue(graph, node, end_of_loop(graph->walk, node->rank, graph->current->rank) * 2 + 2);
+        return;
+    }
     if (!graph->loop_ends)
+
         graph->loop_ends = find_loop_ends(graph->walk);
     enqueue(graph, node, graph->loop_ends[graph->current->rank] * 2 + 2);
 }
@@ -196,7 +229,7 @@ static bool arrive(mir_walk *walk, bool required)
                         !can_meet_here(walk)))
         return false;
     /* A new counter is worked out from what held before the turns that unrolling has peeled off. */
-    if (walk->loops && region->open_joins.count && walk->at.joins_passed <= MOST_PEELED_TURNS &&
+    if (walk->loops && region->open_joins.count && walk->at.joins_passed <= 2 * MOST_PEELED_TURNS &&
         mir_leads_into_loop(walk))
         return false;
     if (!may_walk_on && !mir_prepare_snapshot(walk))

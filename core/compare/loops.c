@@ -363,7 +363,7 @@ bool mir_at_loop_setup(mir_walk *walk)
 
 bool mir_leads_into_loop(const mir_walk *walk)
 {
-    enum { BLOCKS_FOLLOWED = 24 };
+    enum { BLOCKS_FOLLOWED = 40 };
     const mir_block *blocks = walk->functions[MIR_OLD]->blocks;
     uint32_t at = walk->at.cursors[MIR_OLD].block;
     uint32_t outer = walk->innermost_headers[at];

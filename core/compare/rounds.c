@@ -45,23 +45,41 @@ const mir_term *mir_is_in_phase(mir_walk *walk, const mir_counted_loop *loop,
                      mir_apply(terms, MIR_TERM_EQUAL, actual, expected(terms, loop, rounds)));
 }
 
-/* Spells the counter from its bound and the rounds, so that each test of it is a small problem. */
-static void respell_counter(mir_walk *walk, const mir_point *point, const mir_counted_loop *loop)
+/* Spells the counter from its bound and its distance, so that each test of it is a small problem.
+ */
+static void respell_counter(mir_walk *walk, const mir_point *point, const mir_counted_loop *loop,
+                            const mir_term *distance)
 {
     mir_terms *terms = &walk->environment.terms;
     const mir_term *counter = mir_base_of(value_of(walk, loop, loop->counter));
-    const mir_term *zero = mir_apply(terms, MIR_TERM_SUBTRACT, value_of(walk, loop, loop->distance),
-                                     expected(terms, loop, loop->rounds));
+    const mir_term *zero =
+        mir_apply(terms, MIR_TERM_SUBTRACT, value_of(walk, loop, loop->distance), distance);
     const mir_term *same =
         mir_apply(terms, loop->step > 0 ? MIR_TERM_ADD : MIR_TERM_SUBTRACT, counter, zero);
     for (mir_state *state = walk->states; state < walk->states + 2; state++) {
         for (unsigned r = 0; r < point->live[state->side].count; r++) {
             uint32_t number = point->live[state->side].items[r].number;
             mir_value value = mir_get_register(state, number);
-            if (value.bits == counter->width && value.word == counter)
-                mir_assign_register(state, number, mir_scalar(same));
+            if (value.bits == counter->width && mir_base_of(value.word) == counter)
+                mir_assign_register(
+                    state, number,
+                    mir_scalar(mir_offset(terms, same, (int64_t)mir_offset_of(value.word))));
         }
     }
+}
+
+void mir_name_distance(mir_walk *walk, const mir_point *point, const mir_counted_loop *loop)
+{
+    if (!loop->counter)
+        return;
+    const mir_term *counter = mir_base_of(value_of(walk, loop, loop->counter));
+    const mir_term *distance = value_of(walk, loop, loop->distance);
+    if (counter->op != MIR_TERM_VARIABLE || counter->source != MIR_SOURCE_JOIN ||
+        distance->may_be_undefined)
+        return;
+    mir_term draft = *counter;
+    draft.number = mir_mix(counter->number, point->id);
+    respell_counter(walk, point, loop, mir_intern_term(&walk->environment.terms, &draft));
 }
 
 void mir_start_round(mir_walk *walk, const mir_point *point, const mir_term *rounds,
@@ -70,7 +88,7 @@ void mir_start_round(mir_walk *walk, const mir_point *point, const mir_term *rou
     mir_counted_loop *loop = &walk->loops[point->old.block];
     loop->rounds = rounds;
     if (is_in_phase && loop->counter)
-        respell_counter(walk, point, loop);
+        respell_counter(walk, point, loop, expected(&walk->environment.terms, loop, rounds));
     if (is_in_phase)
         mir_assume(&walk->environment.path, mir_is_in_phase(walk, loop, rounds));
 }

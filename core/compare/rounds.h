@@ -11,6 +11,8 @@
 const mir_term *mir_guess_rounds(mir_walk *walk, const mir_counted_loop *loop);
 const mir_term *mir_is_in_phase(mir_walk *walk, const mir_counted_loop *loop,
                                 const mir_term *rounds);
+/* Gives the counter's distance from its bound the variable that the counter had. */
+void mir_name_distance(mir_walk *walk, const mir_point *point, const mir_counted_loop *loop);
 void mir_start_round(mir_walk *walk, const mir_point *point, const mir_term *rounds,
                      bool is_in_phase);
 

@@ -39,14 +39,24 @@ static bool is_swapped(const mir_walk *walk, mir_access_couple couple)
     return first && second && first->index > second->index;
 }
 
-/* GCC may know that a call returns fresh memory, which the capture records only in a points-to set.
- */
-static bool may_be_fresh(const mir_logged_access *access)
+static bool returns_fresh_memory(const mir_function *function, uint32_t uid)
+{
+    for (const mir_block *block = function->blocks;
+         block < function->blocks + function->block_count; block++)
+        for (uint32_t i = 0; i < block->item_count; i++)
+            if (block->items[i].insn->uid == uid)
+                return mir_insn_note(block->items[i].insn, MIR_NOTE_FRESH) != NULL;
+    return false;
+}
+
+/* Where a call does not name its callee, only a points-to set tells whether its result is fresh. */
+static bool may_be_fresh(const mir_walk *walk, const mir_logged_access *access)
 {
     const mir_term *base = access->extent.base;
     const mir_reference *reference = access->mem->access->reference;
-    return base && base->source == MIR_SOURCE_RESULT && reference &&
-           !(reference->flags & MIR_POINTS_TO);
+    return base && base->source == MIR_SOURCE_RESULT &&
+           ((reference && !(reference->flags & MIR_POINTS_TO)) ||
+            returns_fresh_memory(walk->functions[MIR_OLD], base->detail));
 }
 
 static bool may_meet(mir_walk *walk, mir_access_couple couple, int64_t distance)
@@ -58,7 +68,8 @@ static bool may_meet(mir_walk *walk, mir_access_couple couple, int64_t distance)
     if ((first->extent.range.size == MIR_UNKNOWN_SIZE && second->mem->access->object) ||
         (second->extent.range.size == MIR_UNKNOWN_SIZE && first->mem->access->object))
         return false;
-    if (first->extent.base != second->extent.base && (may_be_fresh(first) || may_be_fresh(second)))
+    if (first->extent.base != second->extent.base &&
+        (may_be_fresh(walk, first) || may_be_fresh(walk, second)))
         return false;
     /* Version 1 of the text form records the premises only of accesses that were swapped. */
     if (walk->functions[MIR_OLD]->lacks_premises && !is_swapped(walk, couple))

@@ -48,6 +48,8 @@
 /* Of the insn that takes the result of a library call, before allocation: the operation that the
    call stands for, from its REG_EQUAL note. */
 #define MIR_NOTE_LIBCALL "libcall"
+/* Of a call: its result points to memory that nothing else does, as that of malloc. */
+#define MIR_NOTE_FRESH "fresh"
 
 /* Each attribute that the target asks for is a note of that name: a CONST if it is numeric, or
    else a SYMBOL that spells the value as the machine description does. */

@@ -149,6 +149,16 @@ void note_promotion(insn_draft &draft, const rtx_insn *insn)
         add_note(draft, MIR_NOTE_PROMOTED, promotion ? promotion : known->value);
 }
 
+void note_fresh_result(insn_draft &draft, const rtx_insn *insn)
+{
+    const_rtx call = get_call_rtx_from(insn);
+    tree callee = call && MEM_P(XEXP(call, 0)) ? MEM_EXPR(XEXP(call, 0)) : NULL_TREE;
+    const mir_insn *previous = slot_of(insn).insn;
+    if ((callee && TREE_CODE(callee) == FUNCTION_DECL && DECL_IS_MALLOC(callee)) ||
+        (previous && mir_insn_note(previous, MIR_NOTE_FRESH)))
+        add_note(draft, MIR_NOTE_FRESH, nullptr);
+}
+
 void import_call(insn_draft &draft, const rtx_insn *insn)
 {
     expr_list usage = {};
@@ -168,6 +178,7 @@ void import_call(insn_draft &draft, const rtx_insn *insn)
     else
         call.convention = import_convention(default_function_abi);
     note_stack_alignment(draft, insn);
+    note_fresh_result(draft, insn);
     if (!reload_completed)
         note_promotion(draft, insn);
     draft.insn.call = &call;

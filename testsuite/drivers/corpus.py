@@ -24,6 +24,7 @@ from observation import Observation, Problem, observe
 from processes import Progress, in_parallel
 from tables import print_table, share
 
+ALARMS = ("finding", "crash", "changed")
 HEADINGS = {
     "crash": "Crashes",
     "changed": "Changed assembly",
@@ -108,8 +109,7 @@ class Tally:
 
     @property
     def passed(self) -> bool:
-        alarms = self.count("finding") + self.count("crash") + self.count("changed")
-        return alarms == 0 and 1000 * self.skipped <= self.functions
+        return not any(map(self.count, ALARMS)) and 1000 * self.skipped <= self.functions
 
     def summary(self) -> str:
         return (

@@ -93,6 +93,9 @@ class Batch:
             if observation.has_no_function:
                 continue
             self.tallies[job.package, compiler.name].add(observation)
+            for problem in observation.problems:
+                if problem.kind in corpus.ALARMS:
+                    print(f"{problem.kind}: {problem.detail}\n$ {observation.command}", flush=True)
             if observation.compiled:
                 counted += min(observation.checked + observation.skipped, FUNCTIONS_PER_FILE)
             else:

@@ -2,7 +2,7 @@
 /* { dg-do compile { target aarch64-*-* } } */
 /* { dg-options "-O3 -march=armv9-a -mautovec-preference=sve-only" } */
 /* { dg-require-gcc 16 } */
-/* { dg-verdict only-tested conda-16.2.0 x86-64 x86-64-16 } */
+/* { dg-verdict only-tested aarch64-16 } */
 
 void clamp(float *restrict out, const float *in, const float *limits, int count)
 {
