@@ -86,7 +86,8 @@ static mir_reason_id reason_for_abandoning(const mir_walk *walk)
 
 /* Walks the whole function from its entry. The first attempt stops at the first failure, and is
    then made again thoroughly. So is a later one that has learnt something that an earlier step
-   needed, or if keeping the paths through a join apart may help. */
+   needed, or if keeping the paths through a join apart may help. Before allocation, the last one
+   keeps the constants that branches have found. */
 static bool prove_from_entry(mir_walk *walk, mir_region *region)
 {
     mir_environment *environment = &walk->environment;
@@ -118,9 +119,12 @@ static bool prove_from_entry(mir_walk *walk, mir_region *region)
             region->open_joins = (mir_map){0};
             continue;
         }
-        if (attempt >= ATTEMPTS ||
-            (environment->space.knowledge == known && region->open_joins.count == opened.count))
+        if (attempt < ATTEMPTS &&
+            (environment->space.knowledge != known || region->open_joins.count != opened.count))
+            continue;
+        if (walk->keeps_tested_constants || (walk->functions[MIR_NEW]->properties & MIR_NO_VREGS))
             return false;
+        walk->keeps_tested_constants = true;
     }
 }
 

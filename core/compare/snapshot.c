@@ -160,7 +160,7 @@ mir_snapshot mir_take_snapshot(mir_walk *walk, const mir_point *point)
         mir_spend(&walk->environment.budget, live->count / 16);
     }
     unify_registers(walk, point, &snapshot);
-    if (walk->is_thorough && !walk->loops && !(walk->functions[MIR_NEW]->properties & MIR_NO_VREGS))
+    if (walk->keeps_tested_constants)
         keep_tested_constants(walk, point, &snapshot);
     return snapshot;
 }

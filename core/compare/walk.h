@@ -123,6 +123,9 @@ struct mir_walk {
 
     /* Joins keep more than equalities: common conditions, known bits and available expressions. */
     bool is_thorough;
+    /* A last resort, since it parts a value from its copies on the paths that have not tested it.
+     */
+    bool keeps_tested_constants;
     mir_map *replaced; /* By register: the old insns whose result it may hold. Null until needed. */
     /* By block of the old version, if the pass changes the shape of loops. Otherwise null. */
     struct mir_counted_loop *loops;

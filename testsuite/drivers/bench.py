@@ -35,6 +35,7 @@ HEADINGS = """workload, plain seconds, CPU time, peak memory, skipped, undecided
     LLVM's verifier, instructions"""
 LIMIT_SECONDS, LIMIT_MEGABYTES = 600, 4096
 START_UPS = 100
+GOOGLETEST = "/usr/src/googletest/googletest"
 # A short compile is repeated until the plain ones have taken this long.
 LEAST_SECONDS, MOST_REPEATS = 0.5, 5
 
@@ -73,7 +74,7 @@ def zlib() -> list[Path]:
 def googletest() -> list[Path]:
     outside.install("googletest")
     names = ("gtest-filepath", "gtest-port", "gtest-printers", "gtest-death-test")
-    return [Path(f"/usr/src/googletest/googletest/src/{name}.cc") for name in names]
+    return [Path(f"{GOOGLETEST}/src/{name}.cc") for name in names]
 
 
 def lua_loop() -> list[Path]:
@@ -103,9 +104,8 @@ def programs(scratch: Path) -> Iterator[Workload]:
     yield Workload("zlib-mipsel", usual, zlib, "mipsel")
     yield Workload("lua-loop", "-O2 -g", lua_loop, is_reference=True)
     yield Workload("lua-from-ira", "-O2 -g", lua_loop, settings=("from=ira",))
-    yield Workload(
-        "googletest", "-O2 -g -I/usr/src/googletest/googletest", googletest, is_reference=True
-    )
+    includes = f"-I{GOOGLETEST} -I{GOOGLETEST}/include"
+    yield Workload("googletest", f"-O2 -g {includes}", googletest, is_reference=True)
 
 
 def shapes(scratch: Path) -> Iterator[Workload]:
