@@ -175,6 +175,9 @@ static mir_comparison decide(mir_walk *walk, mir_findings *findings)
     if (reason == MIR_REASON_COUNT)
         return (mir_comparison){walk->open.count ? MIR_TESTED : MIR_SAME, .reason = NULL};
     walk->environment.path.decider.has_fallback = false;
+    walk->environment.budget.limit = UINT64_MAX;
+    if (setjmp(*walk->environment.budget.escape))
+        return undecided(reason_for_abandoning(walk));
     if (frame_may_be_lost(walk, findings))
         return undecided(MIR_REASON_STACK_POINTER_VARIABLE);
     walk->open.count = 0;

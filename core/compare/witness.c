@@ -248,13 +248,12 @@ static bool is_stuck(mir_walk *walk)
            mir_judge_scenario(walk) == MIR_REASON_COUNT;
 }
 
-static outcome run_once(mir_walk *walk, const mir_checkpoint *base, unsigned run, uint64_t steps)
+static __attribute__((noinline)) outcome run_once(mir_walk *walk, const mir_checkpoint *base,
+                                                  unsigned run)
 {
     mir_environment *environment = &walk->environment;
     mir_search *search = mir_search_of(walk);
-    jmp_buf escape;
-    environment->budget = (mir_budget){.limit = steps, .escape = &escape};
-    if (setjmp(escape)) {
+    if (setjmp(*environment->budget.escape)) {
         environment->budget.limit = UINT64_MAX;
         if (environment->budget.cause != MIR_BUDGET_EXHAUSTED)
             return NOTHING_FOUND;
@@ -273,6 +272,19 @@ static outcome run_once(mir_walk *walk, const mir_checkpoint *base, unsigned run
 }
 
 /* What a run learns on its way may have been needed earlier on it, so a find is made again. */
+/* Only the run itself is limited. Work between runs has nowhere to return to in its frame. */
+static outcome run_within(mir_walk *walk, const mir_checkpoint *base, unsigned run, uint64_t steps)
+{
+    mir_budget *budget = &walk->environment.budget;
+    jmp_buf escape;
+    jmp_buf *outer = budget->escape;
+    *budget = (mir_budget){.limit = steps, .escape = &escape};
+    outcome result = run_once(walk, base, run);
+    budget->limit = UINT64_MAX;
+    budget->escape = outer;
+    return result;
+}
+
 static outcome run_until_settled(mir_walk *walk, const mir_checkpoint *base, unsigned run,
                                  uint64_t steps)
 {
@@ -283,7 +295,7 @@ static outcome run_until_settled(mir_walk *walk, const mir_checkpoint *base, uns
     do {
         knowledge = walk->environment.space.knowledge;
         mir_repeat_route(&search->route, &planned);
-        result = run_once(walk, base, run, steps);
+        result = run_within(walk, base, run, steps);
         search->steps += walk->environment.budget.steps;
     } while (result == FOUND && knowledge != walk->environment.space.knowledge);
     return result;
@@ -369,7 +381,6 @@ mir_reason_id mir_find_witness(mir_walk *walk, const mir_checkpoint *base, mir_r
 {
     mir_environment *environment = &walk->environment;
     mir_search *search = MIR_NEW(walk->arena, mir_search, 1);
-    jmp_buf *outer = environment->budget.escape;
     search->route.walk = walk;
     search->reason = MIR_REASON_COUNT;
     bool is_thorough = has_few_changes(walk);
@@ -379,7 +390,6 @@ mir_reason_id mir_find_witness(mir_walk *walk, const mir_checkpoint *base, mir_r
     environment->approximations =
         mir_find_rewrites(MIR_NEW(walk->arena, mir_rewrites, 1), &walk->changes);
     bool found = search_runs(walk, base) || (is_thorough && !walk->loops && climb(walk, base));
-    environment->budget = (mir_budget){.limit = UINT64_MAX, .escape = outer};
     if (!found)
         return search->reason == MIR_REASON_COUNT ? fallback : search->reason;
     name_cause(walk);

@@ -1,0 +1,23 @@
+/* Loops are unrolled eight times and then given a counter, alone and in a nest. */
+/* { dg-do compile { target s390x-*-* } } */
+/* { dg-options "-O2 -march=z15 -funroll-loops -fno-tree-vectorize" } */
+
+float grid[64][256];
+void tick(void);
+
+void fill(float *values, int count, float with)
+{
+    float *end = values + count;
+    do
+        *values++ = with;
+    while (values != end);
+}
+
+void repeat(void)
+{
+    for (int pass = 0; pass < 10; pass++) {
+        for (int i = 0; i < 256; i++)
+            grid[0][i] += grid[1][i];
+        tick();
+    }
+}
