@@ -107,6 +107,17 @@ static const mir_expr *pop_meaning(mir_pool *pool, const mir_insn *insn)
     return mir_finish_effects(&effects);
 }
 
+/* A double that is made of two words. */
+static const mir_expr *joined(mir_pool *pool, const mir_mode *mode, const mir_expr *low,
+                              const mir_expr *high)
+{
+    const mir_mode *wide = mir_mode_of_size(8);
+    high = mir_binary(pool, MIR_ASHIFT, wide, mir_unary(pool, MIR_ZERO_EXTEND, wide, high),
+                      mir_const(pool, 32));
+    low = mir_unary(pool, MIR_ZERO_EXTEND, wide, low);
+    return mir_part_of(pool, mode, mir_binary(pool, MIR_IOR, wide, low, high), 0);
+}
+
 /* These are volatile only to keep their places. */
 static bool is_volatile_move(const mir_expr *source)
 {
@@ -138,6 +149,11 @@ static const mir_expr *insn_meaning(mir_pool *pool, const mir_function *function
                    : NULL;
     if (is_volatile_move(source))
         return mir_only_set(pool, place, source->args[0]);
+    /* fmvp.d.x is spelled as a floating sum of one word and another that is shifted. */
+    if (source->code == MIR_PLUS && source->mode->kind == MIR_MODE_FLOAT &&
+        source->args[1]->code == MIR_ASHIFT)
+        return mir_only_set(pool, place,
+                            joined(pool, source->mode, source->args[0], source->args[1]->args[0]));
     /* A scattered store names all memory, but is no fence. rvv_assign makes its writes. */
     if (place->code == MIR_MEM && place->args[0]->code == MIR_SCRATCH &&
         rvv_is_scattered_access(source))
@@ -167,6 +183,8 @@ static const mir_expr *transfer_meaning(mir_pool *pool, const mir_expr *unspec)
         mir_is_unspec(unspec, "UNSPEC_XTHEADFMV", 1) ||
         mir_is_unspec(unspec, "UNSPEC_FMV_FP16_X", 1))
         return mir_part_of(pool, unspec->mode, unspec->args[0], is_high ? 4 : 0);
+    if (mir_is_unspec(unspec, "UNSPEC_XTHEADFMV", 2))
+        return joined(pool, unspec->mode, unspec->args[1], unspec->args[0]);
     return NULL;
 }
 

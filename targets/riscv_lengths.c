@@ -373,6 +373,15 @@ static void meet(flow *run, numbering *state, const numbering *other, uint32_t p
     }
 }
 
+/* What a non-local jump leaves in the registers does not come from this function's insns. */
+static bool is_receiver(const mir_block *block)
+{
+    for (uint32_t p = 0; p < block->predecessor_count; p++)
+        if (block->predecessors[p].kind != MIR_EDGE_ABNORMAL)
+            return false;
+    return block->predecessor_count > 0;
+}
+
 /* Returns whether the state at its end has changed. */
 static bool visit(flow *run)
 {
@@ -391,6 +400,10 @@ static bool visit(flow *run)
     }
     if (!is_filled)
         return false;
+    if (is_receiver(block))
+        for (uint32_t reg = 1; reg < RVV_INTEGER_REGISTERS; reg++)
+            state.rows[OLD][reg] = state.rows[NEW][reg] =
+                unknown_row(sure(mir_mix(run->block, MIR_EDGE_ABNORMAL), reg));
     if (run->partners[run->block] != MIR_NONE)
         run_block(run, OLD, run->partners[run->block], state.rows[OLD]);
     run_block(run, NEW, run->block, state.rows[NEW]);

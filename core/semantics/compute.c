@@ -154,6 +154,13 @@ static void keep_true(mir_state *state, const mir_term *condition)
         mir_assume(path, condition);
 }
 
+static void keep_count_in_range(mir_state *state, const mir_term *count, uint32_t bits)
+{
+    mir_terms *terms = state->terms;
+    keep_true(state, mir_apply(terms, MIR_TERM_BELOW, mir_resize(terms, count, 64, MIR_FILL_ZERO),
+                               mir_constant(terms, 64, bits)));
+}
+
 /* How many low bits of a count the machine reads, or 0 if that is not known. */
 static unsigned count_bits_read(const mir_state *state, const mir_mode *mode, uint32_t bits)
 {
@@ -185,14 +192,16 @@ mir_value mir_compute_shift(mir_state *state, mir_code code, const mir_mode *mod
     if (mir_is_constant(amount) && amount->number < value.bits)
         return mir_arithmetic(terms, op, value, mir_scalar(amount));
     unsigned read = count_bits_read(state, mode, value.bits);
+    /* Before allocation, passes take a count to be in range, whatever the machine reads. */
+    bool is_presumed = steers_witness(state) && !(state->function->properties & MIR_NO_VREGS);
+    if (is_presumed && read && state->side == MIR_OLD &&
+        !state->function->machine->shift_count_truncated)
+        keep_count_in_range(state, amount, value.bits);
     if (read && read < amount->width)
         amount = mir_extract(terms, amount, 0, read);
     amount = mir_resize(terms, amount, amount->width > 16 ? 64 : 16, MIR_FILL_ZERO);
-    /* Before allocation, passes take a count to be in range, whatever else the machine reads. */
-    if (steers_witness(state) && read < 16 && 1U << read > value.bits &&
-        !(state->function->properties & MIR_NO_VREGS))
-        keep_true(state, mir_apply(terms, MIR_TERM_BELOW, amount,
-                                   mir_constant(terms, amount->width, value.bits)));
+    if (is_presumed && read < 16 && 1U << read > value.bits)
+        keep_count_in_range(state, amount, value.bits);
     mir_value shifted = mir_arithmetic(terms, op, value, mir_scalar(amount));
     if (read || !shifted.bits)
         return shifted;

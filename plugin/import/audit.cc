@@ -120,7 +120,8 @@ bool lacks_trusted_count(const rtx_insn *label)
 void audit_jump(const mir_insn *insn)
 {
     const rtx_insn *jump = importer.slots[insn->uid].rtl;
-    const_rtx recorded = JUMP_LABEL(jump);
+    /* A target may emit a return as a plain insn, which has no such field. */
+    const_rtx recorded = JUMP_P(jump) ? JUMP_LABEL(jump) : nullptr;
     bool names_label = recorded && !ANY_RETURN_P(recorded);
     const mir_expr *target = direct_target(mir_jump_target(insn));
     /* In cfglayout mode, a jump table and its label are kept outside the chain. */
