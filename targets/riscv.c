@@ -195,6 +195,9 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
     /* XTheadVector moves whole registers under a configuration. */
     if (mir_is_unspec(unspec, "UNSPEC_TH_VWLDST", 5))
         return unspec->args[0];
+    if (mir_is_unspec(unspec, "UNSPEC_BREV8", 1))
+        return mir_unary(pool, MIR_BSWAP, unspec->mode,
+                         mir_named_operation(pool, unspec->mode, "bitreverse", unspec->args[0]));
     const mir_expr *transfer = transfer_meaning(pool, unspec);
     return transfer ? transfer : auipc_meaning(pool, unspec);
 }

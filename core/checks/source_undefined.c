@@ -95,15 +95,24 @@ static void survey_clobbers(survey *into, const mir_block *block, uint32_t first
     }
 }
 
-/* Whether the last call in its block before item `end` leaves nothing in hard register `reg`. */
+static bool is_asm(const mir_insn *insn)
+{
+    return (insn->has & MIR_HAS_OPAQUE) && strcmp(insn->opcode, "asm") == 0;
+}
+
+/* Whether a call or an asm in its block before item `end` leaves nothing in hard register `reg`. */
 static bool is_lost_in_call(const mir_block *block, uint32_t end, uint32_t reg)
 {
     for (uint32_t i = end; i-- > 0;) {
         const mir_insn *insn = block->items[i].insn;
-        for (uint32_t r = 0; r < insn->ref_count; r++)
-            if (insn->refs[r].reg == reg &&
-                (insn->refs[r].flags & (MIR_REF_DEF | MIR_REF_CLOBBER)) == MIR_REF_DEF)
+        bool is_clobbered = false;
+        for (const mir_ref *ref = insn->refs; ref < insn->refs + insn->ref_count; ref++) {
+            if (ref->reg == reg && (ref->flags & (MIR_REF_DEF | MIR_REF_CLOBBER)) == MIR_REF_DEF)
                 return false;
+            is_clobbered |= ref->reg == reg && (ref->flags & MIR_REF_CLOBBER);
+        }
+        if (is_clobbered && is_asm(insn))
+            return true;
         if (insn->call)
             return !insn->call->convention->preserved[reg];
     }
@@ -164,7 +173,7 @@ static void survey_partial_write(survey *into, const mir_insn *insn)
 }
 
 /* __builtin_apply reads every register that might hold a result, and a register variable may be
-   read after a call too. */
+   read after a call or an asm too. */
 static void survey_block(survey *into, const mir_block *block)
 {
     uint32_t first_clobber = MIR_NONE;
@@ -179,7 +188,7 @@ static void survey_block(survey *into, const mir_block *block)
                 !into->suspect[ref->reg] && is_lost_in_call(block, i, ref->reg))
                 suspect(into, ref->reg);
         }
-        called |= insn->call != NULL;
+        called |= insn->call || is_asm(insn);
         for (unsigned e = 0; e < insn->effect_count; e++)
             survey_subregs(into, insn->effects[e]);
         survey_partial_write(into, insn);
