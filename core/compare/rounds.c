@@ -79,6 +79,9 @@ void mir_name_distance(mir_walk *walk, const mir_point *point, const mir_counted
         return;
     mir_term draft = *counter;
     draft.number = mir_mix(counter->number, point->id);
+    /* A distance points into nothing. If it did, the counter would lose and regain its root for
+     * ever. */
+    draft.origin = NULL;
     respell_counter(walk, point, loop, mir_intern_term(&walk->environment.terms, &draft));
 }
 
