@@ -9,11 +9,25 @@
 
 enum { LONGEST_MESSAGE = 1024, FACTS_QUESTIONED = 8 };
 
+/* Two tests for equality fail on nearly every trial, so it says nothing that they agree there, if
+   what they test does not. */
+static bool agree_by_default(const mir_term *violation)
+{
+    if (violation->op != MIR_TERM_DIFFERS)
+        return false;
+    const mir_term *a = mir_atom_of(violation->args[0]);
+    const mir_term *b = mir_atom_of(violation->args[1]);
+    return a->op == MIR_TERM_EQUAL && b->op == MIR_TERM_EQUAL && mir_is_constant(a->args[1]) &&
+           a->args[1] == b->args[1] && a->args[0]->sample.value != b->args[0]->sample.value;
+}
+
 bool mir_is_ruled_out(mir_walk *walk, const mir_term *violation)
 {
     mir_answer answer = mir_is_constant(violation) && violation->number
                             ? MIR_POSSIBLE
                             : mir_can_violate(&walk->environment.path, violation);
+    if (answer == MIR_NOT_SEEN && agree_by_default(violation))
+        return false;
     if (answer == MIR_NOT_SEEN)
         *MIR_PUSH(walk->arena, &walk->open) =
             (mir_open_obligation){walk->environment.path.facts, violation};
