@@ -77,6 +77,14 @@ static const mir_expr *unspec_meaning(mir_pool *pool, const mir_function *functi
         mir_is_unspec(unspec, "UNSPEC_SF_FROM_SI", 1) ||
         mir_is_unspec(unspec, "UNSPEC_SI_FROM_SF", 1))
         return mir_part_of(pool, mode, unspec->args[0], 0);
+    /* A move from two registers is split into a move of each, and a merge. */
+    if (mir_is_unspec(unspec, "UNSPEC_P8V_MTVSRD", 1) ||
+        (mir_is_unspec(unspec, "UNSPEC_P8V_RELOAD_FROM_GPR", 1) && mode->size == 16))
+        return mode->size == unspec->args[0]->mode->size
+                   ? mir_part_of(pool, mode, unspec->args[0], 0)
+                   : NULL;
+    if (mir_is_unspec(unspec, "UNSPEC_P8V_XXPERMDI", 2))
+        return mir_binary(pool, MIR_MERGE, mode, unspec->args[1], unspec->args[0]);
     if (mir_is_unspec(unspec, "UNSPEC_LFIWAX", 1))
         return mir_unary(pool, MIR_SIGN_EXTEND, mode, unspec->args[0]);
     if (mir_is_unspec(unspec, "UNSPEC_LFIWZX", 1))
