@@ -5,8 +5,8 @@ unsigned mir_find_cell(const mir_cells *cells, mir_extent extent)
 {
     unsigned low = 0;
     unsigned high = cells->count;
-    while (low < high) {
-        unsigned middle = (low + high) / 2;
+    /* The last cell is tried first, since a snapshot's cells are set in order. */
+    for (unsigned middle = high - 1; low < high; middle = (low + high) / 2) {
         mir_extent other = cells->items[middle].extent;
         if (mir_starts_before(other, extent) && !mir_extents_overlap(other, extent))
             low = middle + 1;

@@ -2,6 +2,7 @@
 #include "core/memory/memory.h"
 
 enum { EARLIER_LOADS_TRIED = 6, STORES_PASSED = 4096, STORES_PASSED_BLINDLY = 64 };
+enum { CELLS_MOVED_IN_A_STEP = 256 };
 
 bool mir_reads_constant(const mir_log *log, mir_footprint load)
 {
@@ -303,7 +304,14 @@ void mir_poke(mir_memory *memory, mir_cell cell)
     mir_footprint footprint = {cell.extent, cell.reference};
     if (mir_bytes_are_private(space, cell.extent)) {
         mir_set_cell(space->terms, memory->trail, &memory->cells, cell);
-        mir_spend(space->path->budget, memory->cells.count / 256);
+        /* Only the cells after it have had to move. */
+        const mir_cell *placed = memory->cells.count > CELLS_MOVED_IN_A_STEP
+                                     ? mir_cell_in(&memory->cells, cell.extent)
+                                     : NULL;
+        if (placed)
+            mir_spend(space->path->budget,
+                      (uint64_t)(memory->cells.items + memory->cells.count - placed) /
+                          CELLS_MOVED_IN_A_STEP);
         return;
     }
     if (is_indexed(memory, cell.extent))
