@@ -9,8 +9,8 @@
 
 enum { LONGEST_MESSAGE = 1024, FACTS_QUESTIONED = 8 };
 
-/* Two tests for equality fail on nearly every trial, so it says nothing that they agree there, if
-   what they test does not. */
+/* Two tests for equality fail on nearly every trial. That they agree there says nothing, if they
+   have only the constant in common, or only what is tested. */
 static bool agree_by_default(const mir_term *violation)
 {
     if (violation->op != MIR_TERM_DIFFERS)
@@ -18,7 +18,8 @@ static bool agree_by_default(const mir_term *violation)
     const mir_term *a = mir_atom_of(violation->args[0]);
     const mir_term *b = mir_atom_of(violation->args[1]);
     return a->op == MIR_TERM_EQUAL && b->op == MIR_TERM_EQUAL && mir_is_constant(a->args[1]) &&
-           a->args[1] == b->args[1] && a->args[0]->sample.value != b->args[0]->sample.value;
+           mir_is_constant(b->args[1]) && a->args[0]->width == b->args[0]->width &&
+           (a->args[1] != b->args[1]) != (a->args[0]->sample.value != b->args[0]->sample.value);
 }
 
 bool mir_is_ruled_out(mir_walk *walk, const mir_term *violation)
