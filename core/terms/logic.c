@@ -18,6 +18,20 @@ static const mir_term *upper_bits(mir_terms *terms, const mir_term *term, unsign
     return mir_concat(terms, mir_constant(terms, count - low, 0), kept);
 }
 
+/* The offset from an aligned pointer that has been shifted right by `count` to give `a`, or null.
+ */
+static const mir_term *shifted_aligned_sum(const mir_term *a, unsigned count)
+{
+    if (!mir_is_zero_extension(a) || a->args[0]->op != MIR_TERM_EXTRACT)
+        return NULL;
+    const mir_term *upper = a->args[0];
+    const mir_term *base = mir_base_of(upper->args[0]);
+    return upper->number == count && upper->width + count == a->width && base->width == a->width &&
+                   base->op == MIR_TERM_VARIABLE && base->aligned_bits >= count
+               ? upper->args[0]
+               : NULL;
+}
+
 static const mir_term *shift_by_constant(mir_terms *terms, mir_op op, const mir_term *a,
                                          uint64_t number)
 {
@@ -32,7 +46,12 @@ static const mir_term *shift_by_constant(mir_terms *terms, mir_op op, const mir_
     if (op == MIR_TERM_SHIFT_RIGHT || op == MIR_TERM_SHIFT_RIGHT_SIGNED)
         return mir_resize(terms, upper_bits(terms, a, count), width,
                           op == MIR_TERM_SHIFT_RIGHT ? MIR_FILL_ZERO : MIR_FILL_SIGN);
+    const mir_term *aligned = op == MIR_TERM_SHIFT_LEFT ? shifted_aligned_sum(a, count) : NULL;
+    if (aligned)
+        return mir_apply(terms, MIR_TERM_AND, aligned,
+                         mir_constant(terms, width, ~mir_mask(count)));
     if (op == MIR_TERM_SHIFT_LEFT && !a->may_be_undefined)
+
         return mir_sum_or_product(terms, MIR_TERM_MULTIPLY, a,
                                   mir_constant(terms, width, (uint64_t)1 << count));
     if (op == MIR_TERM_SHIFT_LEFT)
