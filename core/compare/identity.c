@@ -183,7 +183,7 @@ static bool rest_is_alike(mir_walk *walk)
 {
     mir_progress at = walk->at;
     unsigned open = walk->open.count;
-    if (has_only_saves(walk) && mir_chains_are_alike(walk) && mir_observe_volatiles(walk) &&
+    if (has_only_saves(walk) && mir_chains_are_alike(walk, NULL) && mir_observe_volatiles(walk) &&
         mir_observe_faults(walk))
         return true;
     walk->at = at;

@@ -35,6 +35,8 @@ static void watch_loop(mir_walk *walk, mir_leap *leap)
 {
     leap->values.count = 0;
     leap->turn = NULL;
+    leap->unlike[MIR_OLD].value = NULL;
+
     leap->chain = walk->states[MIR_OLD].memory.chain;
     leap->calls = walk->environment.calls;
     for (mir_state *state = walk->states; state < walk->states + 2; state++) {
@@ -76,6 +78,8 @@ static void forget_memory(mir_walk *walk, mir_leap *leap)
     memory.traits |= MIR_TRAIT_APPROXIMATE;
     mir_replace_memory(walk, mir_intern_term(&walk->environment.terms, &memory), true);
     leap->chain = NULL;
+    for (int side = MIR_OLD; leap->unlike[MIR_OLD].value && side <= MIR_NEW; side++)
+        mir_poke(&walk->states[side].memory, leap->unlike[side]);
 }
 
 /* Puts both versions in the state in which any turn from here on begins. */
@@ -90,7 +94,8 @@ static void begin_any_turn(mir_walk *walk, mir_leap *leap)
     leap->turn = mir_intern_term(terms, &turn);
     leap->facts = environment->path.facts;
     mir_assume(&environment->path, choose_turn(walk, leap, 0));
-    if (leap->chain != walk->states[MIR_OLD].memory.chain)
+    leap->first_access = environment->log.references.count;
+    if (leap->chain != walk->states[MIR_OLD].memory.chain || leap->unlike[MIR_OLD].value)
         forget_memory(walk, leap);
     for (loop_value *value = leap->values.items; value < leap->values.items + leap->values.count;
          value++) {
@@ -110,11 +115,38 @@ static void begin_any_turn(mir_walk *walk, mir_leap *leap)
     }
 }
 
+/* The condition under which a turn does not write the word in which the versions differ. */
+static const mir_term *spares_difference(mir_walk *walk, const mir_leap *leap)
+{
+    mir_environment *environment = &walk->environment;
+    mir_terms *terms = &environment->terms;
+    const mir_cell *word = &leap->unlike[MIR_OLD];
+    const mir_term *all = mir_constant(terms, 1, 1);
+    for (unsigned i = leap->first_access; word->value && i < environment->log.references.count;
+         i++) {
+        const mir_logged_access *store = environment->log.references.items[i];
+        if (!store->writes || mir_disjoint(&environment->log, (mir_footprint){store->extent, store},
+                                           (mir_footprint){word->extent, word->reference}))
+            continue;
+        unsigned width = environment->space.address_width;
+        uint64_t size = store->extent.range.size;
+        const mir_term *distance = mir_apply(
+            terms, MIR_TERM_SUBTRACT,
+            mir_offset(terms, mir_address_of(terms, store->extent, width), (int64_t)size - 1),
+            mir_address_of(terms, word->extent, width));
+        const mir_term *overlaps =
+            mir_apply(terms, MIR_TERM_BELOW, distance,
+                      mir_constant(terms, width, size + word->extent.range.size - 1));
+        all = mir_apply(terms, MIR_TERM_AND, all, mir_not(terms, overlaps));
+    }
+    return all;
+}
+
 /* The condition under which a turn goes as the one just run did, or null if there is none. */
 static const mir_term *turn_repeats(mir_walk *walk, const mir_leap *leap)
 {
     mir_terms *terms = &walk->environment.terms;
-    const mir_term *all = mir_constant(terms, 1, 1);
+    const mir_term *all = spares_difference(walk, leap);
     if (leap->chain && leap->chain != walk->states[MIR_OLD].memory.chain)
         return NULL;
     /* The earliest of these facts gives the turn its number. */
@@ -180,8 +212,12 @@ void mir_leap_over_turns(mir_walk *walk, mir_leap *leap, bool counts)
     }
     if (cursors[MIR_OLD].jump != leap->jumps[MIR_OLD])
         return;
-    bool in_step = cursors[MIR_NEW].jump == leap->jumps[MIR_NEW] &&
-                   leap->calls == walk->environment.calls && mir_chains_are_alike(walk);
+    bool in_step =
+        cursors[MIR_NEW].jump == leap->jumps[MIR_NEW] && leap->calls == walk->environment.calls;
+    if (in_step && !leap->turn)
+        in_step = mir_chains_are_alike(walk, leap->unlike) || leap->unlike[MIR_OLD].value;
+    else if (in_step && !leap->unlike[MIR_OLD].value)
+        in_step = mir_chains_are_alike(walk, NULL);
     if (in_step && !leap->turn) {
         begin_any_turn(walk, leap);
         return;

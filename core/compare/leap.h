@@ -3,7 +3,8 @@
 
    One turn shows which values step by a constant. The next is run with the number of the turn as a
    variable. If it is proved that the first N turns all go that way and take those steps, the run
-   goes on from turn N. Whatever else the loop changes becomes an approximation. */
+   goes on from turn N. Whatever else the loop changes becomes an approximation. If the versions
+   already differ in memory, one such word is kept, and the skipped turns must not write it. */
 #ifndef MIR_COMPARE_LEAP_H
 #define MIR_COMPARE_LEAP_H
 
@@ -15,7 +16,9 @@ typedef struct mir_leap {
     MIR_LIST(struct mir_loop_value) values;
     const mir_chain *chain;
     const mir_fact *facts;
-    const mir_term *turn; /* Null until the second turn. */
+    const mir_term *turn;  /* Null until the second turn. */
+    mir_cell unlike[2];    /* That word. They have no value if there is none. */
+    uint32_t first_access; /* Of the second turn, in the log. */
     uint32_t calls;
     unsigned attempts;
 } mir_leap;

@@ -281,8 +281,9 @@ bool mir_set_differences_aside(mir_walk *walk)
     return true;
 }
 
-bool mir_chains_are_alike(mir_walk *walk)
+bool mir_chains_are_alike(mir_walk *walk, mir_cell unlike[2])
 {
+
     if (walk->states[MIR_OLD].memory.chain->state == walk->states[MIR_NEW].memory.chain->state)
         return true;
     find_differences(walk, below(stack_limit(walk, true)));
@@ -291,8 +292,11 @@ bool mir_chains_are_alike(mir_walk *walk)
         if (!is_covered_by_words(difference))
             return false;
         for (word_pair pair = {0}; next_word(walk, difference, &pair);)
-            if (!mir_agrees(walk, pair.cells[MIR_OLD].value, pair.cells[MIR_NEW].value))
+            if (!mir_agrees(walk, pair.cells[MIR_OLD].value, pair.cells[MIR_NEW].value)) {
+                if (unlike)
+                    memcpy(unlike, pair.cells, sizeof pair.cells);
                 return false;
+            }
     }
     return true;
 }

@@ -22,8 +22,9 @@ bool mir_observe_kept_stores(mir_walk *walk);
    would not outlast a join, they must be equal instead. */
 bool mir_set_differences_aside(mir_walk *walk);
 
-/* True if the chains are proved equal, or agree on every trial. Nothing fails. */
-bool mir_chains_are_alike(mir_walk *walk);
+/* True if the chains are proved equal, or agree on every trial. Nothing fails. Otherwise `unlike`,
+ * if it is not null, may get what each version has in a word where they differ. */
+bool mir_chains_are_alike(mir_walk *walk, mir_cell unlike[2]);
 
 /* The stack arguments of a call are the callee's to overwrite. */
 void mir_forget_stack_arguments(mir_walk *walk, const mir_insn *call);

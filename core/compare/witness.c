@@ -271,7 +271,6 @@ static __attribute__((noinline)) outcome run_once(mir_walk *walk, const mir_chec
     return mir_explore(walk) ? NOTHING_FOUND : FOUND;
 }
 
-/* What a run learns on its way may have been needed earlier on it, so a find is made again. */
 /* Only the run itself is limited. Work between runs has nowhere to return to in its frame. */
 static outcome run_within(mir_walk *walk, const mir_checkpoint *base, unsigned run, uint64_t steps)
 {
@@ -285,6 +284,7 @@ static outcome run_within(mir_walk *walk, const mir_checkpoint *base, unsigned r
     return result;
 }
 
+/* What a run learns on its way may have been needed earlier on it, so a find is made again. */
 static outcome run_until_settled(mir_walk *walk, const mir_checkpoint *base, unsigned run,
                                  uint64_t steps)
 {
