@@ -229,8 +229,7 @@ static bool arrive(mir_walk *walk, bool required)
                         !can_meet_here(walk)))
         return false;
     /* A new counter is worked out from what held before the turns that unrolling has peeled off. */
-    if (walk->loops && region->open_joins.count && walk->at.joins_passed <= 2 * MOST_PEELED_TURNS &&
-        mir_leads_into_loop(walk))
+    if (walk->loops && walk->at.joins_passed <= 2 * MOST_PEELED_TURNS && mir_leads_into_loop(walk))
         return false;
     if (!may_walk_on && !mir_prepare_snapshot(walk))
         return true;

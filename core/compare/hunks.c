@@ -181,6 +181,9 @@ static bool is_proved_alike(mir_walk *walk)
             !mir_stands_alone(&block->items[mir_next_running(block, cursors[side].index)]))
             return false;
     }
+    /* A later access to the same bytes counts as volatile too, so it has to be on this path. */
+    if (walk->environment.log.latest_volatile[MIR_OLD])
+        return false;
     return walk->forks.count == 0 && !cursors[MIR_OLD].jump && !cursors[MIR_NEW].jump &&
            !cursors[MIR_OLD].call_in_flight && !cursors[MIR_NEW].call_in_flight &&
            compare_registers(walk, true) == IN_STEP && walk->hunks->rest_is_alike(walk);

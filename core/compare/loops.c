@@ -120,6 +120,12 @@ static int64_t step_of(body *loop, const mir_insn *insn, const mir_expr *expr)
     return mir_is_constant(step) ? mir_signed(step->number, step->width) : 0;
 }
 
+static bool is_invariant(body *loop, const mir_expr *expr)
+{
+    loop->followed = 0;
+    return at_header(loop, expr, loop->insns.count) == expr;
+}
+
 static uint64_t inverse_of(uint64_t odd)
 {
     uint64_t inverse = odd;
@@ -228,7 +234,7 @@ static bool count_turns(body *loop, unsigned position, bool stays_if_taken,
         const mir_expr *counter = narrowed(loop, stays->args[i % 2], mode);
         const mir_expr *bound = narrowed(loop, stays->args[!(i % 2)], mode);
         int64_t step = i < 2 || stays->args[0]->mode->size == 8 ? step_of(loop, jump, counter) : 0;
-        if (!step)
+        if (!step || !is_invariant(loop, bound))
             continue;
         const mir_expr *distance = mir_binary(
             loop->pool, MIR_MINUS, mode, step > 0 ? bound : counter, step > 0 ? counter : bound);

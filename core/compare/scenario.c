@@ -59,6 +59,14 @@ static bool may_be_fresh(const mir_walk *walk, const mir_logged_access *access)
             returns_fresh_memory(walk->functions[MIR_OLD], base->detail));
 }
 
+/* A machine may copy a block a byte at a time, which RTL does not say. Then two copies can be
+   merged even if the second reads what the first wrote. */
+static bool is_replaced_block(mir_walk *walk, const mir_logged_access *access)
+{
+    return access->mem->mode->kind == MIR_MODE_BLOCK &&
+           !mir_counterpart(&walk->changes, access->side, access->insn);
+}
+
 static bool may_meet(mir_walk *walk, mir_access_couple couple, int64_t distance)
 {
     const mir_logged_access *first = couple.first;
@@ -70,6 +78,9 @@ static bool may_meet(mir_walk *walk, mir_access_couple couple, int64_t distance)
         return false;
     if (first->extent.base != second->extent.base &&
         (may_be_fresh(walk, first) || may_be_fresh(walk, second)))
+        return false;
+    if (first->extent.base != second->extent.base && is_replaced_block(walk, first) &&
+        is_replaced_block(walk, second))
         return false;
     /* Version 1 of the text form records the premises only of accesses that were swapped. */
     if (walk->functions[MIR_OLD]->lacks_premises && !is_swapped(walk, couple))

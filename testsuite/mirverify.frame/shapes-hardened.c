@@ -3,6 +3,4 @@
 /* { dg-do compile { target x86_64-*-* i?86-*-* aarch64*-*-* powerpc*-*-* s390*-*-* } } */
 /* { dg-plugin disable=value } */
 /* { dg-options "-O2 -fstack-clash-protection -fstack-protector-all -pg" } */
-/* __builtin_apply keeps the stack pointer in a slot that it addresses through another register. */
-/* { dg-skipped "the place of a stack slot cannot be worked out" aarch64-16 } */
 #include "frames.h"

@@ -3,6 +3,4 @@
 /* { dg-do compile { target x86_64-*-* i?86-*-* s390*-*-* } } */
 /* { dg-plugin disable=value } */
 /* { dg-options "-O2 -fsplit-stack -w" } */
-/* An alloca takes the stack pointer from the register that was tested against the limit. */
-/* { dg-skipped "alignment of the stack|place of a stack slot" } */
 #include "frames.h"

@@ -3,6 +3,4 @@
 /* { dg-do compile { target arm*-*-* } } */
 /* { dg-plugin disable=value } */
 /* { dg-options "-O2 -g -mthumb -march=armv6-m -mfloat-abi=soft -fasynchronous-unwind-tables" } */
-/* An alloca works out the new stack pointer in another register. */
-/* { dg-skipped "the alignment of the stack is not known" } */
 #include "frames.h"
