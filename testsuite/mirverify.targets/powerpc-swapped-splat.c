@@ -1,7 +1,6 @@
 /* Vectors are kept with their halves swapped, and are multiplied by a splat. */
 /* { dg-do compile { target powerpc64le-*-* } } */
 /* { dg-options "-O2 -ftree-vectorize -fno-vect-cost-model -mcpu=power8" } */
-/* { dg-undecided "the pass reshapes a loop" } */
 
 void scale(float *values, float factor)
 {

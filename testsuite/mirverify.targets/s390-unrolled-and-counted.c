@@ -1,6 +1,6 @@
 /* Loops are unrolled eight times and then given a counter, alone and in a nest. */
 /* { dg-do compile { target s390x-*-* } } */
-/* { dg-options "-O2 -march=z15 -funroll-loops -fno-tree-vectorize" } */
+/* { dg-options "-O2 -march=z15 -funroll-loops --param=max-unroll-times=8 -fno-tree-vectorize" } */
 
 float grid[64][256];
 void tick(void);

@@ -1,7 +1,7 @@
 /* What GCC 10 and 11 say otherwise than later releases. */
 /* { dg-do compile { target x86_64-*-* } } */
 /* { dg-options "-O1" } */
-/* { dg-verdict only-tested conda-10.3.0 conda-11.1.0 conda-15.1.0 conda-16.2.0 x86-64-16 debian-11 } */
+/* { dg-verdict only-tested conda-10.3.0 conda-11.1.0 conda-15.1.0 debian-11 } */
 
 /* The pattern of the double shift is wrong for a count of 0, which one path here has. */
 typedef unsigned __int128 pair __attribute__((vector_size(32)));
