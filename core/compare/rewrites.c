@@ -191,12 +191,18 @@ static bool depends_on_layout(const mir_function *function, const mir_insn *insn
     return hooks && hooks->depends_on_layout && hooks->depends_on_layout(function->machine, insn);
 }
 
-/* A switch of modes may take stack in which to keep the state of the mode that it leaves. */
-static bool allocates_for_mode(const mir_function *function, const mir_insn *insn)
+/* A switch of modes may take stack in which to keep the state of the mode that it leaves, and set
+   the registers that stand for that state. */
+static bool switches_mode(const mir_function *function, const mir_insn *insn)
 {
-    for (uint32_t r = 0; r < insn->ref_count; r++)
-        if (insn->refs[r].reg == function->machine->stack_pointer &&
-            (insn->refs[r].flags & MIR_REF_DEF))
+    const mir_machine *machine = function->machine;
+    const mir_meaning_hooks *hooks = function->target->meaning;
+    for (const mir_ref *ref = insn->refs; ref < insn->refs + insn->ref_count; ref++)
+        if ((ref->flags & MIR_REF_DEF) &&
+            (ref->reg == machine->stack_pointer ||
+             (hooks && hooks->has_abstract_modes && ref->reg < machine->register_count &&
+              (machine->registers[ref->reg].flags & (MIR_REGISTER_FIXED | MIR_REGISTER_FLAGS)) ==
+                  MIR_REGISTER_FIXED)))
             return mir_made_by(function, MIR_FILLS_MODE_SLOTS);
     return false;
 }
@@ -225,7 +231,7 @@ static void survey_insn(mir_rewrites *rewrites, int side, mir_site site, bool an
         return;
     bool is_allocated = changes->functions[MIR_OLD]->properties & MIR_NO_VREGS;
     if ((is_allocated && rewritten && depends_on_layout(function, insn)) ||
-        allocates_for_mode(function, insn) ||
+        switches_mode(function, insn) ||
         (side == MIR_NEW && ((is_allocated && reads_upper_bits(rewrites, block, site.index)) ||
                              shifts_in_unknown_way(function, insn))))
         mir_map_at(changes->arena, &rewrites->insns, (uintptr_t)insn)->number = 1;

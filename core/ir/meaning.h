@@ -40,6 +40,8 @@ struct mir_meaning_hooks {
     /* The volatile unspecs that do nothing which a program can see, such as padding. A pass may
        add and remove them. The list ends with null. */
     const char *const *markers;
+    /* The fixed registers that a switch of modes sets only stand for the state of the machine. */
+    bool has_abstract_modes;
     /* A LO_SUM of the global pointer and a symbol is the address of that symbol. */
     bool has_small_data;
     /* The ABI gives a prologue no room above the stack pointer on entry. */

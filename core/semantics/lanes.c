@@ -70,6 +70,8 @@ mir_value mir_compute_lanes(mir_state *state, const mir_expr *expr, const mir_ty
     bool packs = !lane_count(expr->mode);
     bool unpacks = mir_is_unspec(expr, MIR_OP_ACTIVE, 1);
     uint32_t count = lane_count(packs ? args[0].mode : expr->mode);
+    if (count == 0)
+        mir_abandon(&state->environment->budget, MIR_CODE_IS_MALFORMED);
     uint32_t bits = mir_mode_bits(state, expr->mode);
     const mir_mode *predicate = packs ? expr->mode : args[0].mode;
     uint32_t share = predicate->kind == MIR_MODE_INT ? 1 : predicate->size * 8 / count;

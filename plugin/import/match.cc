@@ -97,14 +97,22 @@ bool suits(rtx operand, const insn_operand_data &wanted)
            (GET_MODE(operand) == wanted.mode || GET_MODE(operand) == VOIDmode);
 }
 
+/* A pass may give a memory operand another form of its address, and leave the duplicate as it was.
+   The allocator makes them the same again, and the comparison judges the address. */
+bool stands_for(rtx duplicate, rtx operand)
+{
+    return operands_match_p(duplicate, operand) ||
+           (!reload_completed && MEM_P(duplicate) && MEM_P(operand) &&
+            GET_MODE(duplicate) == GET_MODE(operand));
+}
+
 bool has_suitable_operands(rtx_insn *insn, int code)
 {
     extract_insn(insn);
     const recog_data_d found = recog_data;
     for (int i = 0; i < found.n_dups; i++) {
         int original = static_cast<unsigned char>(found.dup_num[i]);
-        if (!found.is_operator[original] &&
-            !operands_match_p(*found.dup_loc[i], found.operand[original]))
+        if (!found.is_operator[original] && !stands_for(*found.dup_loc[i], found.operand[original]))
             return false;
     }
     for (int i = 0; i < found.n_operands; i++)

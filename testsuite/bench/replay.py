@@ -33,15 +33,14 @@ def check(files: list[Path], repeats: int) -> tuple[int, float, int]:
 
 def generated(name: str, size: int) -> list[Path]:
     source = Path(f"{name}-{size}.c")
-    source.write_text(huge.GENERATORS[name][0](size) + "\n")
+    source.write_text(huge.source(name, size))
     return dumps.dump([source], "-O2", Path(source.stem))
 
 
 def main() -> int:
     insns, seconds, _ = check(dumps.dump_zlib(Path("zlib")), 1)
     rows = [["zlib, every pass", f"{insns:,}", f"{insns / seconds:,.0f}", "-", "-", "-"]]
-    for name in ("switch", "block"):
-        size = huge.GENERATORS[name][1]
+    for name, size in (("dispatch", 400), ("block", 500)):
         small = check(generated(name, size), 10)
         large = check(generated(name, 10 * size), 1)
         ratios = [f"{more / less:.1f}" for more, less in zip(large, small)]
