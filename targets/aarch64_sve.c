@@ -128,6 +128,21 @@ static const mir_expr *fused(mir_pool *pool, const mir_expr *unspec, bool negate
                        negates_addend ? mir_unary(pool, MIR_NEG, mode, args[2]) : args[2]);
 }
 
+/* The maximum or minimum of numbers. Its operands commute, so they are put in order. */
+static const mir_expr *extreme(mir_pool *pool, const mir_expr *unspec)
+{
+    const mir_mode *mode = unspec->mode;
+    const mir_expr *a = mir_as_integers(pool, unspec->args[unspec->count - 2]);
+    const mir_expr *b = mir_as_integers(pool, unspec->args[unspec->count - 1]);
+    if (!a || !b || a->mode != b->mode || !is_data(mode) ||
+        density(mode) * mode->element->size != 16)
+        return NULL;
+    const mir_expr *operands[] = {mir_binary(pool, MIR_UMIN, a->mode, a, b),
+                                  mir_binary(pool, MIR_UMAX, a->mode, a, b)};
+    const char *name = strstr(unspec->name, "MAX") ? "UNSPEC_FMAXNM_LANE" : "UNSPEC_FMINNM_LANE";
+    return mir_named_operation(pool, mode, MIR_OP_EACH, mir_unspec(pool, mode, name, operands, 2));
+}
+
 /* What UNSPEC_COND_`name` does to each active lane. Its operands follow the predicate and a flag.
  */
 static const mir_expr *float_operation(mir_pool *pool, const mir_expr *unspec, const char *name)
@@ -148,6 +163,8 @@ static const mir_expr *float_operation(mir_pool *pool, const mir_expr *unspec, c
     for (unsigned i = 0; i < 4; i++)
         if (strcmp(name, fused_names[i]) == 0 && count == 3)
             return fused(pool, unspec, i & 1, i & 2);
+    if (count == 2 && (strcmp(name, "FMAXNM") == 0 || strcmp(name, "FMINNM") == 0))
+        return extreme(pool, unspec);
     /* Complex arithmetic works on pairs of lanes. */
     if (strncmp(name, "FCADD", 5) == 0 || strncmp(name, "FCMLA", 5) == 0 ||
         strncmp(name, "FCMUL", 5) == 0 || count > 3)
@@ -195,13 +212,8 @@ const mir_expr *mir_sve_meaning(mir_pool *pool, const mir_machine *machine, cons
         return NULL;
     if (mir_is_unspec(unspec, "UNSPEC_REINTERPRET", 1))
         return mir_named_operation(pool, mode, MIR_OP_REINTERPRET, args[0]);
-    if (mir_is_unspec(unspec, "UNSPEC_FMAXNM", 2) || mir_is_unspec(unspec, "UNSPEC_FMINNM", 2)) {
-        const mir_expr *operands[] = {mir_const(pool, 0), mir_const(pool, 0), args[0], args[1]};
-        const char *name =
-            strstr(unspec->name, "MAX") ? "UNSPEC_COND_FMAXNM" : "UNSPEC_COND_FMINNM";
-        return mir_named_operation(pool, mode, MIR_OP_EACH,
-                                   mir_unspec(pool, mode, name, operands, 4));
-    }
+    if (mir_is_unspec(unspec, "UNSPEC_FMAXNM", 2) || mir_is_unspec(unspec, "UNSPEC_FMINNM", 2))
+        return extreme(pool, unspec);
     if (!is_predicate(args[0]->mode))
         return NULL;
     if (mir_is_unspec(unspec, "UNSPEC_SEL", 3) ||

@@ -11,7 +11,8 @@ rvv_lanes rvv_new_lanes(mir_state *state, const mir_mode *mode)
                        rvv_is_mask_mode(mode) ? NULL : mode->element};
     if (mir_mode_bits(state, mode) == 0 || lanes.count == 0)
         mir_abandon(&environment->budget, MIR_CODE_IS_MALFORMED);
-    mir_spend(&environment->budget, lanes.count / 8);
+    /* Each lane takes several terms, about as many as a scalar insn. */
+    mir_spend(&environment->budget, lanes.count > 32 ? lanes.count : lanes.count / 8);
     lanes.items = MIR_NEW_RAW(environment->arena, const mir_term *, lanes.count);
     for (uint32_t i = 0; i < lanes.count; i++)
         lanes.items[i] = mir_undefined(state->terms, rvv_lane_bits(lanes));
