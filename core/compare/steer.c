@@ -36,10 +36,23 @@ static void answer(mir_walk *walk, int side, bool truth)
     mir_answer_question(cursor, truth);
 }
 
+static bool never_returns(const mir_function *function, uint32_t block)
+{
+    return block < MIR_EXIT && function->blocks[block].successor_count == 0;
+}
+
 static bool preferred_answer(mir_walk *walk, int side)
 {
     mir_route *route = &mir_search_of(walk)->route;
     const mir_cursor *cursor = &walk->at.cursors[side];
+    /* Once one version has gone off to an abort, the other shows that only by avoiding its own. */
+    const mir_cursor *other = &walk->at.cursors[!side];
+    if (mir_at_jump(cursor) && other->stop == MIR_AT_EVENT &&
+        never_returns(walk->functions[!side], other->block)) {
+        bool ends = never_returns(walk->functions[side], cursor->taken);
+        if (ends != never_returns(walk->functions[side], cursor->not_taken))
+            return !ends;
+    }
     if (side == MIR_NEW || !mir_at_jump(cursor))
         return mir_route_random(route, 2);
     if (cursor->taken == MIR_NONE)
