@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "core/compare/touched.h"
 
+#include "core/ir/meaning.h"
+#include "core/semantics/symbol.h"
+
 enum { PAGE_SIZE = 4096, FAR_AWAY = 1 << 24, ADDRESSES_TRIED = 8, NEIGHBOURS_SEARCHED = 256 };
 
 /* Whether the old version's access shows that the new one may make its own. */
@@ -74,9 +77,25 @@ bool mir_is_known_not_to_trap(mir_walk *walk, const mir_logged_access *access)
     return false;
 }
 
+/* A variable of another address space has its address within that. */
+static mir_extent extent_in_own_space(mir_walk *walk, const mir_logged_access *access)
+{
+    mir_environment *environment = &walk->environment;
+    uint32_t space = access->mem->access->space;
+    if (!space)
+        return access->extent;
+    const mir_term *start = mir_symbol_address(
+        &walk->states[access->side], mir_segment_base(environment->pool, &mir_void_mode, space));
+    return mir_extent_at(mir_apply(&environment->terms, MIR_TERM_SUBTRACT, access->address, start),
+                         access->extent.range.size);
+}
+
 static bool lies_in_symbol(mir_walk *walk, const mir_logged_access *access)
 {
-    mir_extent extent = access->extent;
+    mir_extent extent = extent_in_own_space(walk, access);
+    if (!mir_is_symbol(extent.base))
+        return false;
+
     if (((const mir_expr *)extent.base->origin)->code == MIR_LABEL)
         return true;
     const mir_symbol_facts *facts = mir_facts_of(&walk->environment.space, extent.base);
@@ -93,7 +112,7 @@ bool mir_cannot_fault(mir_walk *walk, const mir_logged_access *access)
     if (mir_in_frame(&walk->environment.space, access->extent) ||
         mir_untouched_bytes(walk, access).range.size == 0)
         return true;
-    if (mir_is_symbol(base) && lies_in_symbol(walk, access))
+    if (lies_in_symbol(walk, access))
         return true;
     /* The linker makes the tables that relocations address. */
     if (base && base->count && !base->traits && (access->mem->access->flags & MIR_ACCESS_READONLY))
