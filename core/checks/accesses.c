@@ -84,11 +84,15 @@ static bool check_bounds(const mir_inspection *inspection, const mir_frame_track
 
 /* The alignment that the layout of the frame owes an access, or 0. No insn needs more than its own
    width. A misaligned offset within a variable is the source's doing. */
-static uint64_t owed_alignment(const mir_stack_access *access)
+static uint64_t owed_alignment(const mir_function *function, const mir_stack_access *access)
 {
     const mir_access *facts = access->mem->access;
     uint64_t size = access->mem->mode->size;
     uint64_t alignment = facts->align < (size & -size) ? facts->align : size & -size;
+    /* A 32-bit machine whose stack is aligned only to a word needs no more for a scalar of two. */
+    if (alignment == 8 && function->machine->word_size == 4 && function->abi.call_alignment == 4 &&
+        access->mem->mode->kind != MIR_MODE_VECTOR)
+        alignment = 4;
     if (alignment < 2 || !is_in_frame_object(access))
         return 0;
     if (facts->flags & MIR_ACCESS_SPILL)
@@ -104,7 +108,7 @@ static bool check_alignment(const mir_inspection *inspection, const mir_frame_tr
                             uint32_t block, const mir_stack_access *access)
 {
     const mir_function *function = track->function;
-    uint64_t alignment = owed_alignment(access);
+    uint64_t alignment = owed_alignment(function, access);
     if (!alignment)
         return true;
     const mir_note *note = mir_function_note(function, MIR_NOTE_ENTRY_ALIGNMENT);
